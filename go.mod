@@ -1,0 +1,3 @@
+module ptxplay
+
+go 1.26

@@ -1,0 +1,35 @@
+// Package diag describes problems in a user's text as data.
+package diag
+
+import (
+	"slices"
+
+	"ptxplay/internal/document"
+)
+
+// Severity says whether a diagnostic stops the build.
+type Severity string
+
+// The severities, worst first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Diagnostic is one message about one place.
+type Diagnostic struct {
+	Severity Severity
+	// Line and Column count from 1, columns in Unicode code points. Zero means unknown.
+	Line, Column int
+	// EndColumn is the column after the last one meant, or zero.
+	EndColumn int
+	Message   string
+	// Needs is set when a higher target would cure the problem. It holds only the parts that must rise.
+	Needs document.Target
+}
+
+// HasErrors reports whether any diagnostic is an error.
+func HasErrors(diagnostics []Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}

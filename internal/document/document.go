@@ -1,0 +1,30 @@
+// Package document defines what the editor holds, a link stores and every endpoint takes.
+// Stored documents outlive releases, so these types only ever gain fields.
+package document
+
+// Language names the language of a document's source.
+type Language string
+
+// The source languages.
+const (
+	LLVM Language = "llvm"
+	CUDA Language = "cuda"
+	PTX  Language = "ptx"
+)
+
+// Document is a source, the target to compile it for and the way to launch it.
+type Document struct {
+	Language Language `json:"language"`
+	Source   string   `json:"source"`
+	Target   Target   `json:"target,omitzero"`
+	// Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
+	Opt    string `json:"opt,omitempty"`
+	Launch Launch `json:"launch,omitzero"`
+}
+
+// Target is a GPU architecture such as "sm_90" and a PTX version such as "8.6".
+// An empty version means the lowest that works.
+type Target struct {
+	SM  string `json:"sm,omitempty"`
+	PTX string `json:"ptx,omitempty"`
+}

@@ -1,0 +1,40 @@
+package document
+
+// Launch says which function runs, on how many threads and with which arguments.
+type Launch struct {
+	// Entry is a PTX name. It may be empty when the module has one kernel, or no kernel and one function.
+	Entry string `json:"entry,omitempty"`
+	// Grid and Block hold up to three extents; missing ones are 1.
+	Grid        []int      `json:"grid,omitempty"`
+	Block       []int      `json:"block,omitempty"`
+	SharedBytes int        `json:"sharedBytes,omitempty"`
+	Args        []Argument `json:"args,omitempty"`
+}
+
+// Argument is a scalar (Value), a struct or vector by value (Type "bytes" with Base64), a Buffer or a Surface.
+// Numbers are strings so that 64 bits survive JSON.
+type Argument struct {
+	Type    string   `json:"type"`
+	Value   string   `json:"value,omitempty"`
+	Base64  string   `json:"base64,omitempty"`
+	Buffer  *Buffer  `json:"buffer,omitempty"`
+	Surface *Surface `json:"surface,omitempty"`
+}
+
+// Buffer is global memory whose address is passed. One field is set; Count gives that many zeros.
+type Buffer struct {
+	Values []string `json:"values,omitempty"`
+	Base64 string   `json:"base64,omitempty"`
+	Count  int      `json:"count,omitempty"`
+}
+
+// Surface is an array of texels whose handle is passed. Without Base64 it holds zeros.
+type Surface struct {
+	// Geometry is 1d, 2d, 3d, a1d or a2d. Depth counts layers for the last two.
+	Geometry string `json:"geometry"`
+	Width    int    `json:"width"`
+	Height   int    `json:"height,omitempty"`
+	Depth    int    `json:"depth,omitempty"`
+	Channels int    `json:"channels,omitempty"`
+	Base64   string `json:"base64,omitempty"`
+}
