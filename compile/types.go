@@ -1,0 +1,114 @@
+package compile
+
+import (
+	"time"
+
+	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
+)
+
+type (
+	// Document is a source with the target and the optimisation to compile it for.
+	Document = document.Document
+	// Target is a GPU architecture and a PTX version.
+	Target = document.Target
+	// Diagnostic is one message about one place in the source.
+	Diagnostic = diag.Diagnostic
+)
+
+// Options configure a Compiler. The zero value finds LLVM by itself and uses the default limits.
+type Options struct {
+	// LLVMDir, when set, is the only place searched for LLVM: an installation prefix or its bin folder.
+	LLVMDir string
+	// Concurrency is how many compiles run at once; others wait their turn. Zero means one for each processor.
+	Concurrency int
+	// StartAhead keeps compilers started and waiting for the next source. It suits a server, not a single compile.
+	StartAhead bool
+	Limits     Limits
+}
+
+// Limits bound one compile. A zero field means its default.
+type Limits struct {
+	// Time is the wall time of the whole compile. The default is 8 seconds.
+	Time time.Duration
+	// Memory is the bytes that one compiler process may allocate. The default is 512 MiB.
+	Memory int64
+	// Source and Output are the bytes of the source and of what a compiler prints. The defaults are 1 and 16 MiB.
+	Source, Output int
+}
+
+// Info describes the installed toolchain.
+type Info struct {
+	// Version is LLVM's, such as "22.1.8". It is empty when there is no LLVM, and then only PTX input works.
+	Version string
+	// LLC, Opt and Clang are the tools' paths. Clang is empty when only the back end is installed.
+	LLC, Opt, Clang string
+	// Missing says what to install. It is empty when the toolchain is complete.
+	Missing string
+	// SMs and PTXVersions are what LLVM supports, oldest first.
+	SMs         []SM
+	PTXVersions []string
+	// Opts are the values that a document's Opt may have.
+	Opts []string
+	// DefaultSM is used when a document names none.
+	DefaultSM string
+	// Confined reports whether compilers are cut off from the host's files and network. If not, Unconfined says why.
+	Confined   bool
+	Unconfined string
+}
+
+// SM is a GPU architecture, such as "sm_90", with the lowest PTX version that has it.
+type SM struct {
+	Name, MinPTX string
+}
+
+// Status says how a compile ended.
+type Status string
+
+// The ways a compile ends.
+const (
+	StatusOK           Status = "ok"
+	StatusCompileError Status = "compile-error"
+	StatusLimit        Status = "limit"
+)
+
+// Result is the outcome of a compile. Unless Status is StatusOK, Diagnostics say why.
+type Result struct {
+	Status Status
+	// PTX is exactly what llc prints. IR is what llc was given, when clang or the optimiser came before it.
+	PTX, IR string
+	// Lines holds, for each line of PTX, the source line (from 1) that it came from, or 0.
+	Lines []int
+	// Target is the document's with its omitted parts filled in.
+	Target      Target
+	Diagnostics []Diagnostic
+	Signatures  []Signature
+}
+
+// Signature is a defined function as its source declares it.
+type Signature struct {
+	// Name is the function's name in the PTX, SourceName the one that its author wrote.
+	Name, SourceName string
+	Line             int
+	// Params has one entry for each PTX parameter.
+	Params []Parameter
+	// Result is nil when nothing is returned.
+	Result *Parameter
+}
+
+// Parameter is a parameter or a result.
+type Parameter struct {
+	// Name and SourceType are spelled as in the source, less IR's % sign.
+	Name, SourceType string
+	// Kind is "scalar", "buffer" (a pointer) or "bytes" (a struct or vector by value).
+	Kind string
+	// Type is the number type ("u32", "f16", ...) of a scalar or of a buffer's elements. It is empty for bytes.
+	Type string
+}
+
+// RequestError reports a document that names an unknown language, architecture, PTX version or optimisation.
+type RequestError struct {
+	Message string
+}
+
+func (e *RequestError) Error() string { return e.Message }
