@@ -1,0 +1,75 @@
+package document
+
+import (
+	"errors"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestVersion1StaysReadableAndKeepsItsBytes(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Document{
+		Language: CUDA, Source: "// π\n", Target: Target{SM: "sm_100", PTX: "8.6"}, Opt: "O1",
+		Launch: Launch{Entry: "k", Grid: []int{2, 1, 1}, Block: []int{32}, SharedBytes: 64, Args: []Argument{
+			{Type: "u64", Value: "18446744073709551615"},
+			{Type: "bytes", Base64: "AQI="},
+			{Type: "f32", Buffer: &Buffer{Values: []string{"1", "-0"}}},
+			{Type: "u8", Buffer: &Buffer{Base64: "AQI="}},
+			{Type: "f16", Buffer: &Buffer{Count: 4}},
+			{Type: "u8", Surface: &Surface{Geometry: "a2d", Width: 1, Height: 1, Depth: 2, Channels: 1, Base64: "AQI="}},
+		}},
+	}
+	got, err := Unmarshal(data)
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+	// Ids hash these bytes, so a new field that is written when unset would give old documents new links.
+	if again, _ := Marshal(got); string(again) != string(data) {
+		t.Errorf("stored again as %s", again)
+	}
+}
+
+func TestUnreadableStoredDocuments(t *testing.T) {
+	if _, err := Unmarshal([]byte(`{"version":2,"document":[]}`)); !errors.Is(err, ErrNewerFormat) {
+		t.Errorf("a newer version gave %v", err)
+	}
+	for _, data := range []string{``, `{"document":{}}`, `{"version":1,"document":[]}`} {
+		if _, err := Unmarshal([]byte(data)); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("%q gave %v", data, err)
+		}
+	}
+}
+
+func TestAnySourceSurvivesStoring(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := Document{Language: PTX, Source: rapid.String().Draw(t, "source")}
+		data, _ := Marshal(want)
+		if got, err := Unmarshal(data); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+	})
+}
+
+func TestValidate(t *testing.T) {
+	for want, d := range map[string]Document{
+		"the document has no language; use llvm, cuda or ptx": {},
+		`unknown language "rust"; use llvm, cuda or ptx`:      {Language: "rust"},
+		"the source is too large: the limit is 1 MiB; cut it down to the functions of interest": {
+			Language: PTX, Source: strings.Repeat(" ", MaxSourceBytes+1),
+		},
+	} {
+		if err := d.Validate(); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	if err := (Document{Language: PTX, Source: strings.Repeat(" ", MaxSourceBytes)}).Validate(); err != nil {
+		t.Errorf("a source at the limit gave %v", err)
+	}
+}

@@ -1,0 +1,45 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// MaxSourceBytes is the size of the largest source that is compiled or stored.
+const MaxSourceBytes = 1 << 20
+
+// ErrTooLarge is wrapped by every error about a size limit.
+var ErrTooLarge = errors.New("too large")
+
+const languageNames = "llvm, cuda or ptx"
+
+var languageByExtension = map[string]Language{".ll": LLVM, ".cu": CUDA, ".cuh": CUDA, ".ptx": PTX}
+
+// LanguageOfFile tells a file's language from its extension.
+func LanguageOfFile(name string) (Language, bool) {
+	language, ok := languageByExtension[strings.ToLower(filepath.Ext(name))]
+	return language, ok
+}
+
+// Validate checks what every use of a document needs. The target and the launch are left to whoever uses them,
+// so that a link can hold unfinished work.
+func (d Document) Validate() error {
+	switch d.Language {
+	case LLVM, CUDA, PTX:
+	case "":
+		return errors.New("the document has no language; use " + languageNames)
+	default:
+		return fmt.Errorf("unknown language %.40q; use %s", d.Language, languageNames)
+	}
+	if len(d.Source) > MaxSourceBytes {
+		return fmt.Errorf("the source is %w: the limit is %d MiB; cut it down to the functions of interest", ErrTooLarge, MaxSourceBytes>>20)
+	}
+	return nil
+}
+
+// CleanSource is the source without what editors add when saving: a byte order mark and Windows line ends.
+func (d Document) CleanSource() string {
+	return strings.ReplaceAll(strings.TrimPrefix(d.Source, "\uFEFF"), "\r\n", "\n")
+}

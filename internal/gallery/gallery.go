@@ -1,0 +1,74 @@
+// Package gallery reads the embedded examples.
+package gallery
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"ptxplay/examples"
+	"ptxplay/internal/document"
+)
+
+// Example is a document with a lesson. examples/README.md describes the fields.
+type Example struct {
+	ID          string `json:"-"`
+	Title       string `json:"title"`
+	Category    string `json:"category"`
+	Description string `json:"description"`
+	Order       int    `json:"order"`
+	document.Document
+	Expect Expectation `json:"expect"`
+}
+
+// Expectation is what a test holds an example to.
+type Expectation struct {
+	Instructions []string `json:"instructions"`
+	Return       string   `json:"return"`
+	Because      string   `json:"because"`
+}
+
+// Load gives every example, in the order to show them.
+func Load() ([]Example, error) {
+	folders, err := examples.FS.ReadDir(".")
+	if err != nil {
+		return nil, err
+	}
+	all := make([]Example, len(folders))
+	for i, folder := range folders {
+		if all[i], err = read(folder.Name()); err != nil {
+			return nil, fmt.Errorf("example %s: %w", folder.Name(), err)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Example) int { return cmp.Compare(a.Order, b.Order) })
+	return all, nil
+}
+
+func read(id string) (Example, error) {
+	metadata, err := examples.FS.ReadFile(path.Join(id, "example.json"))
+	if err != nil {
+		return Example{}, err
+	}
+	example := Example{ID: id}
+	decoder := json.NewDecoder(bytes.NewReader(metadata))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&example); err != nil {
+		return Example{}, err
+	}
+	names, err := fs.Glob(examples.FS, path.Join(id, "source.*"))
+	if err != nil || len(names) != 1 {
+		return Example{}, errors.New("it needs exactly one of source.ll, source.cu and source.ptx")
+	}
+	source, err := examples.FS.ReadFile(names[0])
+	if err != nil {
+		return Example{}, err
+	}
+	example.Source = string(source)
+	example.Language, _ = document.LanguageOfFile(names[0])
+	return example, example.Validate()
+}
