@@ -1,1 +1,55 @@
-document.title = "PTX Playground";
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { base, linkIdInAddress, showInAddress } from "./address";
+import { type Api, createApi, messageOf } from "./api/http";
+import { connectDebugger } from "./api/socket";
+import { listenForKeys } from "./commands";
+import { App, StartupFailure } from "./components/App";
+import { createStore, type Store } from "./store";
+import { readDraft, type Snapshot, writeDraft } from "./store/draft";
+import { openFirstDocument } from "./store/startup";
+import { startTheme } from "./theme";
+
+async function loadLink(api: Api): Promise<{ link?: Snapshot; error?: string }> {
+  const linkId = linkIdInAddress();
+  try {
+    return linkId ? { link: { document: await api.loadLink(linkId), linkId } } : {};
+  } catch (error) {
+    return { error: `This link could not be opened: ${messageOf(error)}` };
+  }
+}
+
+function keepDraft({ snapshot, history, notices }: Store) {
+  let stored = true;
+  effect(() => {
+    const wasStored = stored;
+    stored = writeDraft(window, {
+      current: snapshot.value,
+      earlier: history.earlier.value,
+      later: history.later.value,
+    });
+    if (wasStored && !stored) {
+      notices.warn("This browser is not storing your draft, so a reload would lose it. Use Share to keep it.");
+    }
+  });
+}
+
+async function start(root: HTMLElement) {
+  const api = createApi(base);
+  const [toolchain, examples, { link, error }] = await Promise.all([api.toolchain(), api.examples(), loadLink(api)]);
+  const store = createStore({ api, connect: () => connectDebugger(base), toolchain, examples });
+  openFirstDocument(store, readDraft(window), link);
+  if (error) {
+    store.notices.warn(error, location.href);
+  }
+  keepDraft(store);
+  effect(() => showInAddress(store.linkId.value));
+  listenForKeys(store);
+  render(<App store={store} />, root);
+}
+
+const root = document.getElementById("app");
+if (root) {
+  startTheme();
+  start(root).catch((error) => render(<StartupFailure message={messageOf(error)} />, root));
+}

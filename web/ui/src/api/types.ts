@@ -1,0 +1,176 @@
+// The JSON of docs/api.md, as far as the page uses it.
+
+export interface Target {
+  sm?: string;
+  ptx?: string;
+}
+
+export interface Argument {
+  type: string;
+  value?: string;
+  base64?: string;
+  buffer?: { values?: string[]; base64?: string; count?: number };
+  surface?: { geometry: string; width: number; height?: number; depth?: number };
+}
+
+export interface Launch {
+  entry?: string;
+  grid?: number[];
+  block?: number[];
+  sharedBytes?: number;
+  args?: Argument[];
+}
+
+/** The part of a document that decides its PTX. */
+export interface Program {
+  language: string;
+  source: string;
+  target?: Target;
+  opt?: string;
+}
+
+export interface PlaygroundDocument extends Program {
+  launch?: Launch;
+}
+
+export interface Language {
+  id: string;
+  name: string;
+  available: boolean;
+  opts: string[];
+  defaultOpt: string;
+}
+
+export interface Toolchain {
+  version: string;
+  llvm: string;
+  install?: string;
+  confined: boolean;
+  unconfined?: string;
+  languages: Language[];
+  sms: { name: string; minPtx: string }[];
+  defaultSm: string;
+  ptxVersions: string[];
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "note";
+  line: number;
+  column: number;
+  endColumn?: number;
+  ptxLine?: number;
+  message: string;
+  needs?: Target;
+}
+
+export interface Param {
+  name: string;
+  sourceType: string;
+  kind: "scalar" | "buffer" | "bytes";
+  type: string;
+  size: number;
+  default?: Argument;
+}
+
+export interface PtxFunction {
+  name: string;
+  sourceName: string;
+  kernel: boolean;
+  line: number;
+  ptxLine: number;
+  block: number[];
+  params: Param[];
+  result: Param | null;
+}
+
+export interface Compiled {
+  status: "ok" | "compile-error" | "limit";
+  ptx: string;
+  ir: string;
+  lines: number[];
+  target: Target;
+  diagnostics: Diagnostic[];
+  functions: PtxFunction[];
+}
+
+export interface Value {
+  type: string;
+  hex: string;
+  text: string;
+}
+
+export interface Register extends Value {
+  name: string;
+  declared: string;
+  written: boolean;
+  justRead: boolean;
+  justWritten: boolean;
+}
+
+export interface Memory {
+  type: string;
+  count: number;
+  values: string[];
+}
+
+export interface Thread {
+  block: number;
+  index: number;
+}
+
+export interface Finding {
+  kind: string;
+  message: string;
+  line: number;
+  ptxLine: number;
+  thread: Thread;
+  count: number;
+}
+
+export interface RunResult {
+  status: "ok" | "compile-error" | "unsupported" | "fault" | "limit";
+  message?: string;
+  diagnostics: Diagnostic[];
+  instructions: number;
+  return: (Value & { sourceType: string }) | null;
+  args: (Memory | null)[];
+  stdout: string;
+  findings: Finding[];
+}
+
+export interface Frame {
+  function: string;
+  sourceName: string;
+  ptxLine: number;
+  line: number;
+}
+
+export interface MachineState {
+  step: number;
+  stopped: "start" | "step" | "paused" | "end";
+  thread: Thread;
+  ptxLine: number;
+  line: number;
+  lastPtxLine: number;
+  lastLine: number;
+  stack: Frame[];
+  registers: Register[];
+  result: RunResult | null;
+}
+
+export type DebugRequest =
+  | { type: "start"; document: PlaygroundDocument; checks: boolean; step: number }
+  | { type: "move"; motion: "step" | "continue" }
+  | { type: "seek"; step: number }
+  | { type: "pause" };
+
+export type DebugReply =
+  { type: "state"; state: MachineState } | { type: "error"; error: string } | { type: "cancelled" };
+
+export interface Example {
+  id: string;
+  title: string;
+  category: string;
+  description: string;
+  document: PlaygroundDocument;
+}

@@ -1,0 +1,51 @@
+import { type Command, keyLabel } from "../../commands";
+import { useStore } from "../context";
+import { Icon, type IconName } from "./Icon";
+
+interface ButtonProps {
+  label: string;
+  icon?: IconName;
+  /** "icon" shows no text, and "quiet" no border. */
+  look?: "plain" | "primary" | "quiet" | "icon";
+  title?: string;
+  keys?: string[];
+  disabled?: boolean;
+  onClick(): void;
+}
+
+export function Button({ label, icon, look = "plain", title, keys, disabled, onClick }: ButtonProps) {
+  // A button that is really disabled drops the keyboard's focus, as Step would at the end of every run.
+  return (
+    <button
+      type="button"
+      class={`button ${look}`}
+      title={title ?? (look === "icon" ? label : undefined)}
+      aria-label={label}
+      aria-keyshortcuts={keys?.join(" ")}
+      aria-disabled={disabled}
+      onClick={() => disabled || onClick()}
+    >
+      {icon && <Icon name={icon} />}
+      {look !== "icon" && <span class="button-label">{label}</span>}
+    </button>
+  );
+}
+
+interface CommandButtonProps extends Partial<Pick<ButtonProps, "label" | "icon" | "look">> {
+  command: Command;
+}
+
+export function CommandButton({ command, label = command.label, icon, look }: CommandButtonProps) {
+  const store = useStore();
+  return (
+    <Button
+      label={label}
+      icon={icon}
+      look={look}
+      title={`${command.description} (${command.keys.map(keyLabel).join(" or ")})`}
+      keys={command.keys}
+      disabled={!command.enabled(store)}
+      onClick={() => command.perform(store)}
+    />
+  );
+}

@@ -1,0 +1,32 @@
+/** Outlines on a 16 by 16 grid. */
+const PATHS = {
+  step: "M8 2v7.5M4.8 6.5 8 9.7l3.2-3.2M4 13h8",
+  run: "M4.5 2.8v10.4L13 8z",
+  pause: "M5.5 3v10M10.5 3v10",
+  restart: "M2.9 9.2a5.2 5.2 0 1 0 1.2-4.7L2.6 6M2.5 2.6V6h3.4",
+  share: "M6.7 9.3l2.6-2.6M7.3 4.4l1.1-1.1a3 3 0 0 1 4.3 4.3l-1.1 1.1M8.7 11.6l-1.1 1.1a3 3 0 0 1-4.3-4.3l1.1-1.1",
+  undo: "M5.5 3 2.5 6l3 3M2.5 6h7.3a3.5 3.5 0 0 1 0 7H7",
+  redo: "m10.5 3 3 3-3 3M13.5 6H6.2a3.5 3.5 0 0 0 0 7H9",
+  examples: "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5h4v4h-4z",
+  copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",
+  edit: "m2.5 13.5.7-3.2 7.6-7.6 2.5 2.5-7.6 7.6z",
+  close: "m4 4 8 8M12 4l-8 8",
+  keys: "M1.5 4h13v8h-13zM5.5 9.7h5M4.3 6.6h.1M6.8 6.6h.1M9.2 6.6h.1M11.6 6.6h.1",
+  dark: "M13.3 9.6A5.6 5.6 0 0 1 6.4 2.7a5.6 5.6 0 1 0 6.9 6.9z",
+  light:
+    "M8 5.4a2.6 2.6 0 1 0 0 5.2 2.6 2.6 0 0 0 0-5.2M8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1m-11-4.5.7.7m7.6 7.6.7.7m-9 0 .7-.7m7.6-7.6.7-.7",
+  error: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M6 6l4 4M10 6l-4 4",
+  warning: "M8 2.2 14.3 13.3H1.7zM8 6.5v3M8 11.4v.1",
+  note: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5V11M8 5.2v.1",
+  ok: "m3 8.5 3.2 3.2L13 4.8",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,54 @@
+import { useStore } from "../context";
+import { Icon } from "../controls/Icon";
+import { LaunchForm } from "./LaunchForm";
+import { Position } from "./Position";
+import { Registers } from "./Registers";
+import { Result } from "./Result";
+import { Transport } from "./Transport";
+
+export function DebuggerPane() {
+  const { debug, compiler } = useStore();
+  return (
+    <section class="pane debugger-pane" aria-label="Debugger" aria-busy={debug.busy.value || compiler.pending.value}>
+      <Transport />
+      <div class="debugger-body">
+        <LaunchForm />
+        <Run />
+      </div>
+    </section>
+  );
+}
+
+function Run() {
+  const { debug } = useStore();
+  const state = debug.shownState.value;
+  return (
+    <div class="run" data-stale={state !== debug.state.value}>
+      {debug.error.value && (
+        <p class="callout error" role="alert">
+          <Icon name="error" />
+          {debug.error.value}
+        </p>
+      )}
+      <div role="status">{state?.result && <Result result={state.result} />}</div>
+      {state && !state.result && <Position state={state} />}
+      {state ? <Registers state={state} /> : <Hint />}
+    </div>
+  );
+}
+
+function Hint() {
+  const { compiler, form, debug } = useStore();
+  if (compiler.failed.value) {
+    return <p class="hint">Stepping resumes when the source compiles.</p>;
+  }
+  if (!form.valid.value) {
+    return <p class="hint">Correct the marked value to step.</p>;
+  }
+  if (compiler.build.value && !form.entry.value) {
+    return (
+      <p class="hint">There is nothing to run. Define a function or a kernel, or see the problems under the source.</p>
+    );
+  }
+  return debug.error.value ? null : <p class="hint">Starting…</p>;
+}

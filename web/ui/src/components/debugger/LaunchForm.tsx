@@ -1,0 +1,42 @@
+import type { PtxFunction } from "../../api/types";
+import { useStore } from "../context";
+import { Picker } from "../controls/Picker";
+import { ArgumentRow } from "./ArgumentRow";
+import { GeometryFields } from "./GeometryFields";
+import { Section } from "./Section";
+
+export function LaunchForm() {
+  const { form } = useStore();
+  const entry = form.entry.value;
+  if (!entry) {
+    return null;
+  }
+  const functions = form.functions.value;
+  const options = functions.map((candidate) => ({ value: candidate.name, label: labelOf(candidate, functions) }));
+  const picker = <Picker label="Function" value={entry.name} options={options} onChange={form.choose} />;
+
+  return (
+    <Section title={entry.kernel ? "Launch" : "Call"} class="launch" aside={picker}>
+      <div class="arguments">
+        {form.rows.value.map(({ slot, param, field, parsed }, index) => (
+          <ArgumentRow
+            key={slot}
+            name={param.name || `argument ${index + 1}`}
+            param={param}
+            field={field}
+            error={parsed.error}
+            onChange={(changed) => form.setField(slot, changed)}
+          />
+        ))}
+      </div>
+      {entry.params.length === 0 && <p class="muted">No parameters.</p>}
+      <GeometryFields />
+    </Section>
+  );
+}
+
+function labelOf(entry: PtxFunction, all: PtxFunction[]): string {
+  const overloaded = all.some((other) => other !== entry && other.sourceName === entry.sourceName);
+  const types = overloaded ? `(${entry.params.map(({ sourceType }) => sourceType).join(", ")})` : "";
+  return `${entry.sourceName}${types}${entry.kernel ? " (kernel)" : ""}`;
+}

@@ -1,0 +1,103 @@
+import type { Memory, RunResult } from "../../api/types";
+import { formatCount, plural } from "../../model/text";
+import { useStore } from "../context";
+import { Icon } from "../controls/Icon";
+import { Section } from "./Section";
+
+const FAILURES: Record<string, string> = {
+  fault: "The program faulted",
+  unsupported: "This is not emulated",
+  limit: "The run reached a limit",
+};
+
+export function Result({ result }: { result: RunResult }) {
+  const { form } = useStore();
+  const params = form.entry.value?.params ?? [];
+  const count = <span class="muted">{plural(result.instructions, "instruction")}</span>;
+  return (
+    <Section title="Result" class="result" aside={count}>
+      {result.status === "ok" ? <Returned value={result.return} /> : <Failure result={result} />}
+      {result.stdout && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: text that scrolls must be reachable by keyboard
+        <pre class="stdout" tabIndex={0}>
+          {result.stdout}
+        </pre>
+      )}
+      {result.args.map(
+        (memory, index) =>
+          memory && <BufferView key={index} name={params[index]?.name || `argument ${index + 1}`} memory={memory} />,
+      )}
+    </Section>
+  );
+}
+
+function Returned({ value }: { value: RunResult["return"] }) {
+  if (!value) {
+    return (
+      <p class="callout ok">
+        <Icon name="ok" />
+        Ran to the end.
+      </p>
+    );
+  }
+  return (
+    <div class="returned">
+      <span class="returned-label">
+        Returned <code>{value.sourceType || value.type}</code>
+      </span>
+      {value.text && <span class="returned-text">{value.text}</span>}
+      <span class="returned-hex">{value.hex}</span>
+    </div>
+  );
+}
+
+function Failure({ result }: { result: RunResult }) {
+  const { focus, source } = useStore();
+  const { line = 0, ptxLine = 0 } = result.diagnostics.at(-1) ?? {};
+  return (
+    <div class="callout error">
+      <Icon name="error" />
+      <div>
+        <strong>{FAILURES[result.status] ?? "The run stopped"}</strong>
+        <p>{result.message}</p>
+        {line > 0 && (
+          <button type="button" class="place" onClick={() => focus.jumpTo(line)}>
+            line {line}
+          </button>
+        )}{" "}
+        {ptxLine > 0 && !source.isPtx.value && <span class="muted">PTX line {ptxLine}</span>}
+      </div>
+    </div>
+  );
+}
+
+function BufferView({ name, memory }: { name: string; memory: Memory }) {
+  const { type, count, values } = memory;
+  return (
+    <details class="buffer" open data-buffer={name}>
+      <summary>
+        <code>{name}</code>
+        <span class="muted">
+          {type} × {formatCount(count)}
+          {values.length < count && `, the first ${values.length} shown`}
+        </span>
+      </summary>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard */}
+      <ol class="cells" start={0} data-width={cellWidth(values)} aria-label={`Elements of ${name}`} tabIndex={0}>
+        {values.map((value, index) => (
+          <li key={index} data-index={index}>
+            {value}
+          </li>
+        ))}
+      </ol>
+    </details>
+  );
+}
+
+function cellWidth(values: string[]): "narrow" | "medium" | "wide" {
+  const longest = Math.max(0, ...values.map((value) => value.length));
+  if (longest > 12) {
+    return "wide";
+  }
+  return longest > 6 ? "medium" : "narrow";
+}

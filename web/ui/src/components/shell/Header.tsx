@@ -1,0 +1,57 @@
+import { useSignal } from "@preact/signals";
+import { commands } from "../../commands";
+import { theme, toggleTheme } from "../../theme";
+import { useStore } from "../context";
+import { Button, CommandButton } from "../controls/Button";
+import { ExamplesDialog } from "./ExamplesDialog";
+import { KeysDialog } from "./KeysDialog";
+
+export function Header() {
+  const { history, toolchain } = useStore();
+  const dialog = useSignal<"examples" | "keys" | null>(null);
+  const show = (name: typeof dialog.value) => () => {
+    dialog.value = name;
+  };
+  const otherTheme = theme.value === "dark" ? "light" : "dark";
+
+  return (
+    <header class="header">
+      <h1>
+        PTX <span>Playground</span>
+      </h1>
+      <Button label="Examples" icon="examples" onClick={show("examples")} />
+      {history.earlier.value.length + history.later.value.length > 0 && <HistoryButtons />}
+      <div class="header-end">
+        {toolchain.llvm && (
+          <span class="toolchain" title={`Playground ${toolchain.version}`}>
+            LLVM {toolchain.llvm}
+          </span>
+        )}
+        <span class="wide-only">
+          <Button label="Keyboard shortcuts" icon="keys" look="icon" onClick={show("keys")} />
+        </span>
+        <Button label={`Use the ${otherTheme} theme`} icon={otherTheme} look="icon" onClick={toggleTheme} />
+        <CommandButton command={commands.share} icon="share" />
+      </div>
+      {dialog.value === "examples" && <ExamplesDialog onClose={show(null)} />}
+      {dialog.value === "keys" && <KeysDialog onClose={show(null)} />}
+    </header>
+  );
+}
+
+function HistoryButtons() {
+  const { history } = useStore();
+  return (
+    <div class="history">
+      <Button
+        label="Undo open"
+        icon="undo"
+        look="quiet"
+        title="Go back to what you had before this was opened"
+        disabled={history.earlier.value.length === 0}
+        onClick={history.undo}
+      />
+      {history.later.value.length > 0 && <Button label="Redo open" icon="redo" look="icon" onClick={history.redo} />}
+    </div>
+  );
+}

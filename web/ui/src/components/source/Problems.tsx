@@ -1,0 +1,42 @@
+import type { Diagnostic } from "../../api/types";
+import { describeTarget } from "../../model/target";
+import { useStore } from "../context";
+import { Button } from "../controls/Button";
+import { Icon } from "../controls/Icon";
+
+export function Problems() {
+  const diagnostics = useStore().compiler.diagnostics.value;
+  if (diagnostics.length === 0) {
+    return null;
+  }
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard
+    <ul class="problems" aria-label="Problems" tabIndex={0}>
+      {diagnostics.map((diagnostic, index) => (
+        <Problem key={index} diagnostic={diagnostic} />
+      ))}
+    </ul>
+  );
+}
+
+function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
+  const { focus, source } = useStore();
+  const { severity, line, column, ptxLine, message, needs } = diagnostic;
+  return (
+    <li class={`problem ${severity}`}>
+      <span role="img" aria-label={severity}>
+        <Icon name={severity} />
+      </span>
+      {line > 0 && (
+        <button type="button" class="place" title="Go to this place" onClick={() => focus.jumpTo(line, column)}>
+          {column > 0 ? `${line}:${column}` : `line ${line}`}
+        </button>
+      )}
+      {line === 0 && ptxLine && <span class="muted">PTX line {ptxLine}</span>}
+      <span class="problem-message">{message}</span>
+      {needs && !source.isPtx.value && (
+        <Button label={`Use ${describeTarget(needs)}`} onClick={() => source.raiseTarget(needs)} />
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,77 @@
+import { redoDepth, undoDepth } from "@codemirror/commands";
+import { setDiagnostics } from "@codemirror/lint";
+import { Compartment, type Extension } from "@codemirror/state";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { rangeOf, underlines } from "../../editor/diagnostics";
+import { languageSupport } from "../../editor/languages";
+import { editing, viewing } from "../../editor/setup";
+import type { Store } from "../../store";
+import { useStore } from "../context";
+import { type Binding, type EditorSetup, useEditor } from "../controls/useEditor";
+import { lineBindings, lineEvents } from "../lineBindings";
+
+export function SourceEditor() {
+  const store = useStore();
+  return <div class="editor" id="source-editor" ref={useEditor(() => setUp(store))} />;
+}
+
+function setUp(store: Store): EditorSetup {
+  const { source, compiler, focus } = store;
+  const language = new Compartment();
+
+  const highlight: Binding = (view) => {
+    view.dispatch({ effects: language.reconfigure(languageSupport(source.languageId.value)) });
+  };
+
+  const underline: Binding = (view) => {
+    view.dispatch(setDiagnostics(view.state, underlines(view.state.doc, compiler.diagnostics.value)));
+  };
+
+  const followJumps: Binding = (view) => {
+    const place = focus.jump.value;
+    if (place) {
+      focus.jump.value = null;
+      view.dispatch({ selection: { anchor: rangeOf(view.state.doc, place).from }, scrollIntoView: true });
+      view.focus();
+    }
+  };
+
+  return {
+    text: source.text.value,
+    extensions: [
+      documentHistoryKeys(store),
+      editing,
+      viewing("Source"),
+      language.of([]),
+      placeholder("Write a function or a kernel, or open an example."),
+      lineEvents(store, "source"),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) {
+          source.setText(update.state.doc.toString());
+        }
+      }),
+    ],
+    bindings: [highlight, underline, followJumps, ...lineBindings(store, "source")],
+  };
+}
+
+/** With no typing left to undo, the same key undoes the opening of the document. */
+function documentHistoryKeys({ history, focus }: Store): Extension {
+  function travelWhenEmpty(depth: typeof undoDepth, direction: "undo" | "redo") {
+    return (view: EditorView) => {
+      const destinations = direction === "undo" ? history.earlier : history.later;
+      if (depth(view.state) > 0 || destinations.value.length === 0) {
+        return false;
+      }
+      history[direction]();
+      // The next document gets a new editor, which takes over the keyboard once it is there.
+      requestAnimationFrame(() => focus.jumpTo(1));
+      return true;
+    };
+  }
+  return keymap.of([
+    { key: "Mod-z", run: travelWhenEmpty(undoDepth, "undo") },
+    { key: "Mod-Shift-z", run: travelWhenEmpty(redoDepth, "redo") },
+    { key: "Mod-y", run: travelWhenEmpty(redoDepth, "redo") },
+  ]);
+}

@@ -1,0 +1,89 @@
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { type Api, ApiError, messageOf } from "../api/http";
+import type { Compiled, Diagnostic, Program } from "../api/types";
+import { linkLines } from "../model/links";
+
+/** Long enough to skip the middle of a held key or a burst, and short enough not to be felt. */
+const DEBOUNCE_MS = 20;
+
+/** A program and what the compiler made of it. */
+export interface Build {
+  program: Program;
+  output: Compiled;
+}
+
+interface Verdict {
+  program: Program;
+  ok: boolean;
+  diagnostics: Diagnostic[];
+}
+
+export type Compiler = ReturnType<typeof createCompiler>;
+
+/** Compiles the program whenever it changes. `onBuild` runs in the same batch that shows a good build. */
+export function createCompiler(
+  api: Pick<Api, "compile">,
+  program: ReadonlySignal<Program>,
+  onBuild: (build: Build) => void,
+) {
+  /** The last build that succeeded. It stays while the source has an error. */
+  const build = signal<Build | null>(null);
+  const verdict = signal<Verdict | null>(null);
+
+  const pending = computed(() => verdict.value?.program !== program.value);
+  const failed = computed(() => verdict.value?.ok === false);
+  const diagnostics = computed(() => verdict.value?.diagnostics ?? []);
+  const links = computed(() => (build.value && !failed.value ? linkLines(build.value.output.lines) : []));
+
+  function accept(compiled: Program, output: Compiled) {
+    batch(() => {
+      verdict.value = { program: compiled, ok: output.status === "ok", diagnostics: output.diagnostics };
+      if (output.status === "ok") {
+        build.value = { program: compiled, output };
+        onBuild(build.value);
+      }
+    });
+  }
+
+  function refuse(compiled: Program, error: unknown) {
+    const diagnostic: Diagnostic = { severity: "error", line: 0, column: 0, message: messageOf(error) };
+    verdict.value = { program: compiled, ok: false, diagnostics: [diagnostic] };
+  }
+
+  effect(() => {
+    const wanted = program.value;
+    const controller = new AbortController();
+    let timer = setTimeout(attempt, DEBOUNCE_MS);
+
+    // An answer can already be on its way when its request is aborted, so both outcomes check.
+    async function attempt() {
+      try {
+        const output = await api.compile(wanted, controller.signal);
+        if (!controller.signal.aborted) {
+          accept(wanted, output);
+        }
+      } catch (error) {
+        if (controller.signal.aborted) {
+          return;
+        }
+        refuse(wanted, error);
+        if (error instanceof ApiError && error.retryAfterMs) {
+          timer = setTimeout(attempt, error.retryAfterMs);
+        }
+      }
+    }
+
+    return () => {
+      clearTimeout(timer);
+      controller.abort();
+    };
+  });
+
+  /** Forgets the last build, which says nothing about a newly opened document. */
+  function reset() {
+    build.value = null;
+    verdict.value = null;
+  }
+
+  return { build, pending, failed, diagnostics, links, reset };
+}

@@ -1,0 +1,150 @@
+// The one store. Its parts do not import each other: this file alone says how they are joined.
+
+import { batch, computed, signal } from "@preact/signals";
+import { type Api, messageOf } from "../api/http";
+import type { DebugConnection } from "../api/socket";
+import type { Example, PlaygroundDocument, Toolchain } from "../api/types";
+import { resembles } from "../model/text";
+import { createCompiler } from "./compiler";
+import { createDebugger } from "./debugger";
+import type { Snapshot } from "./draft";
+import { createFocus } from "./focus";
+import { createHistory } from "./history";
+import { createLaunchForm } from "./launch";
+import { createNotices } from "./notices";
+import { createSource } from "./source";
+
+export interface Services {
+  api: Api;
+  connect(): DebugConnection;
+  toolchain: Toolchain;
+  examples: Example[];
+}
+
+export type Store = ReturnType<typeof createStore>;
+
+export function createStore({ api, connect, toolchain, examples }: Services) {
+  const linkId = signal<string | undefined>(undefined);
+  const exampleId = signal<string | undefined>(undefined);
+  /** Counts the documents opened, so that the editor knows when to start afresh. */
+  const generation = signal(0);
+  let edits = 0;
+
+  const notices = createNotices();
+  const source = createSource(toolchain, noteEdit);
+  const form = createLaunchForm(notices, noteEdit);
+  const compiler = createCompiler(api, source.program, ({ output }) => form.setFunctions(output.functions));
+  const focus = createFocus(compiler.links);
+  const history = createHistory(() => snapshot.value, restore);
+
+  const document = computed<PlaygroundDocument>(() => ({ ...source.program.value, launch: form.launch.value }));
+  const snapshot = computed<Snapshot>(() => ({
+    document: document.value,
+    exampleId: exampleId.value,
+    linkId: linkId.value,
+  }));
+
+  // Made from the build on screen, so that the lines of a state always mean the PTX that is shown.
+  const runnable = computed<PlaygroundDocument | null>(() => {
+    const build = compiler.build.value;
+    const ready = build && !compiler.failed.value && form.entry.value && form.valid.value;
+    return ready ? { ...build.program, launch: form.launch.value } : null;
+  });
+  const debug = createDebugger(connect, runnable);
+
+  /** The example that is open. Its note stays through small edits, which notes often invite. */
+  const example = computed(() => {
+    const opened = examples.find(({ id }) => id === exampleId.value);
+    return opened && resembles(source.text.value, opened.document.source) ? opened : undefined;
+  });
+
+  function noteEdit() {
+    edits++;
+    linkId.value = undefined;
+  }
+
+  function restore(restored: Snapshot) {
+    batch(() => {
+      edits++;
+      source.load(restored.document);
+      form.load(restored.document.launch);
+      // An unchanged program is not compiled again, so its build must stay.
+      const build = compiler.build.value;
+      if (build?.program === source.program.value) {
+        form.setFunctions(build.output.functions);
+      } else if (compiler.pending.value) {
+        compiler.reset();
+      }
+      exampleId.value = restored.exampleId;
+      linkId.value = restored.linkId;
+      generation.value++;
+    });
+  }
+
+  function isAvailable(language: string): boolean {
+    return toolchain.languages.some(({ id, available }) => id === language && available);
+  }
+
+  function openExample({ id, document: opened }: Example) {
+    history.open({ document: opened, exampleId: id });
+  }
+
+  /** The user's own text stays when the language changes. An untouched example gives way to one in the new language. */
+  function chooseLanguage(id: string) {
+    const untouched = example.value?.document.source === source.text.value;
+    const replacement = examples.find((candidate) => candidate.document.language === id);
+    if (untouched && replacement) {
+      openExample(replacement);
+    } else {
+      source.setLanguage(id);
+    }
+  }
+
+  function editPtx() {
+    const build = compiler.build.value;
+    if (build) {
+      history.open({ document: { language: "ptx", source: build.output.ptx, launch: form.launch.value } });
+    }
+  }
+
+  /** Stores the document and gives its link's id. A failure is told to the user. */
+  async function saveLink(): Promise<string | undefined> {
+    if (!form.valid.value) {
+      notices.warn("Correct the marked arguments, then share again.");
+      return undefined;
+    }
+    const editsBefore = edits;
+    try {
+      const { id } = await api.saveLink(document.value);
+      if (edits === editsBefore) {
+        linkId.value = id;
+      }
+      return id;
+    } catch (error) {
+      notices.warn(`No link was made. ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  return {
+    toolchain,
+    examples,
+    notices,
+    source,
+    form,
+    compiler,
+    debug,
+    focus,
+    history,
+    generation,
+    linkId,
+    snapshot,
+    example,
+    restore,
+    isAvailable,
+    openExample,
+    chooseLanguage,
+    editPtx,
+    saveLink,
+  };
+}
