@@ -1,24 +1,158 @@
-// Package compile turns LLVM IR and CUDA C++ into PTX with the installed LLVM.
+// Package compile turns LLVM IR and CUDA C++ into PTX with the installed LLVM, which it runs confined.
 package compile
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"ptxplay/compile/internal/sandbox"
+	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
 )
 
+const (
+	llvmMajor = 22
+	defaultSM = "sm_90"
+	// maxSpares is enough processes started ahead for an IR and a CUDA pipeline, on two targets each.
+	maxSpares = 12
+
+	defaultTime   = 8 * time.Second
+	defaultMemory = 512 << 20
+	defaultSource = 1 << 20
+	defaultOutput = 16 << 20
+)
+
+var opts = []string{toolchain.BackEndOnly, "O0", "O1", "O2", "O3"}
+
 // Compiler compiles documents. It is safe for concurrent use.
-type Compiler struct{}
+type Compiler struct {
+	limits  Limits
+	info    Info
+	tools   *toolchain.Toolchain // nil without LLVM
+	targets toolchain.Targets
+	pool    *sandbox.Pool
+	slots   chan struct{}
+	// raisedVersions holds, for each architecture, the PTX version that the last search found.
+	raisedVersions sync.Map
+}
 
-// New finds the toolchain.
-func New(Options) *Compiler { return &Compiler{} }
+// New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.
+func New(options Options) *Compiler {
+	c := &Compiler{
+		limits: Limits{
+			Time:   cmp.Or(options.Limits.Time, defaultTime),
+			Memory: cmp.Or(options.Limits.Memory, defaultMemory),
+			Source: cmp.Or(options.Limits.Source, defaultSource),
+			Output: cmp.Or(options.Limits.Output, defaultOutput),
+		},
+		info:  Info{Opts: opts, DefaultSM: defaultSM, Confined: true},
+		slots: make(chan struct{}, cmp.Or(max(options.Concurrency, 0), runtime.NumCPU())),
+	}
+	if err := sandbox.CanConfine(); err != nil {
+		c.info.Confined, c.info.Unconfined = false, err.Error()
+	}
+	tools := toolchain.Find(llvmMajor, options.LLVMDir)
+	if tools == nil {
+		c.info.Missing = fmt.Sprintf("LLVM %d was not found. %s", llvmMajor, toolchain.InstallHint(llvmMajor))
+		return c
+	}
+	err := c.adopt(tools, options.StartAhead)
+	if err != nil && c.info.Confined {
+		c.info.Confined, c.info.Unconfined = false, "LLVM does not run under this system's confinement: "+err.Error()
+		err = c.adopt(tools, options.StartAhead)
+	}
+	if err != nil {
+		c.info.Missing = fmt.Sprintf("LLVM %s does not run (%v). %s", tools.Version, err, toolchain.InstallHint(llvmMajor))
+	}
+	return c
+}
 
-// Close ends every compiler process.
-func (*Compiler) Close() {}
+// adopt makes a toolchain the compiler's own, once it has run in the sandbox.
+func (c *Compiler) adopt(tools *toolchain.Toolchain, startAhead bool) error {
+	spares := 0
+	if startAhead {
+		spares = maxSpares
+	}
+	pool := sandbox.NewPool(sandbox.Policy{
+		Confine: c.info.Confined, Readable: tools.Files(),
+		CPU: c.limits.Time + time.Second, Memory: c.limits.Memory, Output: max(c.limits.Output, minOutput),
+	}, spares)
+	targets, err := tools.Targets(pool)
+	if err != nil {
+		pool.Close()
+		return err
+	}
+	c.tools, c.targets, c.pool = tools, targets, pool
+	c.info.Version, c.info.LLC, c.info.Opt, c.info.Clang = tools.Version, tools.LLC, tools.Opt, tools.Clang
+	c.info.PTXVersions = targets.Versions
+	for _, sm := range targets.SMs {
+		c.info.SMs = append(c.info.SMs, SM{Name: sm, MinPTX: targets.MinPTX[sm]})
+	}
+	if !tools.Complete() {
+		c.info.Missing = fmt.Sprintf("LLVM %d lacks clang or opt. %s", llvmMajor, toolchain.InstallHint(llvmMajor))
+	}
+	return nil
+}
+
+// minOutput leaves room for llc's list of targets.
+const minOutput = 64 << 10
+
+// Close ends every compiler process. Compiles under way fail.
+func (c *Compiler) Close() {
+	if c.pool != nil {
+		c.pool.Close()
+	}
+}
 
 // Info describes the toolchain.
-func (*Compiler) Info() Info { return Info{} }
+func (c *Compiler) Info() Info {
+	info := c.info
+	info.SMs, info.PTXVersions, info.Opts = slices.Clone(info.SMs), slices.Clone(info.PTXVersions), slices.Clone(info.Opts)
+	return info
+}
 
-// Compile compiles a document. The error is a *RequestError or ctx's.
-func (*Compiler) Compile(context.Context, Document) (*Result, error) {
-	return nil, errors.ErrUnsupported
+// Compile compiles a document; PTX is passed through. A fault in the source is a Result. The error is a
+// *RequestError, or ctx's, or tells that a compiler could not be started.
+func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
+	if err := c.validate(doc); err != nil {
+		return nil, err
+	}
+	if len(doc.Source) > c.limits.Source {
+		return refusal(StatusLimit, doc.Target, "the source has %d bytes, and the limit is %d; shorten it", len(doc.Source), c.limits.Source), nil
+	}
+	if doc.Language == document.PTX {
+		return passThrough(doc), nil
+	}
+	j := c.newJob(doc)
+	if result := j.refusal(); result != nil {
+		return result, nil
+	}
+
+	select {
+	case c.slots <- struct{}{}:
+		defer func() { <-c.slots }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	limited, cancel := context.WithTimeout(ctx, c.limits.Time)
+	defer cancel()
+	result, err := j.run(limited)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return j.overTime(), nil
+	}
+	return result, err
+}
+
+func refusal(status Status, target Target, format string, args ...any) *Result {
+	return &Result{Status: status, Target: target, Diagnostics: []Diagnostic{{Severity: diag.Error, Message: fmt.Sprintf(format, args...)}}}
 }

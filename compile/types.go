@@ -3,6 +3,7 @@ package compile
 import (
 	"time"
 
+	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
 )
@@ -14,6 +15,10 @@ type (
 	Target = document.Target
 	// Diagnostic is one message about one place in the source.
 	Diagnostic = diag.Diagnostic
+	// Signature is a defined function as its source declares it.
+	Signature = signature.Signature
+	// Parameter is a function's parameter or result.
+	Parameter = signature.Parameter
 )
 
 // Options configure a Compiler. The zero value finds LLVM by itself and uses the default limits.
@@ -83,27 +88,6 @@ type Result struct {
 	Target      Target
 	Diagnostics []Diagnostic
 	Signatures  []Signature
-}
-
-// Signature is a defined function as its source declares it.
-type Signature struct {
-	// Name is the function's name in the PTX, SourceName the one that its author wrote.
-	Name, SourceName string
-	Line             int
-	// Params has one entry for each PTX parameter.
-	Params []Parameter
-	// Result is nil when nothing is returned.
-	Result *Parameter
-}
-
-// Parameter is a parameter or a result.
-type Parameter struct {
-	// Name and SourceType are spelled as in the source, less IR's % sign.
-	Name, SourceType string
-	// Kind is "scalar", "buffer" (a pointer) or "bytes" (a struct or vector by value).
-	Kind string
-	// Type is the number type ("u32", "f16", ...) of a scalar or of a buffer's elements. It is empty for bytes.
-	Type string
 }
 
 // RequestError reports a document that names an unknown language, architecture, PTX version or optimisation.

@@ -1,0 +1,28 @@
+// Package cuda makes a user's CUDA source a translation unit that needs no CUDA toolkit.
+package cuda
+
+import (
+	_ "embed"
+	"strings"
+)
+
+// SourceName is the file name that clang's messages and debug information give the user's text.
+const SourceName = "<source>"
+
+//go:embed prelude.cuh
+var prelude string
+
+// Unit puts the prelude before the source and keeps the source's line numbers.
+// With keepUncalled, static and inline device functions are emitted even when nothing calls them.
+func Unit(source string, keepUncalled bool) string {
+	unit := prelude + "#line 1 \"" + SourceName + "\"\n" + source
+	if keepUncalled {
+		return "#define __PLAYGROUND_KEEP_UNCALLED__\n" + unit
+	}
+	return unit
+}
+
+// DroppedFunction reports whether clang's messages tell of a function left out because nothing calls it.
+func DroppedFunction(messages string) bool {
+	return strings.Contains(messages, "[-Wunused-function]") || strings.Contains(messages, "[-Wunneeded-internal-declaration]")
+}

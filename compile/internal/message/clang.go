@@ -1,0 +1,82 @@
+package message
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
+)
+
+var (
+	clangLine     = regexp.MustCompile(`^(?:(.*?):(\d+):(\d+): )?(fatal error|error|warning|note|remark|LLVM ERROR): (.*)`)
+	includedFrom  = regexp.MustCompile(`^In file included from ` + regexp.QuoteMeta(cuda.SourceName) + `:(\d+):`)
+	needsFeatures = regexp.MustCompile(`^('\w+') needs target feature (.*)`)
+	smFeature     = regexp.MustCompile(`sm_\d+[a-z]?`)
+	ptxFeature    = regexp.MustCompile(`ptx(\d+)(\d)`)
+)
+
+// Clang reads clang's messages about a CUDA source.
+func Clang(stderr, source string, target document.Target) []diag.Diagnostic {
+	sourceLines := strings.Split(source, "\n")
+	var list []diag.Diagnostic
+	var includeLine string
+	for line := range strings.SplitSeq(beforeCrashReport(stderr), "\n") {
+		if match := includedFrom.FindStringSubmatch(line); match != nil {
+			includeLine = match[1]
+		}
+		match := clangLine.FindStringSubmatch(line)
+		if match == nil || !keeps(list, severityOf(match[4])) {
+			continue
+		}
+		file, severity, text := match[1], severityOf(match[4]), match[5]
+		switch {
+		case file == cuda.SourceName:
+			list = append(list, explainFeatures(placed(sourceLines, match[2], match[3], severity, text), target))
+		case severity == diag.Note: // about the prelude or a header, which the user cannot see
+		case strings.HasPrefix(file, toolchain.HeaderRoot+"/"):
+			header := strings.TrimPrefix(file, toolchain.HeaderRoot+"/")
+			list = append(list, placed(sourceLines, includeLine, "", severity, fmt.Sprintf("in <%s>: %s", header, text)))
+		default:
+			list = append(list, unplaced(severity, text))
+		}
+	}
+	return list
+}
+
+// explainFeatures replaces clang's list of every target that has a builtin with the oldest one.
+func explainFeatures(d diag.Diagnostic, target document.Target) diag.Diagnostic {
+	match := needsFeatures.FindStringSubmatch(d.Message)
+	if match == nil {
+		return d
+	}
+	var versions []string
+	for _, feature := range ptxFeature.FindAllStringSubmatch(match[2], -1) {
+		versions = append(versions, feature[1]+"."+feature[2])
+	}
+	var needs []string
+	if sm := nearest(smFeature.FindAllString(match[2], -1), target.SM); sm != "" {
+		d.Needs.SM, needs = sm, append(needs, sm)
+	}
+	if version := nearest(versions, target.PTX); version != "" {
+		d.Needs.PTX, needs = version, append(needs, "PTX "+version)
+	}
+	if needs != nil {
+		d.Message = fmt.Sprintf("%s needs %s; the target is %s with PTX %s", match[1], strings.Join(needs, " and "), target.SM, target.PTX)
+	}
+	return d
+}
+
+// nearest is the oldest choice after current, else the newest. It is empty when current will do.
+func nearest(choices []string, current string) string {
+	if len(choices) == 0 || slices.Contains(choices, current) {
+		return ""
+	}
+	slices.SortFunc(choices, toolchain.Compare)
+	i, _ := slices.BinarySearchFunc(choices, current, toolchain.Compare)
+	return choices[min(i, len(choices)-1)]
+}

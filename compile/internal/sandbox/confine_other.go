@@ -1,0 +1,27 @@
+//go:build !linux
+
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"syscall"
+)
+
+// CanConfine says why the system cannot confine a process, or returns nil.
+func CanConfine() error {
+	return fmt.Errorf("confinement needs Linux's Landlock and seccomp, and this system is %s", runtime.GOOS)
+}
+
+func ownExecutable() (string, error) { return os.Executable() }
+
+// Nothing here kills a child with its parent. A waiting one ends with its input, a busy one at its CPU limit.
+func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func restrictAndExec(policy Policy, path string, argv, env []string) error {
+	if policy.Confine {
+		return CanConfine()
+	}
+	return syscall.Exec(path, argv, env)
+}

@@ -1,0 +1,60 @@
+package sandbox
+
+import (
+	"os"
+	"slices"
+
+	seccomp "github.com/elastic/go-seccomp-bpf"
+	"github.com/elastic/go-seccomp-bpf/arch"
+	"golang.org/x/sys/unix"
+)
+
+// allowedCalls is what the dynamic loader and a compiler need. Nothing in it makes a socket or changes a file.
+var allowedCalls = []string{
+	"execve", "exit", "exit_group", "arch_prctl", "set_tid_address", "set_robust_list", "rseq", "prlimit64", "getrlimit",
+	"openat", "close", "read", "readv", "pread64", "write", "writev", "lseek", "getdents64", "getcwd",
+	"access", "faccessat", "faccessat2", "stat", "lstat", "fstat", "fstatat", "newfstatat", "statx", "readlink", "readlinkat",
+	"brk", "mmap", "munmap", "mremap", "mprotect", "madvise",
+	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "tgkill", "restart_syscall",
+	"clone", "futex", "sched_yield", "sched_getaffinity", "nanosleep", "clock_nanosleep",
+	"getpid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrandom", "getrusage", "uname",
+	"clock_gettime", "gettimeofday", "time",
+}
+
+func restrictSystemCalls() error {
+	machine, err := arch.GetInfo("")
+	if err != nil {
+		return err
+	}
+	allowed := slices.DeleteFunc(slices.Clone(allowedCalls), func(name string) bool {
+		_, exists := machine.SyscallNames[name]
+		return !exists
+	})
+	// The kernel takes the strictest verdict of all filters, so the first ones narrow what the last one allows.
+	for _, policy := range []seccomp.Policy{
+		refuse("openat", 2, seccomp.BitsSet, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC),
+		refuse("clone", 0, seccomp.BitsNotSet, unix.CLONE_THREAD),
+		refuse("tgkill", 0, seccomp.NotEqual, uint64(os.Getpid())),
+		refuse("prlimit64", 0, seccomp.NotEqual, 0),
+		{DefaultAction: seccomp.ActionErrno, Syscalls: []seccomp.SyscallGroup{
+			{Action: seccomp.ActionAllow, Names: allowed},
+			// A filter cannot see clone3's flags. On ENOSYS the C library uses clone.
+			{Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS), Names: []string{"clone3"}},
+		}},
+	} {
+		if err := seccomp.LoadFilter(seccomp.Filter{NoNewPrivs: true, Policy: policy}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func refuse(call string, argument uint32, test seccomp.Operation, value uint64) seccomp.Policy {
+	return seccomp.Policy{DefaultAction: seccomp.ActionAllow, Syscalls: []seccomp.SyscallGroup{{
+		Action: seccomp.ActionErrno,
+		NamesWithCondtions: []seccomp.NameWithConditions{{
+			Name:       call,
+			Conditions: seccomp.ArgumentConditions{{Argument: argument, Operation: test, Value: value}},
+		}},
+	}}}
+}

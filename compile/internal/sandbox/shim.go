@@ -1,0 +1,68 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// shimName is the argv[0] that tells a copy of the program to become a compiler.
+	shimName = "ptxplay-sandbox"
+	// shimFailure is the exit status when it could not. No LLVM tool uses it.
+	shimFailure = 125
+	openFiles   = 64
+)
+
+type shimOrder struct {
+	Policy    Policy
+	Path      string
+	Args, Env []string
+}
+
+// Doing this in init makes the sandbox work in any program that imports the package, tests included.
+func init() {
+	if len(os.Args) != 2 || os.Args[0] != shimName {
+		return
+	}
+	// Restrictions bind one thread, and exec keeps only that thread.
+	runtime.LockOSThread()
+	fmt.Fprintln(os.Stderr, becomeCompiler(os.Args[1]))
+	os.Exit(shimFailure)
+}
+
+// becomeCompiler returns only when it fails.
+func becomeCompiler(encoded string) error {
+	var order shimOrder
+	if err := json.Unmarshal([]byte(encoded), &order); err != nil {
+		return err
+	}
+	seconds := uint64(order.Policy.CPU/time.Second) + 1
+	for resource, limit := range map[int]unix.Rlimit{
+		unix.RLIMIT_CPU:    {Cur: seconds, Max: seconds + 1}, // the soft limit sends SIGXCPU, which names the cause
+		unix.RLIMIT_CORE:   {},
+		unix.RLIMIT_FSIZE:  {},
+		unix.RLIMIT_NOFILE: {Cur: openFiles, Max: openFiles},
+	} {
+		if err := lowerLimit(resource, limit); err != nil {
+			return err
+		}
+	}
+	// A bare name in argv[0] keeps the host's paths out of the compiler's messages.
+	argv := append([]string{filepath.Base(order.Path)}, order.Args...)
+	return restrictAndExec(order.Policy, order.Path, argv, order.Env)
+}
+
+// lowerLimit keeps a stricter limit that the host has set, since raising one is not permitted.
+func lowerLimit(resource int, limit unix.Rlimit) error {
+	var host unix.Rlimit
+	if err := unix.Getrlimit(resource, &host); err != nil {
+		return err
+	}
+	return unix.Setrlimit(resource, &unix.Rlimit{Cur: min(limit.Cur, host.Max), Max: min(limit.Max, host.Max)})
+}

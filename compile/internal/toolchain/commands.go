@@ -1,0 +1,86 @@
+package toolchain
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"ptxplay/compile/internal/sandbox"
+	"ptxplay/internal/document"
+)
+
+const (
+	// DefaultTriple is for CUDA, and for IR that names no NVPTX triple.
+	DefaultTriple = "nvptx64-nvidia-cuda"
+	// BackEndOnly is the optimisation level that runs no optimiser.
+	BackEndOnly = "llc"
+	// HeaderRoot is where clang sees its headers, wherever they are.
+	HeaderRoot = "/include"
+)
+
+var nvptxTriple = regexp.MustCompile(`^nvptx(64)?(-[\w.]{0,32}){0,3}$`)
+
+// IsNVPTX reports whether a triple names our back end and is fit for a command line.
+func IsNVPTX(triple string) bool { return nvptxTriple.MatchString(triple) }
+
+// Settings are all that a user can choose about a command line. The caller has validated them.
+type Settings struct {
+	Triple string
+	Target document.Target
+	// Level is BackEndOnly or "O0" to "O3".
+	Level string
+}
+
+func (s Settings) feature() string { return "+ptx" + strings.ReplaceAll(s.Target.PTX, ".", "") }
+
+func (s Settings) machine() []string {
+	args := []string{"-mtriple=" + s.Triple, "-mcpu=" + s.Target.SM, "-mattr=" + s.feature()}
+	if s.Level != BackEndOnly {
+		args = append(args, "-"+s.Level)
+	}
+	return args
+}
+
+// BackEnd turns IR into PTX.
+func (t *Toolchain) BackEnd(s Settings) sandbox.Command { return command(t.LLC, s.machine()...) }
+
+// Optimiser turns IR into optimised IR.
+func (t *Toolchain) Optimiser(s Settings) sandbox.Command {
+	return command(t.Opt, append(s.machine(), "-S")...)
+}
+
+// FrontEnd turns CUDA into optimised IR. It bypasses clang's driver, which would make the result depend on the
+// host's processor, C library and CUDA toolkit; the flags are those that the driver passes for device code.
+func (t *Toolchain) FrontEnd(s Settings, debugInfo bool) sandbox.Command {
+	args := []string{
+		"-cc1", "-x", "cuda", "-fcuda-is-device", "-emit-llvm", "-o", "-", "-disable-free",
+		"-triple", s.Triple, "-aux-triple", "x86_64-unknown-linux-gnu",
+		"-target-cpu", s.Target.SM, "-target-feature", s.feature(),
+		"-std=c++20", "-fgnuc-version=4.2.1", "-mframe-pointer=all", "-fno-threadsafe-statics",
+		"-mllvm", "-enable-memcpyopt-without-libcalls",
+		"-fnative-half-arguments-and-returns",
+		"-ivfsoverlay", sandbox.AttachmentPath, "-nostdsysteminc", "-nobuiltininc", "-internal-isystem", HeaderRoot,
+		"-fno-caret-diagnostics", "-ferror-limit", "20", "-Wunused-function",
+	}
+	switch s.Level {
+	case BackEndOnly:
+		args = append(args, "-O0", "-disable-O0-optnone")
+	case "O2", "O3":
+		args = append(args, "-"+s.Level, "-vectorize-loops", "-vectorize-slp")
+	default:
+		args = append(args, "-"+s.Level)
+	}
+	if debugInfo {
+		args = append(args, "-debug-info-kind=limited", "-dwarf-version=2", "-w")
+	}
+	clang := command(t.Clang, args...)
+	// With this overlay clang's file system is its headers alone, also where the system cannot confine it.
+	clang.Attachment = fmt.Sprintf(`{"version": 0, "fallthrough": false, "use-external-names": false,
+		"roots": [{"type": "directory-remap", "name": %q, "external-contents": %q}]}`, HeaderRoot, t.headers)
+	return clang
+}
+
+func command(tool string, args ...string) sandbox.Command {
+	// Nobody reads a crash's stack, and symbolising it takes seconds.
+	return sandbox.Command{Path: tool, Args: args, Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1"}}
+}

@@ -1,0 +1,114 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/linemap"
+	"ptxplay/compile/internal/llvmir"
+	"ptxplay/compile/internal/message"
+	"ptxplay/compile/internal/sandbox"
+	"ptxplay/compile/internal/signature"
+	"ptxplay/internal/diag"
+)
+
+func (j *job) result(plain, twin build) *Result {
+	if result := j.overLimit(plain); result != nil {
+		return result
+	}
+	located := llvmir.Parse(twin.ir())
+	result := &Result{
+		Status:      StatusCompileError,
+		IR:          plain.ir(),
+		Target:      j.settings.Target,
+		Diagnostics: append(slices.Clone(j.notes), j.diagnostics(plain, located)...),
+	}
+	if !plain.succeeded() {
+		if !diag.HasErrors(result.Diagnostics) {
+			result.Diagnostics = append(result.Diagnostics, message.Crash(plain.last().tool))
+		}
+		return result
+	}
+
+	result.Status, result.PTX, result.Target.PTX = StatusOK, plain.last().Stdout, plain.version
+	if twin.succeeded() {
+		result.Lines = linemap.Build(result.PTX, twin.last().Stdout, cuda.SourceName)
+		j.dropForeignLines(result.Lines)
+	} else {
+		result.Lines = make([]int, strings.Count(result.PTX, "\n")+1)
+		result.Diagnostics = append(result.Diagnostics, Diagnostic{Severity: diag.Note,
+			Message: "the PTX is not linked to source lines, because compiling with line information failed or met a limit"})
+	}
+	switch {
+	case j.module == nil:
+		result.Signatures = signature.OfCUDA(llvmir.Parse(result.IR), located)
+	case j.optimises():
+		result.Signatures = signature.OfIR(j.module, llvmir.Parse(result.IR))
+	default:
+		result.Signatures = signature.OfIR(j.module, j.module)
+	}
+	return result
+}
+
+// dropForeignLines clears the lines that a #line directive has moved past the source's end.
+func (j *job) dropForeignLines(lines []int) {
+	last := strings.Count(j.source, "\n") + 1
+	for i, line := range lines {
+		if line > last {
+			lines[i] = 0
+		}
+	}
+}
+
+// overLimit is the result of a build that met a limit, or nil.
+func (j *job) overLimit(b build) *Result {
+	switch last := b.last(); {
+	case last.Ending == sandbox.TooMuchCPU:
+		return j.overTime()
+	case last.Ending == sandbox.TooMuchOutput:
+		return refusal(StatusLimit, j.settings.Target, "%s printed more than the limit of %d bytes; simplify the source", last.tool, j.limits.Output)
+	case last.Ending == sandbox.Crashed && message.OutOfMemory(last.Stderr):
+		return refusal(StatusLimit, j.settings.Target, "%s needed more memory than the limit of %d MiB; simplify the source", last.tool, j.limits.Memory>>20)
+	}
+	return nil
+}
+
+// diagnostics reads every stage's messages. located is the twin's IR, which knows the lines of generated code.
+func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
+	target := j.settingsOf(b.variant).Target
+	var list []Diagnostic
+	for i, s := range b.stages {
+		if s.Stderr == "" {
+			continue
+		}
+		if s.tool == frontEnd {
+			list = append(list, message.Clang(s.Stderr, j.source, target)...)
+			continue
+		}
+		input := message.IRInput{Module: j.module, Written: true, Target: target}
+		if i > 0 {
+			input = message.IRInput{Module: located, Target: target, Locate: located.Locator(cuda.SourceName)}
+		}
+		messages := message.Syntax(s.Stderr, input)
+		if messages == nil {
+			messages = message.BackEnd(s.Stderr, input)
+		}
+		list = append(list, messages...)
+	}
+	return list
+}
+
+// higherVersionMayCure reports whether a build failed in a way that can depend on the PTX version.
+func (j *job) higherVersionMayCure(b build) bool {
+	if b.err != nil || b.succeeded() || j.overLimit(b) != nil {
+		return false
+	}
+	last := b.last()
+	if last.tool == frontEnd {
+		return slices.ContainsFunc(message.Clang(last.Stderr, j.source, j.settings.Target), func(d Diagnostic) bool {
+			return d.Needs.PTX != "" && d.Needs.SM == ""
+		})
+	}
+	return last.tool == backEnd && !message.IsSyntax(last.Stderr)
+}
