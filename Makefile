@@ -1,0 +1,54 @@
+GOLANGCI_LINT_VERSION := v2.14.0
+
+TOOLS := .tools
+GOLANGCI_LINT := $(TOOLS)/bin/golangci-lint
+GOLANGCI_LINT_STAMP := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
+NODE_MODULES := web/ui/node_modules/.package-lock.json
+NPM := npm --prefix web/ui
+
+.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools
+# Installs must not overlap, and the browser tests use the bundle that check-generated rewrites.
+.NOTPARALLEL:
+
+# Serves the playground. Flags go in ARGS: make run ARGS='--addr 127.0.0.1:9000'
+run: build
+	@scripts/install-llvm.sh || echo 'Starting without LLVM: only PTX input will work.'
+	./playground $(ARGS)
+
+build:
+	CGO_ENABLED=0 go build -o playground ./cmd/playground
+
+setup:
+	@scripts/install-llvm.sh
+
+generate: $(NODE_MODULES)
+	go generate ./...
+
+test: check-generated lint test-go test-ui test-browser
+
+lint: $(GOLANGCI_LINT_STAMP) $(NODE_MODULES)
+	$(GOLANGCI_LINT) run ./...
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+check-generated: $(NODE_MODULES)
+	scripts/check-generated.sh
+
+test-go: setup test-tools
+	go test -race ./...
+
+test-ui: $(NODE_MODULES)
+	$(NPM) test
+
+test-browser: setup build $(NODE_MODULES)
+	$(NPM) run test:browser
+
+test-tools:
+	@scripts/install-test-tools.sh
+
+$(NODE_MODULES): web/ui/package-lock.json | test-tools
+	$(NPM) ci --no-audit --no-fund
+
+$(GOLANGCI_LINT_STAMP):
+	GOBIN="$(CURDIR)/$(TOOLS)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	touch $@

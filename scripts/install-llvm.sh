@@ -1,0 +1,69 @@
+#!/bin/sh
+# Installs LLVM and clang unless they are there: by apt, else Homebrew, else conda-forge without root.
+set -eu
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+major=22
+conda_prefix="${XDG_DATA_HOME:-${HOME:-}/.local/share}/ptxplay/llvm-$major"
+
+# has_tool FOLDER NAME: the folder has the tool, in our version by its own account.
+has_tool() {
+	for tool in "$1/$2-$major" "$1/$2"; do
+		if [ -x "$tool" ] && "$tool" --version 2>/dev/null | grep -q "version $major\."; then return 0; fi
+	done
+	return 1
+}
+
+# The folders that the playground searches (compile/internal/toolchain/find.go), one a line.
+folders() {
+	echo "/usr/lib/llvm-$major/bin"
+	for brew in "${HOMEBREW_PREFIX:-/opt/homebrew}" /opt/homebrew /usr/local /home/linuxbrew/.linuxbrew; do
+		echo "$brew/opt/llvm@$major/bin"
+		echo "$brew/opt/llvm/bin"
+	done
+	echo "$conda_prefix/bin"
+	echo "$PATH" | tr : '\n'
+}
+
+installed() {
+	folders | {
+		while read -r folder; do
+			if has_tool "$folder" llc && has_tool "$folder" opt && has_tool "$folder" clang; then exit 0; fi
+		done
+		exit 1
+	}
+}
+
+by_apt() { can_use_apt && apt_install "llvm-$major" "clang-$major"; }
+
+by_homebrew() { has brew && brew_install "llvm@$major"; }
+
+by_conda() {
+	for conda in micromamba mamba conda; do
+		has "$conda" || continue
+		say "installing LLVM $major from conda-forge with $conda, into $conda_prefix"
+		if "$conda" create --yes --quiet --prefix "$conda_prefix" --override-channels --channel conda-forge \
+			"llvm-tools=$major" "clang-$major"; then return 0; fi
+	done
+	return 1
+}
+
+if installed; then exit 0; fi
+say "LLVM $major is missing; trying apt, then Homebrew, then conda-forge"
+for way in by_apt by_homebrew by_conda; do
+	if "$way" && installed; then
+		say "LLVM $major is installed"
+		exit 0
+	fi
+done
+
+cat >&2 <<EOF
+setup: could not install LLVM $major. Do one of these, then run make again:
+  Debian, Ubuntu   sudo apt-get install llvm-$major clang-$major
+                   (where the release lacks them, add LLVM's own apt repository first)
+  Homebrew         brew install llvm@$major
+  without root     install micromamba, mamba or conda, and this script does the rest
+  any other way    put llc, opt and clang $major in one folder on PATH
+EOF
+exit 1

@@ -1,0 +1,29 @@
+#!/bin/sh
+# Installs what the tests need beyond Go and LLVM: a C compiler for the race detector, Node.js and Chromium.
+set -eu
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# need WHAT CHECK APT_PACKAGES BREW_ARGUMENTS
+# shellcheck disable=SC2086 # the package lists are split on purpose
+need() {
+	if "$2"; then return 0; fi
+	say "$1 is missing"
+	if can_use_apt && apt_install $3 && "$2"; then return 0; fi
+	if has brew && brew_install $4 && "$2"; then return 0; fi
+	say "could not install $1. Install it (apt-get install $3, or brew install $4), then run make again."
+	exit 1
+}
+
+has_compiler() { has "$(go env CC)"; }
+
+has_node() { has npm && has node && [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ]; }
+
+has_chromium() {
+	[ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ||
+		[ -d "/Applications/Google Chrome.app" ]
+}
+
+need "a C compiler" has_compiler "gcc libc6-dev" gcc
+need "Node.js 20 or later" has_node "nodejs npm" node
+need Chromium has_chromium chromium "--cask google-chrome"
