@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { browserSuite } from "./harness.js";
+import { SCALE_KERNEL } from "./sources.js";
+
+const test = browserSuite();
+
+const FIRST_LOAD_LIMIT = 300_000;
+const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
+
+async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+    [],
+  );
+}
+
+async function auditEveryView(playground, { page }) {
+  await playground.click("Step");
+  await assertAccessible(page);
+
+  await playground.click("Examples");
+  await assertAccessible(page);
+  await playground.press("Escape");
+
+  await playground.write("cuda", SCALE_KERNEL);
+  await playground.click("Run");
+  await playground.share();
+  await assertAccessible(page);
+
+  await playground.write("cuda", `${SCALE_KERNEL} oops`);
+  await playground.fill("Value of factor", "x");
+  await assertAccessible(page);
+}
+
+test("axe finds nothing serious in the light theme", auditEveryView, { colorScheme: "light" });
+test("axe finds nothing serious in the dark theme", auditEveryView, { colorScheme: "dark" });
+
+test(
+  "a phone needs no sideways scrolling, and keeps Step in reach",
+  async (playground, { page }) => {
+    await playground.openExample("Rotate with one funnel shift");
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    const step = await page.getByRole("button", { name: "Step", exact: true }).boundingBox();
+    assert.ok(step.y + step.height <= PHONE.viewport.height);
+    await playground.click("Run");
+    assert.equal(await playground.returned(), "0x00000018");
+    await assertAccessible(page);
+  },
+  PHONE,
+);
+
+test("the keyboard alone opens an example, leaves the editor and steps", async (playground, { page }) => {
+  const focusedLabel = () => page.evaluate(() => document.activeElement.ariaLabel);
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter"]) {
+    await playground.press(key);
+  }
+  assert.equal(await focusedLabel(), "Examples");
+  const source = await playground.source();
+
+  for (let presses = 0; presses < 30 && (await focusedLabel()) !== "Step"; presses++) {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Tab");
+  }
+  await playground.press("Enter");
+  assert.ok(await page.getByText("step 1", { exact: true }).isVisible());
+  assert.equal(await playground.source(), source);
+});
+
+test("the chosen theme outlasts a reload", async (playground, { page }) => {
+  await playground.click("Use the dark theme");
+  await playground.open(page.url());
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
+});
+
+test("the first load is small", async (_playground, { page }) => {
+  const bytes = await page.evaluate(async () => {
+    await document.fonts.ready;
+    return performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0);
+  });
+  assert.ok(bytes > 0 && bytes < FIRST_LOAD_LIMIT, `${bytes} bytes`);
+});
+
+test("compilers that are not confined are mentioned", async (playground, { page }) => {
+  await page.route("**/api/v1/toolchain", async (route) => {
+    const toolchain = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...toolchain, confined: false, unconfined: "this kernel has no Landlock" } });
+  });
+  await playground.open(page.url());
+  assert.match(await page.getByRole("complementary").textContent(), /not confined.*this kernel has no Landlock/);
+});

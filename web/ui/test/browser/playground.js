@@ -1,0 +1,91 @@
+/** The page as a user handles it. Each action returns once the page has nothing left to wait for. */
+export class Playground {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: "Source", exact: true });
+    this.output = page.getByRole("textbox", { name: "PTX output" });
+    this.problems = page.getByRole("list", { name: "Problems" });
+    this.result = page.getByRole("region", { name: "Result" });
+  }
+
+  async open(url) {
+    await this.page.goto(url);
+    await this.settled();
+    return this;
+  }
+
+  async settled() {
+    await this.page.locator('.debugger-pane[aria-busy="false"]').waitFor({ state: "attached" });
+  }
+
+  control(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  async pick(label, value) {
+    await this.control(label).selectOption(value);
+    await this.settled();
+  }
+
+  async fill(label, value) {
+    await this.control(label).fill(value);
+    await this.settled();
+  }
+
+  async click(name) {
+    await this.page.getByRole("button", { name, exact: true }).click();
+    await this.settled();
+  }
+
+  async press(key) {
+    await this.page.keyboard.press(key);
+    await this.settled();
+  }
+
+  async paste(source) {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), source);
+    await this.editor.press("ControlOrMeta+a");
+    await this.editor.press("ControlOrMeta+v");
+  }
+
+  async write(language, source) {
+    await this.pick("Language", language);
+    await this.paste(source);
+    await this.settled();
+  }
+
+  async openExample(title) {
+    await this.click("Examples");
+    await this.page.getByRole("dialog").getByText(title, { exact: true }).click();
+    await this.settled();
+  }
+
+  async share() {
+    await this.click("Share");
+    await this.page.getByText("Link copied").waitFor();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async stepToEnd() {
+    while (!(await this.result.isVisible())) {
+      await this.click("Step");
+    }
+  }
+
+  async source() {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  async ptx() {
+    return (await this.output.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  returned() {
+    return this.page.locator(".returned-hex").textContent();
+  }
+
+  /** The hex, type and value columns of the rows that match. */
+  registerCells(selector) {
+    return this.page.locator(`tr${selector} td`).allTextContents();
+  }
+}
