@@ -2,6 +2,7 @@
 
 import type { Extension } from "@codemirror/state";
 import { computed } from "@preact/signals";
+import type { Diagnostic, MachineState } from "../api/types";
 import { executionLayer, focusLayer, linkLayer, revealLine } from "../editor/marks";
 import { reportLines } from "../editor/setup";
 import type { LineLink } from "../model/links";
@@ -17,7 +18,7 @@ export function lineEvents({ focus }: Store, side: Side): Extension {
 }
 
 export function lineBindings(store: Store, side: Side): Binding[] {
-  const { compiler, debug, focus, source } = store;
+  const { compiler, debug, focus, form, generation, source } = store;
   const linesOf = (link: LineLink) => (side === "source" ? [link.sourceLine] : link.ptxLines);
   const links = computed(() => (source.isPtx.value ? [] : compiler.links.value));
   const counterpart = computed(() => focus.counterpart(side));
@@ -43,15 +44,35 @@ export function lineBindings(store: Store, side: Side): Binding[] {
 
   const markExecution: Binding = (view) => {
     const state = debug.state.value;
-    const stop = state?.result?.status === "ok" ? undefined : state?.result?.diagnostics.at(-1);
-    const place = stop ?? state;
-    const line = (side === "source" ? place?.line : place?.ptxLine) ?? 0;
-    executionLayer.show(view, [{ line, className: stop ? "line-fault" : "line-current" }]);
-    // Every keystroke restarts the run, which must not scroll away from what is being typed.
-    if (side === "ptx" || state?.stopped !== "start") {
-      revealLine(view, line);
-    }
+    const className = stopOf(state) ? "line-fault" : "line-current";
+    executionLayer.show(view, [{ line: executionLine(state, side), className }]);
   };
 
-  return [colourLinks, markFocus, followCursor, markExecution];
+  // Every keystroke starts a new run, which must not scroll either pane. A move, or another function, should.
+  let previousState: MachineState | null = null;
+  let previousSubject = "";
+  const followExecution: Binding = (view) => {
+    const state = debug.state.value;
+    if (state) {
+      const subject = `${generation.peek()} ${form.entry.peek()?.sourceName}`;
+      const moved = previousState !== null || state.step > 0;
+      if (moved || (subject !== previousSubject && !view.hasFocus)) {
+        revealLine(view, executionLine(state, side));
+      }
+      previousSubject = subject;
+    }
+    previousState = state;
+  };
+
+  return [colourLinks, markFocus, followCursor, markExecution, followExecution];
+}
+
+/** Where and why a run ended badly, if it did. */
+function stopOf(state: MachineState | null): Diagnostic | undefined {
+  return state?.result?.status === "ok" ? undefined : state?.result?.diagnostics.at(-1);
+}
+
+function executionLine(state: MachineState | null, side: Side): number {
+  const place = stopOf(state) ?? state;
+  return (side === "source" ? place?.line : place?.ptxLine) ?? 0;
 }

@@ -1,6 +1,6 @@
 /** Outlines on a 16 by 16 grid. */
 const PATHS = {
-  step: "M8 2v7.5M4.8 6.5 8 9.7l3.2-3.2M4 13h8",
+  step: "M3.5 3.3v9.4L10 8zM12.5 3.3v9.4",
   run: "M4.5 2.8v10.4L13 8z",
   pause: "M5.5 3v10M10.5 3v10",
   restart: "M2.9 9.2a5.2 5.2 0 1 0 1.2-4.7L2.6 6M2.5 2.6V6h3.4",

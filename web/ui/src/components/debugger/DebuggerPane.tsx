@@ -20,10 +20,10 @@ export function DebuggerPane() {
 }
 
 function Run() {
-  const { debug } = useStore();
+  const { debug, compiler } = useStore();
   const state = debug.shownState.value;
   return (
-    <div class="run" data-stale={state !== debug.state.value}>
+    <div class="run" data-stale={state !== debug.state.value || compiler.pending.value}>
       {debug.error.value && (
         <p class="callout error" role="alert">
           <Icon name="error" />

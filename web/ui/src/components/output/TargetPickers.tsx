@@ -9,7 +9,7 @@ export function TargetPickers() {
 
   const sms = toolchain.sms.map(({ name }) => ({ value: name }));
   const versions = [
-    { value: "", label: resolved ? `Lowest that works: ${resolved}` : "Lowest that works" },
+    { value: "", label: resolved ? `PTX ${resolved} (lowest)` : "PTX (lowest)" },
     ...toolchain.ptxVersions.map((version) => ({
       value: version,
       label: `PTX ${version}`,
@@ -26,6 +26,7 @@ export function TargetPickers() {
       <Picker label="Architecture" value={source.sm.value} options={sms} onChange={(sm) => source.setTarget({ sm })} />
       <Picker
         label="PTX version"
+        title="PTX version: the lowest that works for this code and architecture, unless you pick one"
         value={source.ptxVersion.value}
         options={versions}
         onChange={(ptx) => source.setTarget({ ptx })}

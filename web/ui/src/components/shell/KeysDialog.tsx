@@ -4,7 +4,7 @@ import { Dialog } from "../controls/Dialog";
 const EDITOR_KEYS = [
   { description: "Find and replace", keys: ["Control+F"] },
   { description: "Comment lines out, or back in", keys: ["Control+/"] },
-  { description: "Undo typing, then the opening of an example or link", keys: ["Control+Z"] },
+  { description: "Undo typing, or the opening of an example or link", keys: ["Control+Z"] },
   { description: "Move the focus out of the editor", keys: ["Esc, then Tab"] },
 ];
 

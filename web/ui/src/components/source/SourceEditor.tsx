@@ -55,12 +55,12 @@ function setUp(store: Store): EditorSetup {
   };
 }
 
-/** With no typing left to undo, the same key undoes the opening of the document. */
+/** Until something is typed, the undo key undoes the opening. After that, leaving would drop the typing's history. */
 function documentHistoryKeys({ history, focus }: Store): Extension {
-  function travelWhenEmpty(depth: typeof undoDepth, direction: "undo" | "redo") {
+  function travelIfUntouched(direction: "undo" | "redo") {
     return (view: EditorView) => {
       const destinations = direction === "undo" ? history.earlier : history.later;
-      if (depth(view.state) > 0 || destinations.value.length === 0) {
+      if (undoDepth(view.state) + redoDepth(view.state) > 0 || destinations.value.length === 0) {
         return false;
       }
       history[direction]();
@@ -70,8 +70,8 @@ function documentHistoryKeys({ history, focus }: Store): Extension {
     };
   }
   return keymap.of([
-    { key: "Mod-z", run: travelWhenEmpty(undoDepth, "undo") },
-    { key: "Mod-Shift-z", run: travelWhenEmpty(redoDepth, "redo") },
-    { key: "Mod-y", run: travelWhenEmpty(redoDepth, "redo") },
+    { key: "Mod-z", run: travelIfUntouched("undo") },
+    { key: "Mod-Shift-z", run: travelIfUntouched("redo") },
+    { key: "Mod-y", run: travelIfUntouched("redo") },
   ]);
 }
