@@ -54,7 +54,7 @@ func (b build) ir() string {
 func (b build) needsTwin() bool { return b.succeeded() || b.ir() != "" }
 
 func (j *job) run(ctx context.Context) (*Result, error) {
-	first := variant{version: j.settings.Target.PTX}
+	first := variant{version: j.settings.Target.PTX, keepUncalled: j.module == nil && cuda.MayDropFunction(j.source)}
 	plain, twin := j.buildBoth(ctx, first)
 	if j.dropsFunctions(plain) {
 		first.keepUncalled = true
@@ -121,7 +121,7 @@ func (j *job) settingsOf(v variant) toolchain.Settings {
 // dropsFunctions reports whether clang left out a function, as C++ does with uncalled static and inline ones.
 // Keeping those always would show each inlined helper twice.
 func (j *job) dropsFunctions(b build) bool {
-	if j.module != nil || b.ir() == "" {
+	if j.module != nil || b.keepUncalled || b.ir() == "" {
 		return false
 	}
 	return cuda.DroppedFunction(b.stages[0].Stderr) || len(llvmir.Parse(b.ir()).Functions) == 0

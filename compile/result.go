@@ -86,9 +86,9 @@ func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 			list = append(list, message.Clang(s.Stderr, j.source, target)...)
 			continue
 		}
-		input := message.IRInput{Module: j.module, Written: true, Target: target}
+		input := message.IRInput{Module: j.module, Written: true, Target: target, AnyVersion: j.anyVersion}
 		if i > 0 {
-			input = message.IRInput{Module: located, Target: target, Locate: located.Locator(cuda.SourceName)}
+			input.Module, input.Written, input.Locate = located, false, located.Locator(cuda.SourceName)
 		}
 		messages := message.Syntax(s.Stderr, input)
 		if messages == nil {

@@ -51,12 +51,10 @@ by_conda() {
 
 if installed; then exit 0; fi
 say "LLVM $major is missing; trying apt, then Homebrew, then conda-forge"
-for way in by_apt by_homebrew by_conda; do
-	if "$way" && installed; then
-		say "LLVM $major is installed"
-		exit 0
-	fi
-done
+if { by_apt && installed; } || { by_homebrew && installed; } || { by_conda && installed; }; then
+	say "LLVM $major is installed"
+	exit 0
+fi
 
 cat >&2 <<EOF
 setup: could not install LLVM $major. Do one of these, then run make again:

@@ -3,6 +3,7 @@ package cuda
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 )
 
@@ -25,4 +26,27 @@ func Unit(source string, keepUncalled bool) string {
 // DroppedFunction reports whether clang's messages tell of a function left out because nothing calls it.
 func DroppedFunction(messages string) bool {
 	return strings.Contains(messages, "[-Wunused-function]") || strings.Contains(messages, "[-Wunneeded-internal-declaration]")
+}
+
+var (
+	inlineFunction        = regexp.MustCompile(`\b(?:inline|__forceinline__)\b[\w\s:*&<>,]{0,200}?(\w+)\s*\(`)
+	explicitInstantiation = regexp.MustCompile(`\btemplate\s+__device__\b`)
+	identifier            = regexp.MustCompile(`\w+`)
+	comment               = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
+)
+
+// MayDropFunction reports whether the source seems to have a function that clang drops without a message: an
+// inline one that is named only once, or an explicit instantiation. A false alarm only shows more functions.
+func MayDropFunction(source string) bool {
+	source = comment.ReplaceAllString(source, " ")
+	mentions := map[string]int{}
+	for _, name := range identifier.FindAllString(source, -1) {
+		mentions[name]++
+	}
+	for _, match := range inlineFunction.FindAllStringSubmatch(source, -1) {
+		if mentions[match[1]] == 1 {
+			return true
+		}
+	}
+	return explicitInstantiation.MatchString(source)
 }

@@ -29,6 +29,8 @@ type IRInput struct {
 	// Written is false when clang or opt made the module, so that its lines are not the user's.
 	Written bool
 	Target  document.Target
+	// AnyVersion is set when the PTX version was free to rise.
+	AnyVersion bool
 	// Locate gives the source line of an instruction in a module that was not written, or of its function for nil.
 	Locate func(f llvmir.Function, instruction llvmir.Tokens) int
 }
@@ -98,7 +100,11 @@ func (in IRInput) explain(severity diag.Severity, text, function string) diag.Di
 	}
 	if match := noIntrinsic.FindStringSubmatch(text); match != nil {
 		culprit = "@" + match[1]
-		text = fmt.Sprintf("%s is not available on %s; choose a newer architecture or PTX version", match[1], in.Target.SM)
+		text = fmt.Sprintf("%s is not available on %s with PTX %s; choose a newer architecture or PTX version",
+			match[1], in.Target.SM, in.Target.PTX)
+		if in.AnyVersion {
+			text = fmt.Sprintf("%s is not available on %s with any PTX version; choose a newer architecture", match[1], in.Target.SM)
+		}
 	} else if match := noSelection.FindStringSubmatch(text); match != nil {
 		// The node for llvm.sin is fsin, and so on.
 		culprit = "@llvm." + strings.TrimPrefix(match[1], "f")

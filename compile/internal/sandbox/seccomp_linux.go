@@ -17,7 +17,7 @@ var allowedCalls = []string{
 	"brk", "mmap", "munmap", "mremap", "mprotect", "madvise",
 	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "tgkill", "restart_syscall",
 	"clone", "futex", "sched_yield", "sched_getaffinity", "nanosleep", "clock_nanosleep",
-	"getpid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrandom", "getrusage", "uname",
+	"getpid", "getpgrp", "getpgid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrandom", "getrusage", "uname",
 	"clock_gettime", "gettimeofday", "time",
 }
 

@@ -18,7 +18,7 @@ type Signature struct {
 	// Name is the function's name in the PTX, SourceName the one that its author wrote.
 	Name, SourceName string
 	Line             int
-	// Params has one entry for each PTX parameter.
+	// Params has one entry for each PTX parameter, except the one that carries variadic arguments.
 	Params []Parameter
 	// Result is nil when nothing is returned.
 	Result *Parameter
@@ -105,8 +105,7 @@ func ofFunction(f llvmir.Function) Signature {
 		s.Params = append(s.Params, param)
 	}
 	if typ, _ := f.Prefix.FirstType(); typ != nil && typ.String() != "void" {
-		result := ofType(typ, f.Prefix)
-		s.Result = asResult(result)
+		s.Result = asResult(ofType(typ, f.Prefix))
 	}
 	return s
 }
