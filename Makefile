@@ -6,6 +6,11 @@ GOLANGCI_LINT_STAMP := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 NODE_MODULES := web/ui/node_modules/.package-lock.json
 NPM := npm --prefix web/ui
 
+# The browser tests look on PATH, where macOS has no browser.
+ifneq ($(wildcard /Applications/Google\ Chrome.app),)
+export CHROMIUM ?= /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
+endif
+
 .PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools
 # Installs must not overlap, and the browser tests use the bundle that check-generated rewrites.
 .NOTPARALLEL:

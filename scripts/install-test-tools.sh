@@ -21,6 +21,7 @@ has_node() { has npm && has node && [ "$(node -p 'parseInt(process.versions.node
 
 has_chromium() {
 	[ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome ||
+		has google-chrome-stable ||
 		[ -d "/Applications/Google Chrome.app" ]
 }
 
