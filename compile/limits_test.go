@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -59,7 +60,7 @@ func TestLimits(t *testing.T) {
 		{compile.Limits{Output: 100_000}, ir("sm_80", "@a = addrspace(1) global {[99999 x i8], i8} {[99999 x i8] zeroinitializer, i8 1}"), "llc printed more than the limit of 100000 bytes"},
 		{compile.Limits{Memory: 128 << 20}, cuda("sm_80", huge), "clang needed more memory than the limit of 128 MiB"},
 	} {
-		if c.limits.Memory != 0 && !compiler.Info().Confined {
+		if c.limits.Memory != 0 && runtime.GOOS != "linux" {
 			continue // macOS does not enforce memory limits
 		}
 		limited := compile.New(compile.Options{Limits: c.limits})
