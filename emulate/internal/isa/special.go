@@ -1,0 +1,133 @@
+package isa
+
+import (
+	"regexp"
+	"strings"
+
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/lower"
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/number"
+	"ptxplay/internal/ptx"
+)
+
+// specialRegister is a read-only register. Those with axes take .x, .y or .z, and those with no value are not emulated.
+type specialRegister struct {
+	t     number.Type
+	since string
+	axes  func(c *machine.Context, lane int) [3]int
+	value func(c *machine.Context, lane int) uint64
+}
+
+func always(value uint64) func(*machine.Context, int) uint64 {
+	return func(*machine.Context, int) uint64 { return value }
+}
+
+func laneMask(of func(own uint64) uint64) specialRegister {
+	return specialRegister{t: "u32", value: func(_ *machine.Context, lane int) uint64 { return of(1 << lane) }}
+}
+
+func blockIndex(c *machine.Context, _ int) [3]int { return c.Grid.Coordinates(c.Block.Index) }
+
+func gridSize(c *machine.Context, _ int) [3]int { return c.Grid }
+
+// Time is the step number, so that a run that reads the clock is still repeatable.
+func clock(c *machine.Context, _ int) uint64 { return uint64(c.Step) }
+
+// The machine is one multiprocessor, and each block is a cluster of its own.
+var specialRegisters = map[string]specialRegister{
+	"%tid": {t: "u32", axes: func(c *machine.Context, lane int) [3]int {
+		return c.Setup.Block.Coordinates(c.Warp.Index*lanes.Count + lane)
+	}},
+	"%ntid":   {t: "u32", axes: func(c *machine.Context, _ int) [3]int { return c.Setup.Block }},
+	"%ctaid":  {t: "u32", axes: blockIndex},
+	"%nctaid": {t: "u32", axes: gridSize},
+
+	"%laneid":  {t: "u32", value: func(_ *machine.Context, lane int) uint64 { return uint64(lane) }},
+	"%warpid":  {t: "u32", value: func(c *machine.Context, _ int) uint64 { return uint64(c.Warp.Index) }},
+	"%nwarpid": {t: "u32", value: always(64)},
+	"%smid":    {t: "u32", value: always(0)},
+	"%nsmid":   {t: "u32", value: always(1)},
+	"%gridid":  {t: "u64", value: always(1)},
+
+	"%lanemask_eq": laneMask(func(own uint64) uint64 { return own }),
+	"%lanemask_lt": laneMask(func(own uint64) uint64 { return own - 1 }),
+	"%lanemask_le": laneMask(func(own uint64) uint64 { return 2*own - 1 }),
+	"%lanemask_gt": laneMask(func(own uint64) uint64 { return -(2 * own) }),
+	"%lanemask_ge": laneMask(func(own uint64) uint64 { return -own }),
+
+	"%clock":          {t: "u32", value: clock},
+	"%clock_hi":       {t: "u32", since: "20/5.0", value: func(c *machine.Context, _ int) uint64 { return uint64(c.Step) >> 32 }},
+	"%clock64":        {t: "u64", value: clock},
+	"%globaltimer":    {t: "u64", since: "30/3.1", value: clock},
+	"%globaltimer_lo": {t: "u32", since: "30/3.1", value: clock},
+	"%globaltimer_hi": {t: "u32", since: "30/3.1", value: func(c *machine.Context, _ int) uint64 { return uint64(c.Step) >> 32 }},
+
+	"%dynamic_smem_size": {t: "u32", since: "20/4.1", value: func(c *machine.Context, _ int) uint64 { return uint64(c.DynamicBytes) }},
+	"%total_smem_size": {t: "u32", since: "20/4.1", value: func(c *machine.Context, _ int) uint64 {
+		const allocationUnit = 128
+		return uint64(machine.AlignUp(c.SharedBytes, allocationUnit))
+	}},
+
+	"%clusterid":           {t: "u32", since: "90/7.8", axes: blockIndex},
+	"%nclusterid":          {t: "u32", since: "90/7.8", axes: gridSize},
+	"%cluster_ctaid":       {t: "u32", since: "90/7.8", axes: func(*machine.Context, int) [3]int { return [3]int{} }},
+	"%cluster_nctaid":      {t: "u32", since: "90/7.8", axes: func(*machine.Context, int) [3]int { return [3]int{1, 1, 1} }},
+	"%cluster_ctarank":     {t: "u32", since: "90/7.8", value: always(0)},
+	"%cluster_nctarank":    {t: "u32", since: "90/7.8", value: always(1)},
+	"%is_explicit_cluster": {t: "pred", since: "90/7.8", value: always(0)},
+}
+
+// driverRegisters hold what only a real driver or profiler sets.
+var driverRegisters = regexp.MustCompile(
+	`^%(envreg([12]?\d|3[01])|pm[0-7](_64)?|reserved_smem_offset_(begin|end|cap|0|1)|aggr_smem_size|current_graph_exec)$`)
+
+// IsSpecial implements lower.InstructionSet.
+func (*Set) IsSpecial(name string) bool {
+	_, known := specialRegisters[name]
+	return known || driverRegisters.MatchString(name)
+}
+
+// special takes a source if it is a special register, and reports whether it was.
+func (in *instruction) special(operand *ptx.Operand, t number.Type, rules lower.Rules) bool {
+	if operand.Kind != ptx.Name || t.IsFloat() || in.Declares(operand.Name) {
+		return false
+	}
+	register, known := specialRegisters[operand.Name]
+	if !known {
+		if !driverRegisters.MatchString(operand.Name) {
+			return false
+		}
+		in.Unsupported("the special register %s is not emulated", operand.Name)
+		return true
+	}
+	if register.since != "" {
+		in.Needs(since(register.since))
+	}
+	// Old code reads the index registers and %gridid through narrower types.
+	narrowable := rules&lower.Wider != 0 || register.axes != nil || operand.Name == "%gridid"
+	if (t == "pred") != (register.t == "pred") || t.Bits() > register.t.Bits() || t.Bits() < register.t.Bits() && !narrowable {
+		in.FailAt(operand.Span, "%s is a .%s register, but %s needs .%s here", operand.Name, register.t, in.Op.Name, t)
+	}
+	value, axis := register.value, strings.Index("xyzw", operand.Selector)
+	if (register.axes == nil) != (operand.Selector == "") || axis < 0 || len(operand.Selector) > 1 {
+		in.FailAt(operand.Span, "%%tid, %%ntid, %%ctaid and their kin are read as .x, .y or .z, and other special registers whole")
+	} else if axis == 3 {
+		value = always(0)
+	} else if register.axes != nil {
+		value = func(c *machine.Context, lane int) uint64 { return uint64(register.axes(c, lane)[axis]) }
+	}
+	mask := t.Mask()
+	in.Computed(t, func(c *machine.Context, lane int) uint64 { return value(c, lane) & mask })
+	return true
+}
+
+// SpecialValue reads a special register, such as "%tid.x", for a debugger.
+func SpecialValue(c *machine.Context, lane int, name string) uint64 {
+	name, axis, _ := strings.Cut(name, ".")
+	register := specialRegisters[name]
+	if register.axes != nil {
+		return uint64(register.axes(c, lane)[strings.Index("xyz", axis)])
+	}
+	return register.value(c, lane) & register.t.Mask()
+}

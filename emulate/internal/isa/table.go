@@ -1,0 +1,168 @@
+// Package isa is the instruction set. Each file holds a few families, and each family states its syntax, lowest target,
+// meaning and description in one entry, which validation, execution, hover text and the support page all read.
+package isa
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ptxplay/emulate/internal/lower"
+	"ptxplay/internal/ptx"
+)
+
+// Fidelity says how far a result can be trusted.
+type Fidelity string
+
+// The levels of trust.
+const (
+	Hardware Fidelity = "matched against hardware"
+	// Equivalent forms were not run as such; the sequence that the ISA defines them to equal was.
+	Equivalent    Fidelity = "matched against an equivalent sequence on hardware"
+	Specification Fidelity = "follows the specification only"
+	Approximate   Fidelity = "approximate"
+	NotEmulated   Fidelity = "not emulated"
+)
+
+// family is instructions that share a meaning.
+type family struct {
+	summary string
+	// caveat is what a GPU may do differently, or what the ISA leaves open.
+	caveat string
+	// terms explains modifiers that the glossary lacks, or that mean something else here.
+	terms    map[string]string
+	fidelity Fidelity
+	build    func(in *instruction)
+	// forms are written as words:
+	//
+	//	shf.l|shf.r    the name, with the suffixes that must come first
+	//	rn|rz          exactly one of these modifiers, anywhere
+	//	{ftz}          at most one of these
+	//	:f32|f64       the next type
+	//	@80/7.0        the lowest sm and PTX version; it may also follow one choice, as in {NaN@80/7.0}
+	//	*              any further suffixes
+	//
+	// 100f is the Blackwell family targets (sm_100a, sm_120f and so on), and 90a or 100a only the chips that have the feature.
+	forms []string
+}
+
+type choice struct {
+	text  string
+	needs lower.Requirement
+}
+
+type choices struct {
+	options  []choice
+	optional bool
+}
+
+func (c *choices) find(text string) *choice {
+	for i := range c.options {
+		if c.options[i].text == text {
+			return &c.options[i]
+		}
+	}
+	return nil
+}
+
+type form struct {
+	*family
+	name      []string
+	modifiers []choices
+	types     []choices
+	needs     lower.Requirement
+	open      bool
+}
+
+type section struct {
+	heading  string
+	families []*family
+}
+
+func sections() []section {
+	return []section{
+		{"Integer arithmetic", slices.Concat(integerFamilies, carryFamilies)},
+		{"Logic, shifts and bit fields", slices.Concat(logicFamilies, bitFieldFamilies)},
+		{"Floating point", slices.Concat(floatFamilies, extremeFamilies, approximateFamilies)},
+		{"Comparison and selection", compareFamilies},
+		{"Conversion", slices.Concat(convertFamilies, narrowFamilies)},
+		{"Moves and memory", slices.Concat(moveFamilies, memoryFamilies)},
+		{"Control", controlFamilies},
+		{"Not emulated", absentFamilies},
+	}
+}
+
+// formsByOpcode is built on first use, as the builders refer back to it.
+var formsByOpcode func() map[string][]*form
+
+func init() {
+	formsByOpcode = sync.OnceValue(func() map[string][]*form {
+		index := map[string][]*form{}
+		for _, section := range sections() {
+			for _, family := range section.families {
+				for _, form := range family.parse() {
+					index[form.name[0]] = append(index[form.name[0]], form)
+				}
+			}
+		}
+		return index
+	})
+}
+
+func (f *family) parse() []*form {
+	var forms []*form
+	for _, syntax := range f.forms {
+		words := strings.Fields(syntax)
+		common := form{family: f}
+		for _, word := range words[1:] {
+			switch word[0] {
+			case '*':
+				common.open = true
+			case '@':
+				common.needs = since(word[1:])
+			case ':':
+				common.types = append(common.types, parseChoices(word[1:]))
+			default:
+				common.modifiers = append(common.modifiers, parseChoices(word))
+			}
+		}
+		for _, name := range parseChoices(words[0]).options {
+			named := common
+			named.name, named.needs = strings.Split(name.text, "."), common.needs.And(name.needs)
+			forms = append(forms, &named)
+		}
+	}
+	return forms
+}
+
+func parseChoices(word string) choices {
+	parsed := choices{optional: word[0] == '{'}
+	for option := range strings.SplitSeq(strings.Trim(word, "{}"), "|") {
+		text, needs, restricted := strings.Cut(option, "@")
+		parsed.options = append(parsed.options, choice{text: text})
+		if restricted {
+			parsed.options[len(parsed.options)-1].needs = since(needs)
+		}
+	}
+	return parsed
+}
+
+var suffixedTargets = map[string][]int{
+	"90a":  {90},
+	"90f":  {90, 100, 101, 103, 110, 120, 121},
+	"100a": {100, 103},
+	"100f": {100, 101, 103, 110, 120, 121},
+}
+
+// since reads "80/7.0". The table is part of the program, so a mistake in it panics, and every test finds it.
+func since(text string) lower.Requirement {
+	target, written, _ := strings.Cut(text, "/")
+	sm, err := strconv.Atoi(strings.TrimRight(target, "af"))
+	version, ok := ptx.ParseVersion(written)
+	if err != nil || !ok {
+		panic(fmt.Sprintf("malformed requirement %q in the instruction table", text))
+	}
+	return lower.Requirement{SM: sm, Version: version, Suffixed: suffixedTargets[target]}
+}

@@ -1,0 +1,95 @@
+// Package lanes holds one register for a whole warp, and the operations that are worth doing on all lanes at once.
+package lanes
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+	"strings"
+)
+
+// Count is the number of threads in a warp.
+const Count = 32
+
+// Register has one value for each lane. Bits above a register's width are zero, and a predicate is 0 or 1.
+type Register [Count]uint64
+
+// Mask is a set of lanes.
+type Mask uint32
+
+// All is the whole warp.
+const All Mask = 1<<Count - 1
+
+// Only is the set of one lane.
+func Only(lane int) Mask { return 1 << lane }
+
+// Has reports whether the lane is in the set.
+func (m Mask) Has(lane int) bool { return m>>lane&1 != 0 }
+
+// First is the lowest lane in the set.
+func (m Mask) First() int { return bits.TrailingZeros32(uint32(m)) & (Count - 1) }
+
+// Size is the number of lanes in the set.
+func (m Mask) Size() int { return bits.OnesCount32(uint32(m)) }
+
+// Each yields the lanes in rising order.
+func (m Mask) Each() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := m; rest != 0 && yield(rest.First()); {
+			rest &= rest - 1
+		}
+	}
+}
+
+// String lists the lanes in runs: "lanes 0-3, 8".
+func (m Mask) String() string {
+	var runs []string
+	for first := range (m &^ (m << 1)).Each() {
+		run := fmt.Sprint(first)
+		if length := bits.TrailingZeros32(^uint32(m >> first)); length > 1 {
+			run += fmt.Sprint("-", first+length-1)
+		}
+		runs = append(runs, run)
+	}
+	if m.Size() == 1 {
+		return "lane " + runs[0]
+	}
+	return "lanes " + strings.Join(runs, ", ")
+}
+
+// Fill gives every lane the same value.
+func (r *Register) Fill(value uint64) {
+	for lane := range r {
+		r[lane] = value
+	}
+}
+
+// Equal is the set of lanes that hold a value.
+func (r *Register) Equal(value uint64) Mask {
+	var set Mask
+	for lane, held := range r {
+		if held == value {
+			set |= Only(lane)
+		}
+	}
+	return set
+}
+
+// True is the set of lanes in which a predicate holds.
+func (r *Register) True() Mask {
+	var set Mask
+	for lane, held := range r {
+		set |= Mask(held) << lane
+	}
+	return set
+}
+
+// Merge copies some lanes from another register.
+func (r *Register) Merge(from *Register, mask Mask) {
+	for lane := range mask.Each() {
+		r[lane] = from[lane]
+	}
+}
+
+// Kernel computes d from up to three sources in every lane. d may be one of the sources.
+type Kernel func(d, a, b, c *Register)

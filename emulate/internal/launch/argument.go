@@ -1,0 +1,174 @@
+package launch
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/document"
+	"ptxplay/internal/number"
+)
+
+// TooLargeError says that the arguments would pass the memory limit.
+type TooLargeError struct{ Limit int }
+
+func (e TooLargeError) Error() string {
+	return fmt.Sprintf("it takes the buffers past the memory limit of %d MiB", e.Limit>>20)
+}
+
+type binder struct {
+	addressBytes int
+	used, limit  int
+}
+
+func arguments(program *machine.Program, entry *machine.Function, given []document.Argument, limit int) ([]machine.Argument, error) {
+	if len(given) < len(entry.Params) {
+		return nil, fmt.Errorf("%s takes %d arguments, but the launch has %d: %s has no value",
+			entry.Name, len(entry.Params), len(given), entry.Params[len(given)].Name)
+	}
+	if len(given) > len(entry.Params) {
+		return nil, fmt.Errorf("%s takes %d arguments, but the launch has %d", entry.Name, len(entry.Params), len(given))
+	}
+	b := binder{addressBytes: program.AddressBits / 8, limit: limit}
+	bound := make([]machine.Argument, len(given))
+	for i := range given {
+		param := &entry.Params[i]
+		var err error
+		if bound[i], err = b.bind(&given[i], param); err != nil {
+			return nil, fmt.Errorf("argument %d (%s): %w", i+1, param.Name, err)
+		}
+		if bound[i].Memory != nil {
+			bound[i].Memory.Name = fmt.Sprintf("argument %d (%s)", i+1, param.Name)
+		}
+	}
+	return bound, nil
+}
+
+func (b *binder) bind(arg *document.Argument, param *machine.Place) (machine.Argument, error) {
+	if arg.Type == "bytes" && arg.Buffer == nil && arg.Surface == nil {
+		data, err := decode(arg.Base64)
+		if err == nil && len(data) != param.Size {
+			err = fmt.Errorf("the parameter has %d bytes, but the value has %d", param.Size, len(data))
+		}
+		return machine.Argument{Bytes: data}, err
+	}
+	t, ok := number.Lookup(arg.Type)
+	if arg.Type == "bytes" {
+		t, ok = "b8", true
+	}
+	switch {
+	case !ok || t.Size() > 8:
+		return machine.Argument{}, fmt.Errorf("%.40q is not a type; use u8 to u64, s8 to s64, b8 to b64, f16, bf16, f32, f64 or bytes", arg.Type)
+	case arg.Buffer != nil && arg.Surface != nil, arg.Value != "" && (arg.Buffer != nil || arg.Surface != nil):
+		return machine.Argument{}, errors.New("give only one of a value, a buffer and a surface")
+	case arg.Buffer != nil && param.Size != b.addressBytes:
+		return machine.Argument{}, fmt.Errorf("a buffer passes an address of %d bytes, but the parameter has %d", b.addressBytes, param.Size)
+	case arg.Surface != nil && param.Size != 8:
+		return machine.Argument{}, fmt.Errorf("a surface passes a handle of 8 bytes, but the parameter has %d", param.Size)
+	case arg.Buffer != nil:
+		data, err := b.buffer(t, arg.Buffer)
+		return machine.Argument{Bytes: make([]byte, param.Size), Memory: &machine.Region{Type: t, Data: data}}, err
+	case arg.Surface != nil:
+		surface, data, err := b.surface(t, arg.Surface)
+		return machine.Argument{Bytes: make([]byte, param.Size), Memory: &machine.Region{Type: t, Data: data}, Surface: surface}, err
+	default:
+		data, err := scalar(t, arg.Value, param.Size)
+		return machine.Argument{Bytes: data}, err
+	}
+}
+
+func decode(text string) ([]byte, error) {
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return nil, fmt.Errorf("its base64 is malformed: %w", err)
+	}
+	return data, nil
+}
+
+func scalar(t number.Type, text string, size int) ([]byte, error) {
+	// The ABI passes a small integer to a device function in 32 bits.
+	if widened := size == 4 && t.Size() < 4 && !t.IsFloat(); t.Size() != size && !widened {
+		return nil, fmt.Errorf("the parameter has %d bytes, but a %s has %d", size, t, t.Size())
+	}
+	bits, err := number.Parse(t, text)
+	if t.Kind() == number.Signed {
+		bits = uint64(number.SignExtend(bits, t.Bits()))
+	}
+	data := make([]byte, size)
+	machine.Store(data, bits)
+	return data, err
+}
+
+// reserve multiplies out a size, if the limit leaves room for it.
+func (b *binder) reserve(factors ...int) (int, error) {
+	size := 1
+	for _, factor := range factors {
+		if size > 0 && factor > (b.limit-b.used)/size {
+			return 0, TooLargeError{b.limit}
+		}
+		size *= factor
+	}
+	b.used += size
+	return size, nil
+}
+
+func (b *binder) buffer(t number.Type, buffer *document.Buffer) ([]byte, error) {
+	forms := []bool{len(buffer.Values) > 0, buffer.Base64 != "", buffer.Count != 0}
+	if first := slices.Index(forms, true); slices.Contains(forms[first+1:], true) || buffer.Count < 0 {
+		return nil, errors.New("a buffer has one of values, base64 and a count of zero or more")
+	}
+	if buffer.Base64 != "" {
+		data, err := decode(buffer.Base64)
+		if err == nil {
+			_, err = b.reserve(len(data))
+		}
+		if err == nil && len(data)%t.Size() != 0 {
+			err = fmt.Errorf("%d bytes are not a whole number of %s values", len(data), t)
+		}
+		return data, err
+	}
+	size, err := b.reserve(t.Size(), buffer.Count+len(buffer.Values))
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, size)
+	for i, text := range buffer.Values {
+		bits, err := number.Parse(t, text)
+		if err != nil {
+			return nil, fmt.Errorf("value %d: %w", i+1, err)
+		}
+		machine.Store(data[i*t.Size():][:t.Size()], bits)
+	}
+	return data, nil
+}
+
+func (b *binder) surface(t number.Type, given *document.Surface) (*machine.Surface, []byte, error) {
+	s := &machine.Surface{
+		Geometry: given.Geometry, Type: t, Width: given.Width,
+		Height: cmp.Or(given.Height, 1), Depth: cmp.Or(given.Depth, 1), Channels: cmp.Or(given.Channels, 1),
+	}
+	switch {
+	case !slices.Contains([]string{"1d", "2d", "3d", "a1d", "a2d"}, s.Geometry):
+		return nil, nil, fmt.Errorf("%.40q is not a geometry; use 1d, 2d, 3d, a1d or a2d", s.Geometry)
+	case min(s.Width, s.Height, s.Depth) < 1:
+		return nil, nil, errors.New("a surface's width, height and depth are 1 or more")
+	case s.Height > 1 && (s.Geometry == "1d" || s.Geometry == "a1d"):
+		return nil, nil, fmt.Errorf("a %s surface has a height of 1", s.Geometry)
+	case s.Depth > 1 && (s.Geometry == "1d" || s.Geometry == "2d"):
+		return nil, nil, fmt.Errorf("a %s surface has a depth of 1", s.Geometry)
+	case s.Channels != 1 && s.Channels != 2 && s.Channels != 4:
+		return nil, nil, errors.New("a surface has 1, 2 or 4 channels")
+	}
+	size, err := b.reserve(t.Size(), s.Channels, s.Width, s.Height, s.Depth)
+	if err != nil || given.Base64 == "" {
+		return s, make([]byte, size), err
+	}
+	data, err := decode(given.Base64)
+	if err == nil && len(data) != size {
+		err = fmt.Errorf("the surface's texels take %d bytes, but its base64 holds %d", size, len(data))
+	}
+	return s, data, err
+}

@@ -1,0 +1,48 @@
+package lower
+
+import (
+	"strings"
+
+	"ptxplay/emulate/internal/machine"
+)
+
+// findPointers marks the parameters that end up in an address, so that an argument form can offer a buffer for them.
+// It is a guess from the text, and never affects a run.
+func (f *function) findPointers() {
+	sources := map[machine.Slot][]machine.Slot{}
+	var addresses []machine.Slot
+	for i := range f.lowered.Ops {
+		op := &f.lowered.Ops[i]
+		opcode, _, _ := strings.Cut(op.Name, ".")
+		for _, use := range op.Reads {
+			if use.Type.Bits() != f.AddressBits {
+				continue
+			}
+			switch {
+			case opcode == "cvta", use.Steers && op.Carry == machine.ThroughMemory && !strings.HasPrefix(opcode, "su"):
+				addresses = append(addresses, use.Slot)
+			case len(op.Writes) == 1 && (opcode == "add" || opcode == "mov" || opcode == "mad" || opcode == "selp"):
+				sources[op.Writes[0].Slot] = append(sources[op.Writes[0].Slot], use.Slot)
+			}
+		}
+	}
+	// Of a sum, only the first term that leads to a parameter is the pointer. The other is an offset.
+	leads := map[machine.Slot]bool{}
+	var trace func(slot machine.Slot) bool
+	trace = func(slot machine.Slot) bool {
+		if found, seen := leads[slot]; seen {
+			return found
+		}
+		param := f.paramLoads[slot]
+		if leads[slot] = param != nil; param != nil {
+			param.Pointer = true
+		}
+		for _, source := range sources[slot] {
+			leads[slot] = leads[slot] || trace(source)
+		}
+		return leads[slot]
+	}
+	for _, slot := range addresses {
+		trace(slot)
+	}
+}

@@ -1,0 +1,137 @@
+package machine
+
+import "ptxplay/emulate/internal/lanes"
+
+// Collective is an operation that several lanes do together.
+type Collective struct {
+	// Lanes meet when their keys and tickets are equal, even at different instructions.
+	Key string
+	// Ticket holds the member mask or, for a Barrier, its number.
+	Ticket Slot
+	// Aligned means that the whole warp must be at this one instruction.
+	Aligned bool
+	// Orders means that it orders memory accesses among its members.
+	Orders  bool
+	Run     func(c *Context, x *Exchange)
+	Barrier *Barrier
+}
+
+// Exchange is one meeting. Its parties may have named different registers, so operands go by position.
+type Exchange struct {
+	// Mask holds the lanes that came, and Members those that they named.
+	Mask, Members lanes.Mask
+	Parties       []*Group
+	// From is set by a shuffle: the lane that each lane read.
+	From *[lanes.Count]int
+}
+
+// In gathers a source operand from all parties.
+func (x *Exchange) In(operand int) (gathered lanes.Register) {
+	for _, party := range x.Parties {
+		gathered.Merge(party.Frame.Regs[party.Op().Reads[operand].Slot], party.Mask)
+	}
+	return gathered
+}
+
+// Out hands a result to all parties.
+func (x *Exchange) Out(operand int, values *lanes.Register) {
+	for _, party := range x.Parties {
+		party.Frame.Regs[party.Op().Writes[operand].Slot].Merge(values, party.Mask)
+	}
+}
+
+// Broadcast hands every lane the same result.
+func (x *Exchange) Broadcast(operand int, value uint64) {
+	var values lanes.Register
+	values.Fill(value)
+	x.Out(operand, &values)
+}
+
+func (c *Context) meet(at Group) {
+	collective := c.Op.Collective
+	if collective.Ticket == NoSlot {
+		// Instructions from before sm_70 take whichever lanes are there.
+		c.Warp.split(Group{Frame: at.Frame, PC: at.PC, Mask: c.Mask, Wait: ForLanes, Ticket: uint32(c.Mask)})
+		return
+	}
+	c.eachValue(collective.Ticket, func(ticket uint64, mask lanes.Mask) {
+		if outside := mask &^ lanes.Mask(ticket); collective.Barrier == nil && outside != 0 {
+			c.Misuse(outside.First(), "runs %s with the mask %#08x, which leaves out its own lane, %d", c.Op.Name, ticket, outside.First())
+		}
+		c.Warp.split(Group{Frame: at.Frame, PC: at.PC, Mask: mask, Wait: ForLanes, Ticket: uint32(ticket)})
+	})
+}
+
+func (g *Group) meets(other *Group) bool {
+	return other.Wait == ForLanes && other.Ticket == g.Ticket && other.Op().Collective.Key == g.Op().Collective.Key
+}
+
+// members is the lanes that a waiting group needs. Those that have exited are excused.
+func (w *Warp) members(group *Group) lanes.Mask {
+	if group.Op().Collective.Barrier != nil {
+		return w.Live
+	}
+	return w.Live & lanes.Mask(group.Ticket)
+}
+
+// company is the lanes that wait for the same meeting as a group.
+func (w *Warp) company(group *Group) lanes.Mask {
+	var mask lanes.Mask
+	for i := range w.Groups {
+		if group.meets(&w.Groups[i]) {
+			mask |= w.Groups[i].Mask
+		}
+	}
+	return mask
+}
+
+// completeCollectives runs every meeting of the warp whose members have all come.
+func (c *Context) completeCollectives() {
+	w := c.Warp
+	for i := 0; i < len(w.Groups) && !c.Ended; i++ {
+		group := &w.Groups[i]
+		if group.Wait != ForLanes {
+			continue
+		}
+		// Lanes that are all outside their own mask would wait for ever, so they go on alone.
+		if members, company := w.members(group), w.company(group); members&^company == 0 || members&company == 0 {
+			c.complete(group, company)
+		}
+	}
+}
+
+func (c *Context) complete(first *Group, company lanes.Mask) {
+	x := &c.exchange
+	*x = Exchange{Mask: company, Members: lanes.Mask(first.Ticket), Parties: x.Parties[:0]}
+	for i := range c.Warp.Groups {
+		if party := &c.Warp.Groups[i]; first.meets(party) {
+			x.Parties = append(x.Parties, party)
+		}
+	}
+	c.enter(first)
+	c.Mask = company
+	collective := c.Op.Collective
+	if collective.Barrier != nil {
+		c.arrive(x, first.Ticket)
+		return
+	}
+	if collective.Aligned && company != lanes.All {
+		c.Misuse(company.First(), "runs %s, which needs the whole warp, without %s", c.Op.Name, ^company)
+	}
+	if collective.Run(c, x); c.Ended {
+		return
+	}
+	if c.Observer != nil {
+		c.Observer.Exchange(c, x)
+	}
+	for _, party := range x.Parties {
+		c.resume(party)
+	}
+}
+
+func (c *Context) resume(group *Group) {
+	c.enter(group)
+	c.retire()
+	group.Wait, group.Ticket = Ready, 0
+	group.PC++
+}

@@ -1,0 +1,176 @@
+package machine
+
+import "ptxplay/emulate/internal/lanes"
+
+// runWarp steps one warp until it must wait, its turn ends or the machine is at a step.
+func (m *Machine) runWarp(block *Block, w *Warp, until int64) {
+	c := &m.context
+	c.Machine, c.Block, c.Warp = m, block, w
+	unwatched := m.Observer == nil && !m.Track
+	for m.Step < until && m.quantum > 0 && !m.Ended && w.runnable() {
+		if unwatched && w.Groups[0].Mask == w.Present {
+			m.runConverged(&w.Groups[0], min(int(until-m.Step), m.quantum)-1)
+		}
+		c.step()
+		m.quantum--
+	}
+}
+
+// runConverged does what step would for the commonest operations, in a warp whose lanes are all together.
+func (m *Machine) runConverged(group *Group, most int) {
+	ops, regs, pc := group.Frame.Function.Ops, group.Frame.Regs, group.PC
+	done := 0
+	for ; done < most; done++ {
+		op := &ops[pc]
+		if op.Plain {
+			op.Kernel(regs[op.D], regs[op.A], regs[op.B], regs[op.C])
+			pc++
+			continue
+		}
+		if op.Flow != Branch || m.context.Warp.polled {
+			break
+		}
+		taken := group.Mask
+		if op.Guard != NoSlot {
+			taken &= regs[op.Guard].True() ^ op.Invert
+		}
+		if taken == 0 {
+			pc++
+			continue
+		}
+		if taken != group.Mask {
+			break
+		}
+		if op.Targets[0] <= pc {
+			m.context.Warp.spins, m.context.Warp.spinners = 0, taken
+		}
+		pc = op.Targets[0]
+	}
+	group.PC = pc
+	m.Step += int64(done)
+	m.Instructions += int64(done * group.Mask.Size())
+	m.quantum -= done
+}
+
+// step runs one instruction of the warp's first group.
+func (c *Context) step() {
+	w := c.Warp
+	group := &w.Groups[0]
+	op := group.Op()
+	c.enter(group)
+	if op.Guard != NoSlot {
+		c.Mask &= c.Regs[op.Guard].True() ^ op.Invert
+	}
+	c.Step++
+	c.Instructions += int64(c.Active.Size())
+	for _, fill := range op.Fills {
+		for lane := range c.Mask.Each() {
+			c.Regs[fill.Slot][lane] = fill.Compute(c, lane)
+		}
+	}
+	if c.Track {
+		for lane := range c.Active.Each() {
+			w.Last[lane] = Visit{c.Step, int32(op.ID), !c.Mask.Has(lane)}
+		}
+	}
+	if c.Observer != nil {
+		c.Observer.Issue(c)
+	}
+	switch {
+	case c.Mask == 0:
+		group.PC++
+	case op.Flow == Straight:
+		c.compute()
+		if c.Ended {
+			return
+		}
+		c.retire()
+		group.PC++
+	default:
+		c.transfer()
+		w.regroup()
+		return
+	}
+	if len(w.Groups) > 1 {
+		w.regroup()
+	}
+}
+
+func (c *Context) enter(group *Group) {
+	c.Frame, c.Regs, c.Op = group.Frame, group.Frame.Regs, group.Op()
+	c.Active, c.Mask = group.Mask, group.Mask
+}
+
+func (c *Context) compute() {
+	op, regs := c.Op, c.Regs
+	switch {
+	case op.Kernel == nil:
+		op.Exec(c)
+		c.Warp.polled = c.Warp.polled || op.Polls
+	case c.Mask == c.Warp.Present:
+		op.Kernel(regs[op.D], regs[op.A], regs[op.B], regs[op.C])
+	default:
+		op.Kernel(&c.scratch, regs[op.A], regs[op.B], regs[op.C])
+		regs[op.D].Merge(&c.scratch, c.Mask)
+	}
+}
+
+func (c *Context) retire() {
+	if c.Track {
+		for _, use := range c.Op.Writes {
+			writers := &c.Frame.Writers[use.Slot]
+			for lane := range c.Mask.Each() {
+				writers[lane] = int32(c.Op.ID)
+			}
+		}
+	}
+	if c.Observer != nil {
+		c.Observer.Retire(c)
+	}
+}
+
+// transfer runs an operation that moves its lanes elsewhere. Those that its guard holds back go on to the next.
+func (c *Context) transfer() {
+	w, at := c.Warp, c.Warp.Groups[0]
+	switch c.Op.Flow {
+	case Branch:
+		c.jump(at, c.Mask, c.Op.Targets[0])
+	case Switch:
+		c.eachValue(c.Op.A, func(index uint64, mask lanes.Mask) {
+			if index >= uint64(len(c.Op.Targets)) {
+				c.Stop(OutOfBounds, mask.First(), "branches by index %d into a list of %d targets", index, len(c.Op.Targets))
+				return
+			}
+			c.jump(at, mask, c.Op.Targets[index])
+		})
+	case Call:
+		c.call(at)
+	case Return:
+		c.ret()
+	case Exit:
+		c.exit()
+	case Meet:
+		c.meet(at)
+	case Straight:
+	}
+	if !c.Ended {
+		w.Groups[0].PC++
+		c.completeCollectives()
+	}
+}
+
+// eachValue divides the running lanes by what they hold in a slot.
+func (c *Context) eachValue(slot Slot, visit func(value uint64, mask lanes.Mask)) {
+	register := c.Regs[slot]
+	for rest := c.Mask; rest != 0 && !c.Ended; {
+		value := register[rest.First()]
+		same := rest & register.Equal(value)
+		rest &^= same
+		visit(value, same)
+	}
+}
+
+func (c *Context) jump(from Group, mask lanes.Mask, target int) {
+	yields := target <= from.PC && c.loopBack(mask)
+	c.Warp.split(Group{Frame: from.Frame, PC: target, Mask: mask, yielded: yields})
+}

@@ -1,0 +1,182 @@
+package machine
+
+import (
+	"fmt"
+
+	"ptxplay/emulate/internal/lanes"
+)
+
+// Limits bound one run.
+type Limits struct {
+	// Steps is the number of warp instructions.
+	Steps int64
+	// MemoryBytes covers buffers, variables, registers and stacks together.
+	MemoryBytes int
+	CallDepth   int
+	OutputBytes int
+}
+
+// Extent is the size of a grid or block.
+type Extent [3]int
+
+// Count is the number of members.
+func (e Extent) Count() int { return e[0] * e[1] * e[2] }
+
+// Coordinates turns a linear index, x fastest, into x, y and z.
+func (e Extent) Coordinates(index int) [3]int {
+	return [3]int{index % e[0], index / e[0] % e[1], index / (e[0] * e[1])}
+}
+
+func (e Extent) name(index int) string {
+	if e[1] == 1 && e[2] == 1 {
+		return fmt.Sprint(index)
+	}
+	at := e.Coordinates(index)
+	return fmt.Sprintf("(%d,%d,%d)", at[0], at[1], at[2])
+}
+
+// Thread names a thread by the linear index of its block and its own within that block.
+type Thread struct{ Block, Index int }
+
+// Warp is the index of the thread's warp in its block.
+func (t Thread) Warp() int { return t.Index / lanes.Count }
+
+// Lane is the thread's place in its warp.
+func (t Thread) Lane() int { return t.Index % lanes.Count }
+
+// Kind says why a run stopped early, or what a check found.
+type Kind string
+
+// The kinds of finding.
+const (
+	OutOfBounds   Kind = "out-of-bounds"
+	Misaligned    Kind = "misaligned"
+	Trap          Kind = "trap"
+	Deadlock      Kind = "deadlock"
+	Race          Kind = "race"
+	Uninitialized Kind = "uninitialized"
+	Sync          Kind = "sync"
+	Unsupported   Kind = "unsupported"
+	Limit         Kind = "limit"
+)
+
+// Finding is something wrong, at the instruction that took the machine to Step.
+type Finding struct {
+	Kind    Kind
+	Message string
+	Line    int
+	// OtherLine is the other side of a race, or where an undefined value came from.
+	OtherLine int
+	Thread    Thread
+	Step      int64
+	// Count is how many threads and repeats were merged into this one.
+	Count int
+}
+
+// Machine is the whole state of a run. Its next state depends on nothing else.
+type Machine struct {
+	*Setup
+	// Step counts warp instructions, and Instructions counts them once for each active thread.
+	Step, Instructions int64
+	Ended              bool
+	// Stopped is set when the run ended early.
+	Stopped *Finding
+	// Regions is global memory in order of address.
+	Regions  []Region
+	Stdout   []byte
+	Returned []byte
+	// Resident holds the blocks that have started and not finished. The first is running.
+	Resident []*Block
+	// Finished is the block that finished last.
+	Finished *Block
+
+	// Observer, if any, sees every operation. Track makes frames and warps remember what last touched them.
+	Observer Observer
+	Track    bool
+
+	started int
+	quantum int
+	held    int
+	heap    int
+	// top is the end of the last region.
+	top uint64
+	// changes counts writes to memory, so that a loop that waits in vain can be told from one that works.
+	changes int64
+
+	context Context
+	spare   spares
+}
+
+// ThreadName describes a thread in a message.
+func (s *Setup) ThreadName(t Thread) string {
+	if s.Grid.Count() == 1 {
+		return "thread " + s.Block.name(t.Index)
+	}
+	return fmt.Sprintf("thread %s of block %s", s.Block.name(t.Index), s.Grid.name(t.Block))
+}
+
+// Context is what an operation sees while it runs.
+type Context struct {
+	*Machine
+	Block *Block
+	Warp  *Warp
+	Frame *Frame
+	Regs  []*lanes.Register
+	Op    *Op
+	// Active lanes are at the operation; Mask holds those whose guard lets it run.
+	Active, Mask lanes.Mask
+
+	scratch  lanes.Register
+	exchange Exchange
+	access   Access
+	passing  []byte
+}
+
+// Thread is the thread in a lane of the running warp.
+func (c *Context) Thread(lane int) Thread {
+	return Thread{c.Block.Index, c.Warp.Index*lanes.Count + lane}
+}
+
+// Finding describes a problem in a lane. The text continues a sentence that starts with the thread's name.
+func (c *Context) Finding(kind Kind, lane int, format string, args ...any) Finding {
+	thread := c.Thread(lane)
+	return Finding{
+		Kind: kind, Message: c.ThreadName(thread) + " " + fmt.Sprintf(format, args...),
+		Line: c.Op.Line, Thread: thread, Step: c.Step, Count: 1,
+	}
+}
+
+// Stop ends the run at this operation. The first reason given stands.
+func (c *Context) Stop(kind Kind, lane int, format string, args ...any) {
+	if c.Stopped == nil {
+		c.end(c.Finding(kind, lane, format, args...))
+	}
+}
+
+func (m *Machine) end(finding Finding) { m.Ended, m.Stopped = true, &finding }
+
+// Misuse reports behaviour that the ISA leaves undefined and that the run can go on from.
+func (c *Context) Misuse(lane int, format string, args ...any) {
+	if c.Observer != nil {
+		c.Observer.Misuse(c, lane, format, args)
+	}
+}
+
+// reserve counts memory against the limit, before it is allocated.
+func (c *Context) reserve(lane, bytes int) bool {
+	if c.held+bytes > c.Limits.MemoryBytes {
+		c.Stop(Limit, lane, "takes the run past the memory limit of %d MiB", c.Limits.MemoryBytes>>20)
+		return false
+	}
+	c.held += bytes
+	return true
+}
+
+// Print adds to the run's output.
+func (c *Context) Print(lane int, text []byte) {
+	if len(c.Stdout)+len(text) > c.Limits.OutputBytes {
+		c.Stop(Limit, lane, "prints past the output limit of %d KiB", c.Limits.OutputBytes>>10)
+		return
+	}
+	c.Stdout = append(c.Stdout, text...)
+}

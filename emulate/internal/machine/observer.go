@@ -1,0 +1,67 @@
+package machine
+
+import "ptxplay/emulate/internal/lanes"
+
+// Observer watches a run and never changes it.
+type Observer interface {
+	// Issue comes before an operation, while its sources are intact.
+	Issue(c *Context)
+	// Retire comes when the lanes in c.Mask have their results, which for a collective may be steps later.
+	Retire(c *Context)
+	Access(c *Context, access *Access)
+	// Exchange comes after a collective has run and before its parties retire.
+	Exchange(c *Context, exchange *Exchange)
+	// Pass is an argument or result moving between frames.
+	Pass(c *Context, lane int, from, to Location)
+	// Allocate is new stack, at local addresses from one up to the other.
+	Allocate(c *Context, lane int, from, to uint64)
+	// Arrive is some lanes of the running warp reaching a barrier, and Release that barrier letting a set of warps go.
+	Arrive(c *Context, barrier int, mask lanes.Mask)
+	Release(c *Context, barrier int, warps uint32)
+	Fence(c *Context)
+	Misuse(c *Context, lane int, format string, args []any)
+}
+
+// Location is a place in a particular frame.
+type Location struct {
+	Frame *Frame
+	Place *Place
+}
+
+// Address is the local address of a place that is not in registers.
+func (l Location) Address(lane int) uint64 {
+	return l.Frame.Regs[FrameBase][lane] + uint64(l.Place.Offset)
+}
+
+// Unobservant ignores everything. Observers embed it for the events that they do not need.
+type Unobservant struct{}
+
+// Issue implements Observer.
+func (Unobservant) Issue(*Context) {}
+
+// Retire implements Observer.
+func (Unobservant) Retire(*Context) {}
+
+// Access implements Observer.
+func (Unobservant) Access(*Context, *Access) {}
+
+// Exchange implements Observer.
+func (Unobservant) Exchange(*Context, *Exchange) {}
+
+// Pass implements Observer.
+func (Unobservant) Pass(*Context, int, Location, Location) {}
+
+// Allocate implements Observer.
+func (Unobservant) Allocate(*Context, int, uint64, uint64) {}
+
+// Arrive implements Observer.
+func (Unobservant) Arrive(*Context, int, lanes.Mask) {}
+
+// Release implements Observer.
+func (Unobservant) Release(*Context, int, uint32) {}
+
+// Fence implements Observer.
+func (Unobservant) Fence(*Context) {}
+
+// Misuse implements Observer.
+func (Unobservant) Misuse(*Context, int, string, []any) {}

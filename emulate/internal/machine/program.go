@@ -1,0 +1,181 @@
+// Package machine is the model of a GPU: its memory, its warps and the deterministic order in which they run.
+// It runs lowered operations, and knows nothing of PTX's syntax or of what an arithmetic instruction means.
+package machine
+
+import (
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/internal/number"
+)
+
+// Program is a lowered module. It never changes, so any number of machines can share it.
+type Program struct {
+	AddressBits int
+	Functions   []*Function
+	// Ops lists every operation by its ID. Entry 0 is nil, so that 0 can mean "none".
+	Ops []*Op
+}
+
+// Function is a kernel or a device function.
+type Function struct {
+	Name   string
+	Index  int
+	Kernel bool
+	Line   int
+	// Ops is empty for a function that is only declared. The machine supplies some of those, as Builtin.
+	Ops     []Op
+	Builtin Builtin
+	Slots   []SlotInfo
+	// A kernel's Params are offsets in parameter space; all other places are in the function's frame.
+	Params, Results []Place
+	// Locals are the named pieces of the frame.
+	Locals                []Place
+	FrameSize, FrameAlign int
+	// Tuning holds directives such as "reqntid".
+	Tuning map[string][]int
+}
+
+// Builtin runs a library call for one lane and gives its result.
+type Builtin func(c *Context, lane int, args []uint64) uint64
+
+// Slot is the index of a register, a constant or a temporary in a frame.
+type Slot int32
+
+const (
+	// NoSlot stands for an operand that is absent.
+	NoSlot Slot = -1
+	// FrameBase holds the local address of the frame in every function.
+	FrameBase Slot = 0
+)
+
+// SlotInfo describes a slot. Only registers have a name.
+type SlotInfo struct {
+	Name     string
+	Type     number.Type
+	Constant *Constant
+}
+
+// Constant is a number, plus the address of a variable or function where one is set. Addresses are known at launch.
+type Constant struct {
+	Bits     uint64
+	Variable *Variable
+	Function *Function
+	Generic  bool
+}
+
+// Variable is memory outside any frame.
+type Variable struct {
+	Name        string
+	Space       Space
+	Type        number.Type
+	Size, Align int
+	// Dynamic marks .extern .shared arrays, which all start where the launch's shared bytes do.
+	Dynamic bool
+	// Missing marks a variable that another module or the host would have to supply.
+	Missing bool
+	Data    []Datum
+}
+
+// Datum is one initial value: Size bytes of a constant, after dropping its low Shift bits.
+type Datum struct {
+	Constant
+	Offset, Size, Shift int
+}
+
+// Place is where a parameter or a local variable lives: in Slots, or else at an Offset.
+type Place struct {
+	Name         string
+	Type         number.Type
+	Slots        []Slot
+	Offset, Size int
+	// Pointer is set where a parameter is declared or used as an address.
+	Pointer bool
+}
+
+// Flow is what an operation does to the program counter.
+type Flow uint8
+
+// The kinds of flow.
+const (
+	Straight Flow = iota
+	Branch
+	Switch
+	Call
+	Return
+	Exit
+	// Meet waits for other lanes, as its Collective says.
+	Meet
+)
+
+// Op is one lowered instruction.
+type Op struct {
+	// A Straight operation is either a Kernel over D, A, B and C, or Exec.
+	Kernel     lanes.Kernel
+	Exec       func(c *Context)
+	D, A, B, C Slot
+	Guard      Slot
+	// Invert is lanes.All for a negated guard.
+	Invert lanes.Mask
+	Flow   Flow
+	// Polls marks what a thread might do in a loop while it waits for another.
+	Polls bool
+	// Plain means a Kernel with no guard and no fills.
+	Plain bool
+	// Rank orders diverged lanes: the lowest runs first.
+	Rank int32
+	// Targets are indexes into the function's operations. A Switch picks one by the value in A.
+	Targets    []int
+	Fills      []Fill
+	Collective *Collective
+	Call       *CallSite
+	*Origin
+}
+
+// Fill computes a temporary, such as a special register's value, just before its operation runs.
+type Fill struct {
+	Slot    Slot
+	Compute func(c *Context, lane int) uint64
+}
+
+// Origin is what observers and messages need to know of an operation.
+type Origin struct {
+	ID, Line int
+	// Name is the opcode with its suffixes.
+	Name          string
+	Reads, Writes []Use
+	Carry         Carry
+	// Detail is for whoever explains the instruction.
+	Detail any
+}
+
+// Use is one operand.
+type Use struct {
+	Slot Slot
+	// Register is the slot that the text names. It differs from Slot for a negated predicate.
+	Register Slot
+	Type     number.Type
+	// Steers is set for an address, an index or a count: a value that decides what happens and is no part of the result.
+	Steers bool
+}
+
+// Carry says how undefined source bits reach an operation's results.
+type Carry uint8
+
+// The ways to carry undefined bits.
+const (
+	// FromAny makes every result undefined if any source is.
+	FromAny Carry = iota
+	// FromAll is for packing, whose result is of use if any part is.
+	FromAll
+	// FromChosen is for selp: the predicate and the source that it picks.
+	FromChosen
+	// FromEach pairs each result with one source.
+	FromEach
+	// ThroughMemory leaves it to the operation's accesses.
+	ThroughMemory
+)
+
+// CallSite describes a call. Without a Callee, the operation's A holds the function's address.
+type CallSite struct {
+	Callee        *Function
+	Args, Results []Place
+}

@@ -1,0 +1,115 @@
+package machine
+
+import (
+	"bytes"
+	"slices"
+)
+
+const pageSize = 16 << 10
+
+// Snapshot is a machine put aside. Pages of global memory that have not changed are shared with the snapshot before.
+type Snapshot struct {
+	machine *Machine
+	pages   [][][]byte
+}
+
+// Step is the step that the snapshot was taken at.
+func (s *Snapshot) Step() int64 { return s.machine.Step }
+
+// Snapshot copies the machine, without its observer. earlier may be nil.
+func (m *Machine) Snapshot(earlier *Snapshot) *Snapshot {
+	snapshot := &Snapshot{machine: m.clone(), pages: make([][][]byte, len(m.Regions))}
+	for i, region := range m.Regions {
+		snapshot.machine.Regions[i].Data = nil
+		var old [][]byte
+		if earlier != nil && i < len(earlier.pages) {
+			old = earlier.pages[i]
+		}
+		for page := range slices.Chunk(region.Data, pageSize) {
+			if at := len(snapshot.pages[i]); at < len(old) && bytes.Equal(old[at], page) {
+				page = old[at]
+			} else {
+				page = bytes.Clone(page)
+			}
+			snapshot.pages[i] = append(snapshot.pages[i], page)
+		}
+	}
+	return snapshot
+}
+
+// Bytes is the memory that the snapshot holds beyond what it shares with an earlier one, which may be nil.
+func (s *Snapshot) Bytes(earlier *Snapshot) int {
+	total := s.machine.held + s.machine.heap + s.machine.blockBytes()
+	if earlier == nil {
+		return total
+	}
+	for i, old := range earlier.pages {
+		for at, page := range s.pages[i] {
+			if at < len(old) && &old[at][0] == &page[0] {
+				total -= len(page)
+			}
+		}
+	}
+	return total
+}
+
+// Restore makes a machine that goes on from the snapshot.
+func (s *Snapshot) Restore() *Machine {
+	m := s.machine.clone()
+	for i, pages := range s.pages {
+		m.Regions[i].Data = bytes.Join(pages, nil)
+	}
+	return m
+}
+
+// clone copies everything but the contents of global memory.
+func (m *Machine) clone() *Machine {
+	twin := *m
+	twin.Observer, twin.context, twin.spare = nil, Context{}, spares{}
+	twin.Regions = slices.Clone(m.Regions)
+	twin.Stdout, twin.Returned = slices.Clip(m.Stdout), slices.Clip(m.Returned)
+	twin.Resident = make([]*Block, len(m.Resident))
+	for i, block := range m.Resident {
+		twin.Resident[i] = m.cloneBlock(block)
+	}
+	if m.Finished != nil {
+		twin.Finished = m.cloneBlock(m.Finished)
+	}
+	return &twin
+}
+
+func (s *Setup) cloneBlock(block *Block) *Block {
+	twin := *block
+	twin.Shared, twin.Shadow = bytes.Clone(block.Shared), nil
+	twin.Warps = make([]*Warp, len(block.Warps))
+	for i, w := range block.Warps {
+		twin.Warps[i] = s.cloneWarp(w)
+	}
+	return &twin
+}
+
+func (s *Setup) cloneWarp(w *Warp) *Warp {
+	frames := map[*Frame]*Frame{nil: nil}
+	var cloneFrame func(*Frame) *Frame
+	cloneFrame = func(frame *Frame) *Frame {
+		if twin, ok := frames[frame]; ok {
+			return twin
+		}
+		twin := *frame
+		twin.Caller, twin.Shadow = cloneFrame(frame.Caller), nil
+		twin.storage, twin.Writers = slices.Clone(frame.storage), slices.Clone(frame.Writers)
+		s.link(&twin)
+		frames[frame] = &twin
+		return &twin
+	}
+	twin := *w
+	twin.Root, twin.Shadow = cloneFrame(w.Root), nil
+	twin.Groups, twin.Copies = slices.Clone(w.Groups), slices.Clone(w.Copies)
+	for i := range twin.Groups {
+		twin.Groups[i].Frame = cloneFrame(twin.Groups[i].Frame)
+	}
+	for lane, stack := range w.Stacks {
+		twin.Stacks[lane] = bytes.Clone(stack)
+	}
+	return &twin
+}

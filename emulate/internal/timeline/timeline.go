@@ -1,0 +1,92 @@
+// Package timeline gives the machine as it was at any step of a run. One machine scouts ahead, once, and leaves
+// checkpoints; every other state is replayed from one of them.
+package timeline
+
+import (
+	"context"
+	"sort"
+
+	"ptxplay/emulate/internal/machine"
+)
+
+const (
+	// firstInterval is the number of steps between checkpoints. It doubles whenever they outgrow their budget.
+	firstInterval = 1 << 13
+	// Chunk is how many steps are taken between looks at the context.
+	Chunk = 1 << 13
+)
+
+// Timeline is one run.
+type Timeline struct {
+	// Scout is at the furthest step that anyone has asked for.
+	Scout *machine.Machine
+	// Budget bounds the bytes of all checkpoints after the first.
+	Budget int
+
+	checkpoints []*machine.Snapshot
+	interval    int64
+	bytes       int
+}
+
+// New starts a timeline at a machine's present step.
+func New(scout *machine.Machine, budget int) *Timeline {
+	return &Timeline{Scout: scout, Budget: budget, checkpoints: []*machine.Snapshot{scout.Snapshot(nil)}, interval: firstInterval}
+}
+
+// Explore takes the scout to a step, or to the end of the run if that comes first.
+func (t *Timeline) Explore(ctx context.Context, step int64) error {
+	for !t.Scout.Ended && t.Scout.Step < step {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		last := t.checkpoints[len(t.checkpoints)-1]
+		due := (t.Scout.Step/t.interval + 1) * t.interval
+		if t.Scout.Run(min(step, due, t.Scout.Step+Chunk)); t.Scout.Step == due && !t.Scout.Ended {
+			snapshot := t.Scout.Snapshot(last)
+			t.checkpoints, t.bytes = append(t.checkpoints, snapshot), t.bytes+snapshot.Bytes(last)
+			t.Trim()
+		}
+	}
+	return nil
+}
+
+// Trim drops every other checkpoint until they fit the budget.
+func (t *Timeline) Trim() {
+	for t.bytes > t.Budget && len(t.checkpoints) > 1 {
+		t.interval, t.bytes = 2*t.interval, 0
+		kept := []*machine.Snapshot{t.checkpoints[0]}
+		for _, snapshot := range t.checkpoints[1:] {
+			if snapshot.Step()%t.interval == 0 {
+				t.bytes += snapshot.Bytes(kept[len(kept)-1])
+				kept = append(kept, snapshot)
+			}
+		}
+		t.checkpoints = kept
+	}
+}
+
+// Bytes is what the checkpoints after the first hold.
+func (t *Timeline) Bytes() int { return t.bytes }
+
+// Before is the last checkpoint at or before a step.
+func (t *Timeline) Before(step int64) *machine.Snapshot {
+	after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].Step() > step })
+	return t.checkpoints[max(after, 1)-1]
+}
+
+// At gives a machine at a step, or at the end of the run if that comes first. It moves from, which may be nil, if that is
+// nearer than any checkpoint. If the context ends, the machine is at an earlier step.
+func (t *Timeline) At(ctx context.Context, from *machine.Machine, step int64) (*machine.Machine, error) {
+	err := t.Explore(ctx, step)
+	step = min(step, t.Scout.Step)
+	if checkpoint := t.Before(step); from == nil || from.Step > step || from.Step < checkpoint.Step() {
+		from = checkpoint.Restore()
+	}
+	for err == nil && !from.Ended && from.Step < step {
+		from.Run(min(step, from.Step+Chunk))
+		if from.Step < step {
+			err = ctx.Err()
+		}
+	}
+	return from, err
+}

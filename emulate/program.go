@@ -1,0 +1,86 @@
+// Package emulate runs PTX without a GPU, to the end or a step at a time, and gives the bits that a GPU gives.
+package emulate
+
+import (
+	"ptxplay/emulate/internal/isa"
+	"ptxplay/emulate/internal/launch"
+	"ptxplay/emulate/internal/lower"
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
+	"ptxplay/internal/ptx"
+)
+
+type (
+	// Diagnostic is a message about a place in the PTX.
+	Diagnostic = diag.Diagnostic
+	// Launch says which function runs, on how many threads and with which arguments.
+	Launch = document.Launch
+	// Argument is one argument of a Launch.
+	Argument = document.Argument
+	// Buffer is global memory whose address is an Argument.
+	Buffer = document.Buffer
+	// Surface is a grid of texels whose handle is an Argument.
+	Surface = document.Surface
+)
+
+// Program is a loaded module. It is safe for concurrent use.
+type Program struct {
+	lowered *machine.Program
+}
+
+// Load reads and checks a module. The program is nil if any diagnostic is an error.
+func Load(source string) (*Program, []Diagnostic) {
+	module, problem := ptx.Parse(source)
+	if problem != nil {
+		return nil, []Diagnostic{{
+			Severity: diag.Error, Line: problem.Line, Column: problem.Column, EndColumn: problem.EndColumn, Message: problem.Message,
+		}}
+	}
+	lowered, diagnostics := lower.Module(module, isa.NewSet())
+	if diag.HasErrors(diagnostics) {
+		return nil, diagnostics
+	}
+	return &Program{lowered}, diagnostics
+}
+
+// Function is the signature of a kernel or device function.
+type Function struct {
+	Name            string
+	Kernel          bool
+	Line            int
+	Params, Results []Param
+	// Block is the block size that .reqntid demands, or zeros.
+	Block [3]int
+}
+
+// Param is a parameter or a result.
+type Param struct {
+	// Type is the declared type or, for an array, that of its elements.
+	Name, Type string
+	Size       int
+	// Pointer is set where the parameter is declared as an address, or seems to be used as one.
+	Pointer bool
+}
+
+// Functions lists what the module defines, in the order of first mention.
+func (p *Program) Functions() []Function {
+	var functions []Function
+	for _, f := range p.lowered.Functions {
+		if len(f.Ops) > 0 {
+			functions = append(functions, Function{
+				Name: f.Name, Kernel: f.Kernel, Line: f.Line, Params: params(f.Params), Results: params(f.Results),
+				Block: launch.Directive(f, "reqntid"),
+			})
+		}
+	}
+	return functions
+}
+
+func params(places []machine.Place) []Param {
+	var result []Param
+	for _, place := range places {
+		result = append(result, Param{Name: place.Name, Type: string(place.Type), Size: place.Size, Pointer: place.Pointer})
+	}
+	return result
+}
