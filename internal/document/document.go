@@ -28,3 +28,11 @@ type Target struct {
 	SM  string `json:"sm,omitempty"`
 	PTX string `json:"ptx,omitempty"`
 }
+
+// DefaultOpt is what an empty Opt means for the language.
+func (l Language) DefaultOpt() string {
+	if l == CUDA {
+		return "O2"
+	}
+	return "llc"
+}

@@ -1,0 +1,65 @@
+// Command playground serves the PTX Playground, and compiles and runs files from a terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/adrg/xdg"
+	"github.com/alecthomas/kong"
+
+	"ptxplay/internal/cli"
+)
+
+// Exit statuses.
+const (
+	exitFailed  = 1
+	exitMisused = 2
+)
+
+type commandLine struct {
+	Serve   serveCommand       `cmd:"" default:"withargs" help:"Serve the playground. This is the default; for --addr, --data and the rest, see playground serve --help."`
+	Compile cli.CompileCommand `cmd:"" help:"Print a file's PTX."`
+	Run     cli.RunCommand     `cmd:"" help:"Compile a file and run one of its functions or kernels."`
+	Doctor  cli.DoctorCommand  `cmd:"" help:"Check LLVM, confinement and the data folder."`
+
+	LLVMDir string           `name:"llvm-dir" type:"path" placeholder:"DIR" help:"Look for LLVM only in this prefix or bin folder."`
+	Version kong.VersionFlag `env:"-" help:"Print the version."`
+}
+
+func main() {
+	var line commandLine
+	parser := kong.Must(&line,
+		kong.Name("playground"),
+		kong.Description("See the PTX that LLVM makes, and step through it without a GPU."),
+		kong.DefaultEnvars("PLAYGROUND"),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.Vars{"version": "playground " + cli.Version(), "data": filepath.Join(xdg.DataHome, "ptx-playground")},
+	)
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		exit(exitMisused, fmt.Errorf("%w; see playground --help", err))
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	command.BindTo(ctx, (*context.Context)(nil))
+	err = command.Run(cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, LLVMDir: line.LLVMDir})
+	switch {
+	case errors.Is(err, cli.ErrReported):
+		os.Exit(exitFailed)
+	case err != nil:
+		exit(exitMisused, err)
+	}
+}
+
+func exit(status int, err error) {
+	fmt.Fprintln(os.Stderr, "playground:", err)
+	os.Exit(status)
+}

@@ -1,0 +1,34 @@
+// Package cli holds the commands that work in a terminal: compile, run and doctor. docs/cli.md describes them.
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"runtime/debug"
+)
+
+// ErrReported means that a command did its job and the verdict, already printed, is bad.
+var ErrReported = errors.New("the problems were reported")
+
+// Environment is what every command is given.
+type Environment struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	LLVMDir        string
+}
+
+// Version is the tag or commit that the binary was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,156 @@
+package wire
+
+import (
+	"encoding/base64"
+
+	"ptxplay/compile"
+	"ptxplay/emulate"
+	"ptxplay/internal/document"
+	"ptxplay/internal/gallery"
+	"ptxplay/internal/number"
+	"ptxplay/internal/workbench"
+)
+
+// maxValuesSpelled bounds Memory.Values. Base64 always has everything.
+const maxValuesSpelled = 256
+
+// each converts a list, and never gives nil, which JSON would show as null.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, element := range list {
+		converted[i] = convert(element)
+	}
+	return converted
+}
+
+func nonNil[T any](list []T) []T {
+	return append([]T{}, list...)
+}
+
+// FromInfo describes the toolchain of a playground of some version.
+func FromInfo(version string, info compile.Info) Toolchain {
+	opts := nonNil(info.Opts)
+	return Toolchain{
+		Version: version, LLVM: info.Version, Install: info.Missing, Confined: info.Confined, Unconfined: info.Unconfined,
+		Languages: []Language{
+			{ID: string(document.LLVM), Name: "LLVM IR", Available: info.Version != "", Opts: opts, DefaultOpt: document.LLVM.DefaultOpt()},
+			{ID: string(document.CUDA), Name: "CUDA C++", Available: info.Clang != "", Opts: opts, DefaultOpt: document.CUDA.DefaultOpt()},
+			{ID: string(document.PTX), Name: "PTX", Available: true, Opts: []string{}},
+		},
+		SMs:       each(info.SMs, func(sm compile.SM) SM { return SM(sm) }),
+		DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions),
+	}
+}
+
+// FromBuild is the answer to a compile.
+func FromBuild(b *workbench.Build) Compiled {
+	functions := each(b.Functions, fromFunction)
+	for i, arguments := range b.DefaultArguments() {
+		for position, argument := range arguments {
+			functions[i].Params[position].Default = argument
+		}
+	}
+	return Compiled{
+		Status: string(b.Status), PTX: b.PTX, IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
+		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions,
+	}
+}
+
+// FromDiagnostics converts diagnostics.
+func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
+	return each(diagnostics, func(d workbench.Diagnostic) Diagnostic {
+		return Diagnostic{
+			Severity: string(d.Severity), Line: d.Line, Column: d.Column, EndColumn: d.EndColumn,
+			PTXLine: d.PTXLine, Message: d.Message, Needs: d.Needs,
+		}
+	})
+}
+
+func fromFunction(f workbench.Function) Function {
+	converted := Function{
+		Name: f.Name, SourceName: f.SourceName, Kernel: f.Kernel, Line: f.Line, PTXLine: f.PTXLine,
+		Block: f.Block, Params: each(f.Params, fromParam),
+	}
+	if f.Result != nil {
+		converted.Result = new(fromParam(*f.Result))
+	}
+	return converted
+}
+
+func fromParam(p workbench.Param) Param {
+	return Param{Name: p.Name, SourceType: p.SourceType, Kind: string(p.Kind), Type: string(p.Type), Size: p.Size}
+}
+
+// FromOutcome is the answer to a run.
+func FromOutcome(o *workbench.Outcome) Result {
+	result := Result{
+		Status: string(o.Status), Message: o.Message, Diagnostics: FromDiagnostics(o.Diagnostics),
+		Instructions: o.Instructions, Steps: o.Steps, Args: each(o.Args, fromMemory), Stdout: o.Stdout,
+		Findings: each(o.Findings, fromFinding),
+	}
+	if r := o.Return; r != nil {
+		result.Return = &Return{
+			Base64: base64.StdEncoding.EncodeToString(r.Bytes), SourceType: r.SourceType,
+			Value: Value{Type: string(r.Type), Hex: r.Hex, Text: r.Text},
+		}
+	}
+	return result
+}
+
+func fromMemory(m *workbench.Memory) *Memory {
+	if m == nil {
+		return nil
+	}
+	return &Memory{Base64: base64.StdEncoding.EncodeToString(m.Bytes), Type: string(m.Type), Count: m.Count(), Values: m.Values(maxValuesSpelled)}
+}
+
+func fromFinding(f workbench.Finding) Finding {
+	return Finding{
+		Kind: f.Kind, Message: f.Message, Line: f.SourceLine, PTXLine: f.Line, OtherPTXLine: f.OtherLine,
+		Thread: fromThread(f.Thread), Step: f.Step, Count: f.Count,
+	}
+}
+
+func fromThread(t emulate.Thread) Thread {
+	return Thread{Block: t.Block, Index: t.Index}
+}
+
+// FromSession is a session's present state. paused says that its last move was cut short.
+func FromSession(session *workbench.Session, paused bool) *State {
+	now, b := session.State(), session.Build
+	state := &State{
+		Step: now.Step, Stopped: StoppedAtStep, Thread: fromThread(now.Thread),
+		PTXLine: now.Line, Line: b.SourceLine(now.Line), LastPTXLine: now.LastLine, LastLine: b.SourceLine(now.LastLine),
+		Stack: each(now.Stack, func(f emulate.Frame) Frame {
+			return Frame{Function: f.Function, SourceName: b.SourceName(f.Function), PTXLine: f.Line, Line: b.SourceLine(f.Line)}
+		}),
+		Registers: each(now.Registers, fromRegister),
+	}
+	switch {
+	case now.Result != nil:
+		state.Stopped, state.Result = StoppedAtEnd, new(FromOutcome(session.Outcome(now.Result)))
+	case paused:
+		state.Stopped = StoppedPaused
+	case now.Step == 0:
+		state.Stopped = StoppedAtStart
+	}
+	return state
+}
+
+func fromRegister(r emulate.Register) Register {
+	register := Register{
+		Name: r.Name, Declared: r.Declared, Value: Value{Type: r.Type},
+		Written: r.Written, JustRead: r.JustRead, JustWritten: r.JustWritten,
+	}
+	if r.Written {
+		register.Hex, register.Text = number.Hex(number.Type(r.Type), r.Value), number.Format(number.Type(r.Type), r.Value)
+	}
+	return register
+}
+
+// FromExamples is the list of examples.
+func FromExamples(examples []gallery.Example) []Example {
+	return each(examples, func(e gallery.Example) Example {
+		return Example{ID: e.ID, Title: e.Title, Category: e.Category, Description: e.Description, Document: e.Document}
+	})
+}

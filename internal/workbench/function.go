@@ -1,0 +1,195 @@
+package workbench
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ptxplay/compile"
+	"ptxplay/emulate"
+	"ptxplay/internal/number"
+)
+
+const (
+	warpSize = 32
+	// maxNamesListed keeps an error about a large module readable.
+	maxNamesListed = 12
+)
+
+// Kind is how an argument is passed.
+type Kind string
+
+// The kinds of parameter.
+const (
+	Scalar Kind = "scalar"
+	Buffer Kind = "buffer"
+	Bytes  Kind = "bytes"
+)
+
+// Function is something to launch, described by its source where there is one and else by its PTX.
+type Function struct {
+	Name, SourceName string
+	Kernel           bool
+	Line, PTXLine    int
+	// Block is the block size that the function requires, or else one that suits it.
+	Block  [3]int
+	Params []Param
+	// Result is nil when nothing is returned.
+	Result *Param
+}
+
+// Param is a parameter or a result.
+type Param struct {
+	Name, SourceType string
+	Kind             Kind
+	// Type is that of a scalar or of a buffer's elements, and "bytes" otherwise.
+	Type number.Type
+	// Size is that of the PTX parameter, which may be wider than Type.
+	Size int
+}
+
+// String spells the signature for messages.
+func (f Function) String() string {
+	params := make([]string, len(f.Params))
+	for i, p := range f.Params {
+		params[i] = p.SourceType + " " + p.Name
+	}
+	return f.SourceName + "(" + strings.Join(params, ", ") + ")"
+}
+
+func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) {
+	b.program = program
+	byName := make(map[string]compile.Signature, len(signatures))
+	for _, signature := range signatures {
+		byName[signature.Name] = signature
+	}
+	for _, declared := range program.Functions() {
+		function := describe(declared, byName[declared.Name])
+		function.Line = cmp.Or(function.Line, b.SourceLine(declared.Line))
+		b.Functions = append(b.Functions, function)
+	}
+}
+
+func describe(declared emulate.Function, source compile.Signature) Function {
+	f := Function{
+		Name: declared.Name, SourceName: cmp.Or(source.SourceName, declared.Name), Kernel: declared.Kernel,
+		Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1},
+	}
+	if f.Kernel {
+		f.Block[0] = warpSize
+	}
+	if declared.Block[0] != 0 {
+		f.Block = [3]int{declared.Block[0], max(declared.Block[1], 1), max(declared.Block[2], 1)}
+	}
+	for i, param := range declared.Params {
+		p := paramFromPTX(param)
+		// The optimiser may drop a parameter, and then positions no longer say which is which.
+		if len(source.Params) == len(declared.Params) {
+			p = p.withSource(source.Params[i])
+		}
+		f.Params = append(f.Params, p)
+	}
+	if len(declared.Results) > 0 {
+		result := resultFromPTX(declared.Results)
+		if source.Result != nil {
+			result = result.withSource(*source.Result)
+		}
+		f.Result = &result
+	}
+	return f
+}
+
+func paramFromPTX(declared emulate.Param) Param {
+	p := Param{Name: declared.Name, SourceType: "." + declared.Type, Kind: Scalar, Type: number.Type(declared.Type), Size: declared.Size}
+	elementSize := max(p.Type.Size(), 1)
+	switch {
+	case declared.Pointer && p.Size == elementSize:
+		// PTX does not say what a pointer points to.
+		p.Kind, p.Type = Buffer, "u32"
+	case p.Size != elementSize:
+		p.SourceType += fmt.Sprintf("[%d]", p.Size/elementSize)
+		p.Kind, p.Type = Bytes, "bytes"
+	case p.Size > 8:
+		p.Kind, p.Type = Bytes, "bytes"
+	case p.Type.Count() != 1 || p.Type.Kind() == number.Predicate:
+		// Arguments have no packed or predicate types.
+		p.Type = number.Type("b" + strconv.Itoa(8*p.Size))
+	}
+	return p
+}
+
+func resultFromPTX(declared []emulate.Param) Param {
+	if len(declared) == 1 {
+		only := declared[0]
+		only.Pointer = false
+		return paramFromPTX(only)
+	}
+	all := Param{Kind: Bytes, Type: "bytes"}
+	for _, result := range declared {
+		all.Size += result.Size
+	}
+	return all
+}
+
+// withSource takes the source's name, and its type where that fits the PTX parameter.
+func (p Param) withSource(source compile.Parameter) Param {
+	p.Name, p.SourceType = cmp.Or(source.Name, p.Name), cmp.Or(source.SourceType, p.SourceType)
+	sourceType, known := number.Lookup(source.Type)
+	widened := !sourceType.IsFloat() && sourceType.Size() < 4 && p.Size == 4
+	switch kind := Kind(source.Kind); {
+	case kind == Bytes:
+		p.Kind, p.Type = Bytes, "bytes"
+	case known && (kind == Buffer || sourceType.Size() == p.Size || widened):
+		p.Kind, p.Type = kind, sourceType
+	}
+	return p
+}
+
+// integerWidth is the N of LLVM's iN, which may be less than Type holds, and otherwise Type's width.
+func (p Param) integerWidth() int {
+	digits, found := strings.CutPrefix(p.SourceType, "i")
+	if width, err := strconv.Atoi(digits); found && err == nil && width > 0 {
+		return min(width, p.Type.Bits())
+	}
+	return p.Type.Bits()
+}
+
+// Entry finds a function by its PTX name, or else by a source name that is not overloaded.
+// An empty name means the only kernel or, where there is none, the only function.
+func (b *Build) Entry(name string) (Function, error) {
+	candidates := b.functionsWhere(func(f Function) bool { return f.Name == name || name == "" && f.Kernel })
+	if len(candidates) == 0 {
+		candidates = b.functionsWhere(func(f Function) bool { return f.SourceName == name || name == "" })
+	}
+	switch {
+	case len(candidates) == 1:
+		return candidates[0], nil
+	case len(b.Functions) == 0:
+		return Function{}, badRequest("there is nothing to run; define a function or a kernel")
+	case len(candidates) == 0:
+		return Function{}, badRequest("there is no function %.80q; the entry can be %s", name, listNames(b.Functions))
+	default:
+		return Function{}, badRequest("name the entry to run: %s", listNames(candidates))
+	}
+}
+
+func (b *Build) functionsWhere(wanted func(Function) bool) []Function {
+	return slices.DeleteFunc(slices.Clone(b.Functions), func(f Function) bool { return !wanted(f) })
+}
+
+func listNames(functions []Function) string {
+	var names []string
+	for _, f := range functions[:min(len(functions), maxNamesListed)] {
+		if f.SourceName == f.Name {
+			names = append(names, f.Name)
+		} else {
+			names = append(names, fmt.Sprintf("%s for %s", f.Name, f))
+		}
+	}
+	if more := len(functions) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("one of %d more", more))
+	}
+	return strings.Join(names, " or ")
+}

@@ -1,0 +1,110 @@
+package workbench
+
+import (
+	"context"
+	"slices"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
+	"ptxplay/internal/number"
+)
+
+// Outcome is how a run ended, or why it could not start.
+type Outcome struct {
+	Status Status
+	// Message says why, unless Status is OK. It is also among the Diagnostics.
+	Message             string
+	Diagnostics         []Diagnostic
+	Instructions, Steps int64
+	// Return is nil unless a function returned something.
+	Return *Return
+	// Args holds each argument's memory after the run, and nil for one that has none.
+	Args     []*Memory
+	Stdout   string
+	Findings []Finding
+}
+
+// Finding is the emulator's, with its source line.
+type Finding struct {
+	emulate.Finding
+	SourceLine int
+}
+
+// Run runs a launch to its end. The error is a *RequestError; when ctx ends, the status is Limit.
+func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate.Options) (*Outcome, error) {
+	if failure := b.Failure(); failure != nil {
+		return failure, nil
+	}
+	entry, err := b.Entry(launch.Entry)
+	if err != nil {
+		return nil, err
+	}
+	launch.Entry = entry.Name
+	result, err := b.program.Run(ctx, launch, options)
+	if err != nil {
+		return nil, &RequestError{err}
+	}
+	return b.outcome(entry, launch, result), nil
+}
+
+func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.Result) *Outcome {
+	outcome := &Outcome{
+		Status: Status(result.Status), Message: result.Message, Diagnostics: slices.Clone(b.Diagnostics),
+		Instructions: result.Instructions, Steps: result.Steps, Stdout: result.Stdout,
+		Args: make([]*Memory, len(launch.Args)),
+	}
+	if outcome.Status != OK {
+		outcome.Diagnostics = append(outcome.Diagnostics, b.diagnosticAt(result.Line, diag.Error, result.Message))
+	} else if entry.Result != nil && len(result.Return) > 0 {
+		outcome.Return = readReturn(*entry.Result, result.Return)
+	}
+	for i, data := range result.Args {
+		if argument := launch.Args[i]; argument.Buffer != nil || argument.Surface != nil {
+			outcome.Args[i] = &Memory{Type: number.Type(argument.Type), Bytes: data}
+		}
+	}
+	for _, finding := range result.Findings {
+		outcome.Findings = append(outcome.Findings, Finding{finding, b.SourceLine(finding.Line)})
+	}
+	return outcome
+}
+
+// Session is a run that can be stepped. It is not safe for concurrent use.
+type Session struct {
+	*emulate.Session
+	Build *Build
+
+	entry  Function
+	launch document.Launch
+}
+
+// Debug starts a session at step 0. The error is a *RequestError.
+func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session, error) {
+	if failure := b.Failure(); failure != nil {
+		return nil, badRequest("the program does not compile: %s", failure.Message)
+	}
+	entry, err := b.Entry(launch.Entry)
+	if err != nil {
+		return nil, err
+	}
+	launch.Entry = entry.Name
+	session, err := b.program.Debug(launch, options)
+	if err != nil {
+		return nil, &RequestError{err}
+	}
+	return &Session{Session: session, Build: b, entry: entry, launch: launch}, nil
+}
+
+// Outcome puts the result of the session's last State in source terms.
+func (s *Session) Outcome(result *emulate.Result) *Outcome {
+	return s.Build.outcome(s.entry, s.launch, result)
+}
+
+// SourceName is the name under which a PTX function was written.
+func (b *Build) SourceName(name string) string {
+	if at := slices.IndexFunc(b.Functions, func(f Function) bool { return f.Name == name }); at >= 0 {
+		return b.Functions[at].SourceName
+	}
+	return name
+}

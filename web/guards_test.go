@@ -1,0 +1,134 @@
+package web
+
+import (
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"testing"
+
+	"ptxplay/compile"
+	"ptxplay/internal/snippet"
+	"ptxplay/internal/workbench"
+)
+
+func TestHostHeader(t *testing.T) {
+	c := startWithoutLLVM(t, Config{Hosts: []string{"PTX.example", "https://class.example:8443/"}})
+	for host, want := range map[string]int{
+		"localhost:1": 200, "[::1]:1": 200, "ptx.example": 200, "class.example:8443": 200,
+		"other.example": 403, "localhost.other.example": 403, "192.0.2.1": 403,
+	} {
+		if got := c.send("GET", "/", nil, "Host", host); got.code != want {
+			t.Errorf("%s: %d", host, got.code)
+		}
+	}
+}
+
+func TestOtherSitesAreRefused(t *testing.T) {
+	c := startWithoutLLVM(t, Config{})
+	upgrade := []string{"Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Version", "13", "Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA=="}
+	for _, foreign := range [][]string{{"Origin", "https://other.example"}, {"Origin", "null"}, {"Sec-Fetch-Site", "same-site"}} {
+		assertRefused(t, c.send("POST", "/api/v1/snippets", rotate, foreign...), 403, "another site")
+		assertRefused(t, c.send("GET", "/api/v1/debug", nil, append(foreign, upgrade...)...), 403, "another site")
+	}
+	if got := c.send("POST", "/api/v1/snippets", rotate, "Origin", c.url); got.code != 200 {
+		t.Errorf("our own page: %+v", got)
+	}
+	if got := c.send("GET", "/s/abc", nil, "Sec-Fetch-Site", "cross-site"); got.code != 200 {
+		t.Errorf("a link followed from another site: %+v", got)
+	}
+}
+
+func TestPageHasAFreshNonceAndItsAssets(t *testing.T) {
+	c := startWithoutLLVM(t, Config{})
+	page := c.send("GET", "/", nil)
+	policy := page.header.Get("Content-Security-Policy")
+	nonce := regexp.MustCompile(`'nonce-(\w+)'`).FindStringSubmatch(policy)
+	if nonce == nil || !strings.Contains(page.body, nonce[1]) || strings.Contains(policy, "unsafe") || !strings.Contains(policy, "default-src 'none'") {
+		t.Fatalf("policy: %s", policy)
+	}
+	if strings.Contains(c.send("GET", "/", nil).body, nonce[1]) {
+		t.Error("the nonce was used twice")
+	}
+	assets := regexp.MustCompile(`/static/[^"]+`).FindAllString(page.body, -1)
+	if len(assets) == 0 {
+		t.Error("the page names no asset")
+	}
+	for _, asset := range assets {
+		if got := c.send("GET", asset, nil); got.code != 200 || !strings.Contains(got.header.Get("Cache-Control"), "immutable") {
+			t.Errorf("%s: %d %v", asset, got.code, got.header)
+		}
+	}
+	assertRefused(t, c.send("GET", "/static/", nil), 404, "no such file")
+}
+
+func TestRateLimit(t *testing.T) {
+	c := startWithoutLLVM(t, Config{RateLimit: 2})
+	// The count slides when a minute turns, which may let a request or two more pass.
+	var got answer
+	for range 6 {
+		got = c.send("GET", "/api/v1/toolchain", nil)
+	}
+	assertRefused(t, got, 429, "more than 2 requests")
+	if got.header.Get("Retry-After") == "" || c.send("GET", "/healthz", nil).code != 200 {
+		t.Errorf("want a Retry-After, and health checks unlimited: %v", got.header)
+	}
+}
+
+func record(handler http.Handler, request *http.Request) answer {
+	recorder := httptest.NewRecorder()
+	handler.ServeHTTP(recorder, request)
+	return answer{recorder.Code, recorder.Header(), recorder.Body.String()}
+}
+
+func TestBusyServerRefusesAndAPanicFreesItsSeat(t *testing.T) {
+	request := httptest.NewRequest(http.MethodGet, "/", nil)
+	var handler http.Handler
+	handler = recoverPanics(admitAtMost(1)(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		meanwhile := record(handler, request)
+		assertRefused(t, meanwhile, 503, "busy")
+		if meanwhile.header.Get("Retry-After") == "" {
+			t.Error("no Retry-After")
+		}
+		panic("on purpose")
+	})))
+	for range 2 {
+		assertRefused(t, record(handler, request), 500, "has a bug")
+	}
+}
+
+func TestALostStoreFailsOnlySharing(t *testing.T) {
+	store, err := snippet.OpenSQLite(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	store.Close()
+	bench := workbench.New(compile.Options{LLVMDir: t.TempDir()})
+	defer bench.Close()
+	routes := (&server{bench: bench, store: store}).routes()
+	post := func(path string) answer {
+		return record(routes, httptest.NewRequest(http.MethodPost, "http://localhost/api/v1/"+path, strings.NewReader(`{"language": "ptx"}`)))
+	}
+	assertRefused(t, post("snippets"), 503, "the link was not saved")
+	if got := post("compile"); got.code != 200 {
+		t.Errorf("compile: %+v", got)
+	}
+}
+
+func TestUnconfinedCompilersStayOnLoopback(t *testing.T) {
+	unconfined := compile.Info{Version: "22.1.8", Unconfined: "no Landlock"}
+	if err := checkToolchain(unconfined, net.IPv4zero, false); err == nil || !strings.Contains(err.Error(), "--allow-unconfined") {
+		t.Errorf("got %v", err)
+	}
+	for name, err := range map[string]error{
+		"on loopback":       checkToolchain(unconfined, net.IPv6loopback, false),
+		"allowed":           checkToolchain(unconfined, net.IPv4zero, true),
+		"confined":          checkToolchain(compile.Info{Version: "22.1.8", Confined: true}, net.IPv4zero, false),
+		"with no compilers": checkToolchain(compile.Info{}, net.IPv4zero, false),
+	} {
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
