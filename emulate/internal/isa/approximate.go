@@ -45,7 +45,13 @@ var approximated = map[string]func(float64) float64{
 func buildApproximate(in *instruction) {
 	t, f := in.types[0], pick(in, approximated)
 	read, rounding := readerOf(t, in.has("ftz")), in.rounding(t)
-	in.compute(elementwise(t, func(a, _, _, _ uint64) uint64 { return rounding.Apply(softfloat.FromFloat64(f(read(a).Float64()))) }), t, t)
+	in.compute(elementwise(t, func(a, _, _, _ uint64) uint64 {
+		result := softfloat.FromFloat64(f(read(a).Float64()))
+		if result.Class == softfloat.NaN && t == "f64" {
+			return doubleNaN("rsqrt", []uint64{a})
+		}
+		return rounding.Apply(result)
+	}), t, t)
 }
 
 var highWord = &softfloat.Format{Name: "the high word of an f64", ExponentBits: 11, FractionBits: 20}

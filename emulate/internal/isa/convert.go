@@ -116,9 +116,9 @@ func buildToFloat(in *instruction) {
 	rounding.Flush = rounding.Flush && to == "f32"
 	read := readerOf(from, flushesInput)
 	in.Op.Detail = Arithmetic{Operation: "cvt", Result: to, Rounding: rounding, Whole: whole, FlushesInputs: flushesInput}
-	if !whole && !rounding.Flush && !rounding.Saturate && to == "f32" && (from == "f32" || from == "bf16") {
+	if !whole && !rounding.Flush && !rounding.Saturate && (to == "f32" && from == "bf16" || to == from && to.Bits() >= 32) {
 		// These only move bits, so even a signalling NaN comes through.
-		shift := 32 - from.Bits()
+		shift := to.Bits() - from.Bits()
 		in.convert(func(a uint64) uint64 { return a << shift })
 		return
 	}
@@ -126,6 +126,10 @@ func buildToFloat(in *instruction) {
 	in.convert(func(a uint64) uint64 {
 		value := read(a)
 		if value.Class == softfloat.NaN && keepsPayload {
+			if flushesInput {
+				// The flush is an f32 operation, which loses the payload.
+				a = softfloat.F32.NaN()
+			}
 			return moveNaN(a, from.Float(), rounding.Format)
 		}
 		if whole {

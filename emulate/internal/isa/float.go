@@ -103,12 +103,20 @@ func arithmetic(opcode string, rounding Rounding, sources ...number.Type) scalar
 	}
 }
 
-// defaultNaN64 is what an invalid f64 operation gives.
-const defaultNaN64 = 0xfff8 << 48
+const (
+	// defaultNaN64 is what an invalid f64 operation gives.
+	defaultNaN64 = 0xfff8 << 48
+	quietBit64   = 1 << 51
+)
 
 // doubleNaN is the NaN that an f64 operation gives: unlike the narrower formats, it passes an operand's payload on.
-func doubleNaN(_ string, operands []uint64) uint64 {
-	for _, i := range []int{1, 2, 0} {
+// Of several it prefers b, which ptxas is free to swap with a; only division prefers a.
+func doubleNaN(opcode string, operands []uint64) uint64 {
+	preferred := []int{1, 2, 0}
+	if opcode == "div" {
+		preferred = []int{0, 1}
+	}
+	for _, i := range preferred {
 		if i < len(operands) && softfloat.F64.IsNaN(operands[i]) {
 			return operands[i] | quietBit64
 		}

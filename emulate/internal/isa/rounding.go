@@ -81,5 +81,3 @@ type Arithmetic struct {
 	// FlushesInputs is set where .ftz applies to the sources.
 	FlushesInputs bool
 }
-
-const quietBit64 = 1 << 51

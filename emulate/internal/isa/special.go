@@ -110,11 +110,12 @@ func (in *instruction) special(operand *ptx.Operand, t number.Type, rules lower.
 		in.FailAt(operand.Span, "%s is a .%s register, but %s needs .%s here", operand.Name, register.t, in.Op.Name, t)
 	}
 	value, axis := register.value, strings.Index("xyzw", operand.Selector)
-	if (register.axes == nil) != (operand.Selector == "") || axis < 0 || len(operand.Selector) > 1 {
+	switch {
+	case (register.axes == nil) != (operand.Selector == "") || axis < 0 || len(operand.Selector) > 1:
 		in.FailAt(operand.Span, "%%tid, %%ntid, %%ctaid and their kin are read as .x, .y or .z, and other special registers whole")
-	} else if axis == 3 {
+	case axis == 3:
 		value = always(0)
-	} else if register.axes != nil {
+	case register.axes != nil:
 		value = func(c *machine.Context, lane int) uint64 { return uint64(register.axes(c, lane)[axis]) }
 	}
 	mask := t.Mask()

@@ -26,11 +26,11 @@ type binder struct {
 
 func arguments(program *machine.Program, entry *machine.Function, given []document.Argument, limit int) ([]machine.Argument, error) {
 	if len(given) < len(entry.Params) {
-		return nil, fmt.Errorf("%s takes %d arguments, but the launch has %d: %s has no value",
+		return nil, fmt.Errorf("%s has %d parameter(s), but the launch gives %d argument(s): %s has no value",
 			entry.Name, len(entry.Params), len(given), entry.Params[len(given)].Name)
 	}
 	if len(given) > len(entry.Params) {
-		return nil, fmt.Errorf("%s takes %d arguments, but the launch has %d", entry.Name, len(entry.Params), len(given))
+		return nil, fmt.Errorf("%s has %d parameter(s), but the launch gives %d argument(s)", entry.Name, len(entry.Params), len(given))
 	}
 	b := binder{addressBytes: program.AddressBits / 8, limit: limit}
 	bound := make([]machine.Argument, len(given))

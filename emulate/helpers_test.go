@@ -1,0 +1,98 @@
+package emulate_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/number"
+)
+
+const header = ".version 9.0\n.target sm_100a\n.address_size 64\n"
+
+func readLines[T any](t testing.TB, name string) []T {
+	t.Helper()
+	file, err := os.Open("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []T
+	for decoder := json.NewDecoder(unzipped); decoder.More(); {
+		var one T
+		if err := decoder.Decode(&one); err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, one)
+	}
+	return all
+}
+
+type failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func load(t failer, source string) *emulate.Program {
+	t.Helper()
+	program, diagnostics := emulate.Load(source)
+	if program == nil {
+		t.Fatalf("%+v in\n%s", diagnostics, source)
+	}
+	return program
+}
+
+func run(t testing.TB, source string, launch emulate.Launch, options emulate.Options) *emulate.Result {
+	t.Helper()
+	result, err := load(t, source).Run(t.Context(), launch, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func littleEndian(data []byte) (value uint64) {
+	for i, b := range data {
+		value |= uint64(b) << (8 * i)
+	}
+	return value
+}
+
+func words(data []byte) []uint32 {
+	result := make([]uint32, len(data)/4)
+	for i := range result {
+		result[i] = uint32(littleEndian(data[4*i:][:4]))
+	}
+	return result
+}
+
+func scalar(t string, value any) emulate.Argument {
+	return emulate.Argument{Type: t, Value: fmt.Sprint(value)}
+}
+
+func zeros(t string, count int) emulate.Argument {
+	return emulate.Argument{Type: t, Buffer: &emulate.Buffer{Count: count}}
+}
+
+// registers declares what one-line cases use: p and q; c (8 bits), h (16), r (32), d (64) and o (128); typed f, u and s.
+const registers = ".reg .pred p, q; .reg .b8 c; .reg .b16 h, h<4>; .reg .b32 r, r<8>; .reg .b64 d, d<4>; .reg .b128 o; .reg .f32 f; .reg .u32 u; .reg .s32 s;"
+
+// evaluate runs some statements in a function, and gives the value of one of the registers above.
+func evaluate(t testing.TB, code, register string) uint64 {
+	t.Helper()
+	kind := map[byte]number.Type{'c': "b8", 'h': "b16", 'r': "b32", 'd': "b64"}[register[0]]
+	source := fmt.Sprintf("%s.func (.param .b64 out) f() { %s\n%s\nst.param.%s [out], %s; ret; }", header, registers, strings.TrimSpace(code), kind, register)
+	result := run(t, source, emulate.Launch{}, emulate.Options{})
+	if result.Status != emulate.StatusOK {
+		t.Fatalf("%s: %s", code, result.Message)
+	}
+	return littleEndian(result.Return)
+}
