@@ -47,6 +47,10 @@ type Config struct {
 
 // Serve serves until ctx ends, lets the requests in progress finish, and ends every compiler process.
 func Serve(ctx context.Context, config Config) error {
+	if config.Addr == "" {
+		// net.Listen would take it to mean every interface.
+		return errors.New("the address is empty; give one with --addr HOST:PORT")
+	}
 	listener, err := net.Listen("tcp", config.Addr)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr HOST:PORT", err)

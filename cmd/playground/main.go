@@ -38,7 +38,6 @@ func main() {
 		kong.Name("playground"),
 		kong.Description("See the PTX that LLVM makes, and step through it without a GPU."),
 		kong.DefaultEnvars("PLAYGROUND"),
-		kong.WithHyphenPrefixedParameters(true),
 		kong.Vars{"version": "playground " + cli.Version(), "data": filepath.Join(xdg.DataHome, "ptx-playground")},
 	)
 	command, err := parser.Parse(os.Args[1:])

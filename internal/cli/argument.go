@@ -31,10 +31,12 @@ type Arguments []string
 
 // Decode adds one. kong's own lists would split it at commas, and take a negative number for a flag.
 func (a *Arguments) Decode(ctx *kong.DecodeContext) error {
-	var text string
-	err := ctx.Scan.PopValueInto("argument", &text)
-	*a = append(*a, text)
-	return err
+	token := ctx.Scan.Pop()
+	if token.IsEOL() || strings.HasPrefix(token.String(), "--") {
+		return errors.New("expected a value, such as 7 or f32:1,2,3")
+	}
+	*a = append(*a, fmt.Sprint(token.Value))
+	return nil
 }
 
 // Extents are up to three sizes, written 8,4,2 or 8x4x2.

@@ -38,6 +38,8 @@ type Function struct {
 	Params []Param
 	// Result is nil when nothing is returned.
 	Result *Param
+
+	declared []emulate.Param
 }
 
 // Param is a parameter or a result.
@@ -59,6 +61,15 @@ func (f Function) String() string {
 	return f.SourceName + "(" + strings.Join(params, ", ") + ")"
 }
 
+// misfit is the emulator's complaint about a launch, with the parameter under the name that its author gave it.
+func (f Function) misfit(err error) error {
+	var names []string
+	for i, p := range f.declared {
+		names = append(names, "("+p.Name+")", "("+f.Params[i].Name+")")
+	}
+	return badRequest("%s", strings.NewReplacer(names...).Replace(err.Error()))
+}
+
 func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) {
 	b.program = program
 	byName := make(map[string]compile.Signature, len(signatures))
@@ -75,7 +86,7 @@ func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) 
 func describe(declared emulate.Function, source compile.Signature) Function {
 	f := Function{
 		Name: declared.Name, SourceName: cmp.Or(source.SourceName, declared.Name), Kernel: declared.Kernel,
-		Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1},
+		Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1}, declared: declared.Params,
 	}
 	if f.Kernel {
 		f.Block[0] = warpSize

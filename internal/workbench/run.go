@@ -43,7 +43,7 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	launch.Entry = entry.Name
 	result, err := b.program.Run(ctx, launch, options)
 	if err != nil {
-		return nil, &RequestError{err}
+		return nil, entry.misfit(err)
 	}
 	return b.outcome(entry, launch, result), nil
 }
@@ -91,7 +91,7 @@ func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session
 	launch.Entry = entry.Name
 	session, err := b.program.Debug(launch, options)
 	if err != nil {
-		return nil, &RequestError{err}
+		return nil, entry.misfit(err)
 	}
 	return &Session{Session: session, Build: b, entry: entry, launch: launch}, nil
 }

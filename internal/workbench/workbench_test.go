@@ -60,10 +60,10 @@ func TestParametersAndDefaultsThatRun(t *testing.T) {
 		language     document.Language
 		source, want string
 	}{
-		{document.LLVM, "define half @f(half %a, i1 %b, <2 x float> %v) {\n  ret half %a\n}", "[{a half scalar f16 2} {b i1 scalar u8 4} {v <2 x float> bytes bytes 8}]"},
+		{document.LLVM, "define half @f(half %a, i1 %b, <2 x float> %v) {\n  ret half %a\n}", "[{a half scalar f16 2} {b i1 scalar b8 4} {v <2 x float> bytes bytes 8}]"},
 		{
 			document.CUDA, "__global__ void k(float *y, int n) {\n  for (int i = 0; i < n * n; i++) y[i] *= 2;\n}",
-			"[{y float * buffer f32 8} {n int scalar s32 4}]",
+			"[{y float* buffer f32 8} {n int scalar s32 4}]",
 		},
 		{
 			document.PTX, ptxHeader + ".entry k(.param .u64 p, .param .f32 x, .param .align 4 .b8 s[12]) {\n.reg .b64 %p;\nld.param.u64 %p, [p];\nst.u32 [%p], 1;\nret;\n}",

@@ -44,7 +44,7 @@ export function ArgumentRow({ name, param, field, error, onChange }: RowProps<Fi
       ) : (
         <>
           <TypePicker name={name} param={param} field={field} onChange={onChange} />
-          <div class="argument-value">
+          <div class="argument-value" data-form={field.form}>
             {isBuffer(field.form) && <FillPicker name={name} param={param} field={field} onChange={onChange} />}
             <TextInput
               id={id}

@@ -94,7 +94,7 @@ function CompileStatus() {
     return (
       <span class="compile-status failed" role="status">
         <Icon name="error" />
-        {build ? "Not compiled: this is the last good output" : "Not compiled"}
+        {build ? "Not compiled: last good output" : "Not compiled"}
       </span>
     );
   }
