@@ -66,14 +66,6 @@ func littleEndian(data []byte) (value uint64) {
 	return value
 }
 
-func words(data []byte) []uint32 {
-	result := make([]uint32, len(data)/4)
-	for i := range result {
-		result[i] = uint32(littleEndian(data[4*i:][:4]))
-	}
-	return result
-}
-
 func scalar(t string, value any) emulate.Argument {
 	return emulate.Argument{Type: t, Value: fmt.Sprint(value)}
 }

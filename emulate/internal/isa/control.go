@@ -1,9 +1,6 @@
 package isa
 
-import (
-	"ptxplay/emulate/internal/lower"
-	"ptxplay/emulate/internal/machine"
-)
+import "ptxplay/emulate/internal/machine"
 
 var controlFamilies = []*family{
 	{
@@ -48,7 +45,7 @@ func buildBranch(in *instruction) {
 }
 
 func buildSwitch(in *instruction) {
-	in.Op.Flow, in.Op.A = machine.Switch, in.Source(in.Next(), "u32", lower.Steering)
+	in.Op.Flow, in.Op.A = machine.Switch, in.steering("u32")
 	in.JumpThrough(in.Next())
 }
 
@@ -72,10 +69,10 @@ func buildStack(in *instruction) {
 		result := in.result(t)
 		in.eachLane(func(c *machine.Context, lane int) { c.Regs[result][lane] = c.StackTop(lane) })
 	case "stackrestore":
-		top := in.Source(in.Next(), t, lower.Steering)
+		top := in.steering(t)
 		in.eachLane(func(c *machine.Context, lane int) { c.PopStack(lane, c.Regs[top][lane]) })
 	default:
-		result, size, align := in.result(t), in.Source(in.Next(), t, lower.Steering), uint64(8)
+		result, size, align := in.result(t), in.steering(t), uint64(8)
 		if in.Remaining() > 0 {
 			written := in.Immediate(in.Next())
 			if written&(written-1) != 0 || written > 1<<23 {

@@ -69,7 +69,12 @@ func pick[T any](in *instruction, table map[string]T) T {
 	return table[in.Syntax.Opcode]
 }
 
-func (in *instruction) source(t number.Type) machine.Slot { return in.Source(in.Next(), t, 0) }
+func (in *instruction) source(t number.Type) { in.Source(in.Next(), t, 0) }
+
+// steering takes a source that decides what happens, such as a mask or a count.
+func (in *instruction) steering(t number.Type) machine.Slot {
+	return in.Source(in.Next(), t, lower.Steering)
+}
 
 func (in *instruction) result(t number.Type) machine.Slot { return in.Result(in.Next(), t, 0) }
 
