@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -92,7 +93,7 @@ func readJSON(r *http.Request, into any) error {
 }
 
 func decodeJSON(data []byte, into any) error {
-	err := json.Unmarshal(data, into)
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		place := "the request"
 		if mismatch.Field != "" {

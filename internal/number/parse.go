@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,9 @@ func parsePattern(t Type, text string) (uint64, error) {
 }
 
 func parseInteger(t Type, text string) (uint64, error) {
+	if truth := slices.Index([]string{"false", "true"}, strings.ToLower(text)); truth >= 0 {
+		return uint64(truth), nil
+	}
 	base := 10
 	if strings.HasPrefix(strings.ToLower(text), "-0x") {
 		base = 0

@@ -57,7 +57,7 @@ func defaultScalar(p Param, position int, besideBuffer bool) string {
 	switch {
 	case p.Type.IsFloat():
 		return defaultFloats[position%len(defaultFloats)]
-	case p.SourceType == "bool" || p.integerWidth() < 8:
+	case p.integerWidth() < 8:
 		return "1"
 	case besideBuffer:
 		return strconv.Itoa(defaultCount)

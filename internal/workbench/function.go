@@ -9,6 +9,7 @@ import (
 
 	"ptxplay/compile"
 	"ptxplay/emulate"
+	"ptxplay/internal/document"
 	"ptxplay/internal/number"
 )
 
@@ -158,8 +159,27 @@ func (p Param) withSource(source compile.Parameter) Param {
 	return p
 }
 
-// integerWidth is the N of LLVM's iN, which may be less than Type holds, and otherwise Type's width.
+// checkWidths refuses a value that fits its argument's type but not the source's, whose code would ignore the rest.
+func (f Function) checkWidths(args []document.Argument) error {
+	for i, p := range f.Params[:min(len(f.Params), len(args))] {
+		given, width := number.Type(args[i].Type), p.integerWidth()
+		if p.Kind != Scalar || p.Type.IsFloat() || width >= given.Bits() || given.IsFloat() {
+			continue
+		}
+		bits, err := number.Parse(given, args[i].Value)
+		negative := p.SourceType != "bool" && number.SignExtend(bits, given.Bits())>>(width-1) == -1
+		if err == nil && bits>>width != 0 && !negative {
+			return badRequest("argument %d (%s): %s does not fit %s", i+1, p.Name, args[i].Value, p.SourceType)
+		}
+	}
+	return nil
+}
+
+// integerWidth is the number of bits that a bool or one of LLVM's iN has, which may be less than Type holds.
 func (p Param) integerWidth() int {
+	if p.SourceType == "bool" {
+		return 1
+	}
 	digits, found := strings.CutPrefix(p.SourceType, "i")
 	if width, err := strconv.Atoi(digits); found && err == nil && width > 0 {
 		return min(width, p.Type.Bits())

@@ -36,16 +36,25 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	if failure := b.Failure(); failure != nil {
 		return failure, nil
 	}
-	entry, err := b.Entry(launch.Entry)
+	entry, err := b.bind(&launch)
 	if err != nil {
 		return nil, err
 	}
-	launch.Entry = entry.Name
 	result, err := b.program.Run(ctx, launch, options)
 	if err != nil {
 		return nil, entry.misfit(err)
 	}
 	return b.outcome(entry, launch, result), nil
+}
+
+// bind finds a launch's entry, and gives the launch that function's PTX name.
+func (b *Build) bind(launch *document.Launch) (Function, error) {
+	entry, err := b.Entry(launch.Entry)
+	if err != nil {
+		return entry, err
+	}
+	launch.Entry = entry.Name
+	return entry, entry.checkWidths(launch.Args)
 }
 
 func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.Result) *Outcome {
@@ -84,11 +93,10 @@ func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session
 	if failure := b.Failure(); failure != nil {
 		return nil, badRequest("the program does not compile: %s", failure.Message)
 	}
-	entry, err := b.Entry(launch.Entry)
+	entry, err := b.bind(&launch)
 	if err != nil {
 		return nil, err
 	}
-	launch.Entry = entry.Name
 	session, err := b.program.Debug(launch, options)
 	if err != nil {
 		return nil, entry.misfit(err)

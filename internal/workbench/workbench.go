@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"ptxplay/compile"
 	"ptxplay/internal/diag"
@@ -86,5 +87,11 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 	if doc.Language == document.PTX && result.Status == compile.StatusOK {
 		return buildPTX(result), nil
 	}
-	return buildCompiled(result), nil
+	build := buildCompiled(result)
+	if doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0 && strings.Contains(doc.Source, "{") {
+		build.Diagnostics = append(build.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{
+			Severity: diag.Warning, Message: "there is no device code, so the PTX is empty; mark a function __device__, or a kernel __global__",
+		}})
+	}
+	return build, nil
 }

@@ -196,3 +196,31 @@ func TestDefaultsAreBoundedForHugeSignatures(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAValueMustFitItsSourceType(t *testing.T) {
+	boolean := build(t, document.CUDA, "__device__ int f(bool a) { return a ? 7 : 3; }")
+	narrow := build(t, document.LLVM, "define i32 @f(i4 %a) {\n  %r = sext i4 %a to i32\n  ret i32 %r\n}")
+	for _, c := range []struct {
+		build       *Build
+		value, want string
+	}{
+		{boolean, "true", "7"}, {boolean, "False", "3"}, {boolean, "2", "argument 1 (a): 2 does not fit bool"},
+		{narrow, "-8", "-8"}, {narrow, "15", "-1"}, {narrow, "16", "argument 1 (a): 16 does not fit i4"},
+	} {
+		launch := document.Launch{Args: []document.Argument{{Type: "b8", Value: c.value}}}
+		outcome, err := c.build.Run(t.Context(), launch, emulate.Options{})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(int32(littleEndian(outcome.Return.Bytes)))
+		}
+		if got != c.want {
+			t.Errorf("%s gave %s, want %s", c.value, got, c.want)
+		}
+	}
+}
+
+func TestHostOnlyCodeSaysWhyItHasNoPTX(t *testing.T) {
+	if d := build(t, document.CUDA, "int f(int a) { return a; }").Diagnostics; len(d) != 1 || !strings.Contains(d[0].Message, "__device__") {
+		t.Errorf("got %+v", d)
+	}
+}

@@ -29,7 +29,7 @@ function keepDraft({ snapshot, history, notices }: Store) {
       later: history.later.value,
     });
     if (wasStored && !stored) {
-      notices.warn("This browser is not storing your draft, so a reload would lose it. Use Share to keep it.");
+      notices.warnLastingly("This browser is not storing your draft, so a reload would lose it. Use Share to keep it.");
     }
   });
 }

@@ -30,6 +30,9 @@ export function checkNumber(type: string, typed: string): string | undefined {
   if (!INTEGER_TYPES.includes(type)) {
     return DECIMAL.test(text) ? undefined : `“${shown}” is not a number. Write 1.5, -2e-3, inf, nan, or bits after 0x.`;
   }
+  if (text === "true" || text === "false") {
+    return undefined;
+  }
   if (!INTEGER.test(text)) {
     return `“${shown}” is not an integer. Write digits such as 42, or bits such as 0x2a.`;
   }

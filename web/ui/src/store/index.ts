@@ -61,11 +61,13 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   function noteEdit() {
     edits++;
     linkId.value = undefined;
+    notices.outdate();
   }
 
   function restore(restored: Snapshot) {
     batch(() => {
       edits++;
+      notices.outdate();
       source.load(restored.document);
       form.load(restored.document.launch);
       // An unchanged program is not compiled again, so its build must stay.

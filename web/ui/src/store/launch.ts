@@ -11,9 +11,23 @@ import {
 } from "../model/geometry";
 import type { Notices } from "./notices";
 
-/** A value belongs to a position and a type, so it outlives renames, and comes back when a type is changed back. */
-function slotOf(param: Param, index: number): string {
-  return `${index} ${param.kind} ${param.type} ${param.size}`;
+/** A value belongs to a name and a type, so it outlives reordering, and comes back when a type is changed back. */
+function slotOf({ name, kind, type, size }: Param): string {
+  return `${name} ${kind} ${type} ${size}`;
+}
+
+/** Hands each value on to a parameter that has only been renamed: one in the same place, with the same type. */
+function followRenames(fields: Record<string, Field>, before: Param[], after: Param[]): Record<string, Field> {
+  const followed = { ...fields };
+  const isIn = (params: Param[], { name }: Param) => params.some((other) => other.name === name);
+  for (const [index, param] of after.entries()) {
+    const old = before[index];
+    const field = old && fields[slotOf({ ...param, name: old.name })];
+    if (old && field && !isIn(after, old) && !isIn(before, param)) {
+      followed[slotOf(param)] = field;
+    }
+  }
+  return followed;
 }
 
 function kindOf(entry: PtxFunction): "kernel" | "function" {
@@ -43,8 +57,8 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
   });
 
   const rows = computed(() =>
-    (entry.value?.params ?? []).map((param, index) => {
-      const slot = slotOf(param, index);
+    (entry.value?.params ?? []).map((param) => {
+      const slot = slotOf(param);
       const field = fields.value[slot] ?? defaultField(param);
       return { slot, param, field, parsed: parseField(field, param) };
     }),
@@ -93,7 +107,9 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
 
   function setFunctions(built: PtxFunction[]) {
     batch(() => {
+      const before = entry.value?.params ?? [];
       functions.value = built;
+      fields.value = followRenames(fields.value, before, entry.value?.params ?? []);
       if (unbound.value && entry.value) {
         bind(unbound.value, entry.value);
         unbound.value = null;
@@ -106,9 +122,9 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     for (const [index, argument] of (loaded.args ?? []).entries()) {
       const param = target.params[index];
       if (param && fits(argument, param)) {
-        bound[slotOf(param, index)] = fieldOf(argument);
+        bound[slotOf(param)] = fieldOf(argument);
       } else {
-        notices.warn(`The saved argument ${index + 1} does not fit ${target.sourceName}, so it was left out.`);
+        notices.warn(`The saved argument ${index + 1} does not fit “${target.sourceName}”, so it was left out.`);
       }
     }
     fields.value = bound;

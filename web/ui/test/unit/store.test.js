@@ -99,6 +99,17 @@ storeTest("an argument follows its parameter's type, and comes back with it", as
   assert.deepEqual(args(), [{ type: "s32", value: "-7" }]);
 });
 
+storeTest("an argument stays with its parameter through insertions and renames", async (timers) => {
+  const { store, type } = setUp(timers, { entry: "f", args: [{ type: "u32", value: "7" }] });
+  const values = () => store.snapshot.value.document.launch.args.map(({ value }) => value);
+  const named = (...names) => names.map((name) => ({ ...scalar("u32"), name }));
+  await answer(type("1"), built("", named("a")));
+  await answer(type("2"), built("", named("first", "a")));
+  assert.deepEqual(values(), ["1", "7"]);
+  await answer(type("3"), built("", named("first", "renamed")));
+  assert.deepEqual(values(), ["1", "7"]);
+});
+
 storeTest("a state is never shown for arguments that it was not run with", async (timers) => {
   const { store, requests, type } = setUp(timers);
   await answer(type("a"), built("ptx"));
