@@ -41,6 +41,7 @@ check-generated: $(NODE_MODULES)
 
 test-go: setup test-tools
 	go test -race ./...
+	go test -run OnEveryInput ./emulate
 
 test-ui: $(NODE_MODULES)
 	$(NPM) test

@@ -53,6 +53,7 @@ func (s *server) routes() http.Handler {
 		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit))
 		r.Get("/toolchain", endpoint(s.toolchain))
 		r.Get("/examples", endpoint(s.listExamples))
+		r.Get("/instructions/{name}", endpoint(describeInstruction))
 		r.Get("/snippets/{id}", endpoint(s.loadSnippet))
 		r.With(admitAtMost(maxSockets)).Get("/debug", s.debug)
 

@@ -13,6 +13,10 @@ var absentFamilies = []*family{
 			"vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2|vset2|vadd4|vsub4|vavrg4|vabsdiff4|vmin4|vmax4|vset4 * @30/3.0",
 		},
 	},
+	{
+		summary: "Forms that ptxas takes and the ISA does not define.", fidelity: NotEmulated,
+		forms: []string{"fma rz|rm|rp {relu} :bf16|bf16x2 @80/7.0", "rcp " + modes + " ftz :f64", "sub :u16x2|s16x2 @90/8.0"},
+	},
 	{summary: "Textures.", fidelity: NotEmulated, forms: []string{"tex|tld4|txq|istypep *"}},
 	{summary: "Hopper's asynchronous matrix multiplication by four warps.", fidelity: NotEmulated, forms: []string{"wgmma * @90a/8.0"}},
 	{summary: "Blackwell's tensor cores and tensor memory.", fidelity: NotEmulated, forms: []string{"tcgen05 * @100f/8.6"}},

@@ -12,7 +12,7 @@ var approximateFamilies = []*family{
 	{
 		summary: "A fast quotient.", caveat: approximateCaveat, fidelity: Approximate, build: buildFastDivide,
 		terms: map[string]string{"approx": "a × (1/b); a divisor above 2^126 gives zero", "full": "within 2 ulps over the whole range"},
-		forms: []string{"div approx|full {ftz} :f32"},
+		forms: []string{"div approx {ftz} :f32", "div.full {ftz} :f32"},
 	},
 	{
 		summary: "A fast reciprocal, square root or reciprocal square root.", caveat: approximateCaveat, fidelity: Approximate, build: buildApproximate,

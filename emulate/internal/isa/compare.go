@@ -46,7 +46,7 @@ var compareFamilies = []*family{
 	},
 	{
 		summary:  "Compares two values. True is all ones in an integer and 1.0 in a float; false is zero.",
-		fidelity: Hardware, build: buildSet, terms: compareTerms,
+		fidelity: Hardware, build: buildSet, roles: []string{"result", "compared"}, terms: compareTerms,
 		forms: slices.Concat(
 			comparisons("set", ":u32|s32|f32", " {ftz}", ""), comparisons("set", ":f16", " {ftz}", " @53/4.2"), comparisons("set", ":bf16", "", " @90/7.8"),
 			[]string{
@@ -59,7 +59,7 @@ var compareFamilies = []*family{
 	},
 	{summary: "Gives a if the predicate holds, and b if not.", fidelity: Hardware, build: buildSelect, forms: []string{"selp :" + selectable}},
 	{
-		summary: "Gives a if c is zero or above, and b if it is negative or a NaN.", fidelity: Hardware, build: buildSelectBySign,
+		summary: "Gives a if c is zero or above, and b if it is negative or a NaN.", fidelity: Hardware, build: buildSelectBySign, roles: []string{"a and b", "c"},
 		terms: map[string]string{"ftz": "treat a subnormal c as zero"},
 		forms: []string{"slct :" + selectable + " :s32", "slct {ftz} :" + selectable + " :f32"},
 	},

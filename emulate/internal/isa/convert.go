@@ -14,15 +14,17 @@ const (
 	wholeModes  = "rni|rzi|rmi|rpi"
 )
 
+var toAndFrom = []string{"to", "from"}
+
 var convertFamilies = []*family{
 	{
-		summary: "Converts between integer types: extends by the source's signedness, or keeps the low bits.", fidelity: Hardware, build: buildResize,
+		summary: "Converts between integer types: extends by the source's signedness, or keeps the low bits.", fidelity: Hardware, build: buildResize, roles: toAndFrom,
 		terms: map[string]string{"sat": "clamp to the range of the result's type"},
 		forms: []string{"cvt {sat} :" + allIntegers + " :" + allIntegers},
 	},
 	{
 		summary:  "Rounds a float to an integer and clamps it to the result's range. NaN gives 0, or only the top bit if either type has 64 bits.",
-		fidelity: Hardware, build: buildToInteger,
+		fidelity: Hardware, build: buildToInteger, roles: toAndFrom,
 		terms: map[string]string{"sat": "changes nothing: this conversion always clamps"},
 		forms: []string{
 			"cvt " + wholeModes + " {ftz} {sat} :" + allIntegers + " :f32", "cvt " + wholeModes + " {sat} :" + allIntegers + " :f16|f64",
@@ -30,7 +32,7 @@ var convertFamilies = []*family{
 		},
 	},
 	{
-		summary: "Converts an integer to a float, and rounds it if it has too many bits.", fidelity: Hardware, build: buildToFloat,
+		summary: "Converts an integer to a float, and rounds it if it has too many bits.", fidelity: Hardware, build: buildToFloat, roles: toAndFrom,
 		forms: []string{
 			"cvt " + modes + " {ftz} {sat} :f32 :" + allIntegers, "cvt " + modes + " {sat} :f16|f64 :" + allIntegers,
 			"cvt " + modes + " :bf16 :" + allIntegers + " @90/7.8",
@@ -38,7 +40,7 @@ var convertFamilies = []*family{
 	},
 	{
 		summary:  "Converts between float formats. Widening is exact, narrowing rounds, and .rni and its kin round to a whole number.",
-		fidelity: Hardware, build: buildToFloat,
+		fidelity: Hardware, build: buildToFloat, roles: toAndFrom,
 		terms: map[string]string{"ftz": "flush a subnormal f32 input or result to zero; on the way to f16, the hardware does not"},
 		forms: []string{
 			"cvt {" + wholeModes + "} {ftz} {sat} :f32 :f32", "cvt {" + wholeModes + "} {sat} :f64 :f64", "cvt {" + wholeModes + "} {sat} :f16 :f16",
@@ -46,13 +48,13 @@ var convertFamilies = []*family{
 			"cvt {ftz} {sat} :f32 :f16", "cvt {ftz} {sat} :f64 :f32", "cvt {sat} :f64 :f16",
 			"cvt {" + modes + "} {ftz@90/7.8} :f32 :bf16 @80/7.1", "cvt {" + modes + "} :f16|f64 :bf16 @90/7.8", "cvt {" + modes + "} :bf16 :f16 @90/7.8",
 			"cvt " + modes + " {ftz} {sat} :f32 :f64", "cvt " + modes + " {ftz} {sat} :f16 :f32", "cvt " + modes + " {sat} :f16 :f64",
-			"cvt rn|rz {relu@80/7.0} {satfinite@80/8.1} :f16|bf16@80/7.0 :f32",
-			"cvt " + modes + " {ftz} :bf16 :f32 @90/7.8", "cvt " + modes + " :bf16 :f64 @90/7.8",
+			"cvt rn|rz {relu@80/7.0} {satfinite@20/8.1} :f16|bf16@80/7.0 :f32",
+			"cvt " + modes + " {ftz} :bf16 :f32 @80/7.0", "cvt " + modes + " :bf16 :f64 @90/7.8",
 		},
 	},
 	{
 		summary:  "Clamps two s32 values to a narrow integer type and packs them, a above b. The rest of the result comes from c.",
-		fidelity: Hardware, build: buildPackIntegers,
+		fidelity: Hardware, build: buildPackIntegers, roles: []string{"to", "from", "c"},
 		terms: map[string]string{"pack": "convert two values into one register", "sat": "clamp each to the narrow type's range"},
 		forms: []string{"cvt.pack sat :u16|s16 :s32 @72/6.5", "cvt.pack sat :u8|s8|u4@75/6.5|s4@75/6.5|u2@75/6.5|s2@75/6.5 :s32 :b32 @72/6.5"},
 	},

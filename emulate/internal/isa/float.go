@@ -35,7 +35,7 @@ var floatFamilies = []*family{
 	},
 	{
 		summary:  "Mixed precision: widens the 16-bit operands exactly, computes in f32 and rounds once.",
-		fidelity: Equivalent, build: buildArithmetic,
+		fidelity: Equivalent, build: buildArithmetic, roles: []string{"the result and the last operand", "the other operands"},
 		forms: []string{"add|sub {" + modes + "} {sat} :f32 :f16|bf16 @100/8.6", "fma " + modes + " {sat} :f32 :f16|bf16 @100/8.6"},
 	},
 	{

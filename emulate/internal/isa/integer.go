@@ -43,7 +43,7 @@ var integerFamilies = []*family{
 		forms: []string{"min|max :" + integers + "|u16x2@90/8.0|s16x2@90/8.0", "min|max relu :s32|s16x2 @90/8.0"},
 	},
 	{
-		summary: "Adds a dot product to c: four bytes by four (dp4a), or two halves of a by two bytes of b (dp2a).", fidelity: Hardware, build: buildDot,
+		summary: "Adds a dot product to c: four bytes by four (dp4a), or two halves of a by two bytes of b (dp2a).", fidelity: Hardware, build: buildDot, roles: []string{"a", "b"},
 		terms: map[string]string{"lo": "use bytes 0 and 1 of b", "hi": "use bytes 2 and 3 of b"},
 		forms: []string{"dp4a|dp2a.lo|dp2a.hi :u32|s32 :u32|s32 @61/5.0"},
 	},

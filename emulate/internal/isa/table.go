@@ -32,7 +32,9 @@ type family struct {
 	// caveat is what a GPU may do differently, or what the ISA leaves open.
 	caveat string
 	// terms explains modifiers that the glossary lacks, or that mean something else here.
-	terms    map[string]string
+	terms map[string]string
+	// roles says what each type is for, where a form has several.
+	roles    []string
 	fidelity Fidelity
 	build    func(in *instruction)
 	// forms are written as words:

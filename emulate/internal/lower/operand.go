@@ -128,6 +128,9 @@ func (in *Instruction) Source(operand *ptx.Operand, t number.Type, rules Rules) 
 }
 
 func (in *Instruction) source(operand *ptx.Operand, t number.Type, rules Rules) []machine.Slot {
+	if operand.Offset != 0 && in.RegisterType(operand) != "" && (t.Kind() == number.Unsigned || t.Kind() == number.Signed) {
+		return []machine.Slot{in.offsetRegister(*operand, t, rules)}
+	}
 	var slots []machine.Slot
 	if operand.Kind == ptx.Literal && t != "b128" {
 		bits, ok := encode(operand.Constant, t)
@@ -148,6 +151,17 @@ func (in *Instruction) source(operand *ptx.Operand, t number.Type, rules Rules) 
 		use.Register, use.Steers = slot, rules&Steering != 0
 	}
 	return slots
+}
+
+// offsetRegister takes a source such as %r1+4, which ptxas allows.
+func (in *Instruction) offsetRegister(operand ptx.Operand, t number.Type, rules Rules) machine.Slot {
+	offset, mask := uint64(operand.Offset), t.Mask()
+	operand.Offset = 0
+	register := in.register(&operand, t, rules)[0]
+	sum := in.Computed(t, func(c *machine.Context, lane int) uint64 { return (c.Regs[register][lane] + offset) & mask })
+	use := &in.Op.Reads[len(in.Op.Reads)-1]
+	use.Register, use.Steers = register, rules&Steering != 0
+	return sum
 }
 
 func slotType(t number.Type) number.Type {

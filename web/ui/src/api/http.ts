@@ -1,3 +1,4 @@
+import type { Instruction } from "./instruction";
 import type { Compiled, Example, PlaygroundDocument, Program, Toolchain } from "./types";
 
 const UNREACHABLE = "The server cannot be reached. Check that it is still running.";
@@ -40,6 +41,8 @@ export function createApi(base: URL) {
     examples: () => request<Example[]>("examples"),
     compile: (program: Program, signal: AbortSignal) => post<Compiled>("compile", program, signal),
     saveLink: (document: PlaygroundDocument) => post<{ id: string }>("snippets", document),
+    // A name holds only letters, digits, dots and colons, which a path takes as they are.
+    describe: (name: string) => request<Instruction>(`instructions/${name}`),
     loadLink: (id: string) => request<PlaygroundDocument>(`snippets/${encodeURIComponent(id)}`),
   };
 }

@@ -148,5 +148,6 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     chooseLanguage,
     editPtx,
     saveLink,
+    describe: (name: string) => api.describe(name).catch(() => undefined),
   };
 }

@@ -1,4 +1,5 @@
 import type { EditorView } from "@codemirror/view";
+import { instructionHover } from "../../editor/hover";
 import { languageSupport } from "../../editor/languages";
 import { readOnly, viewing } from "../../editor/setup";
 import { useStore } from "../context";
@@ -11,7 +12,13 @@ export function PtxView() {
     const showPtx = (view: EditorView) => replaceText(view, store.compiler.build.value?.output.ptx ?? "");
     return {
       text: "",
-      extensions: [viewing("PTX output"), readOnly, languageSupport("ptx"), lineEvents(store, "ptx")],
+      extensions: [
+        viewing("PTX output"),
+        readOnly,
+        languageSupport("ptx"),
+        lineEvents(store, "ptx"),
+        instructionHover(store.describe),
+      ],
       // Effects run in no promised order, so each one brings the text up to date before it marks lines.
       bindings: lineBindings(store, "ptx").map((binding) => (view) => {
         showPtx(view);

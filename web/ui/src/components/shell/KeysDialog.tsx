@@ -2,6 +2,7 @@ import { commands, keyLabel } from "../../commands";
 import { Dialog } from "../controls/Dialog";
 
 const EDITOR_KEYS = [
+  { description: "Explain the PTX instruction at the cursor", keys: ["Control+I"] },
   { description: "Find and replace", keys: ["Control+F"] },
   { description: "Comment lines out, or back in", keys: ["Control+/"] },
   { description: "Undo typing, or the opening of an example or link", keys: ["Control+Z"] },

@@ -3,6 +3,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { rangeOf, underlines } from "../../editor/diagnostics";
+import { instructionHover } from "../../editor/hover";
 import { languageSupport } from "../../editor/languages";
 import { editing, viewing } from "../../editor/setup";
 import type { Store } from "../../store";
@@ -45,6 +46,7 @@ function setUp(store: Store): EditorSetup {
       language.of([]),
       placeholder("Write a function or a kernel, or open an example."),
       lineEvents(store, "source"),
+      instructionHover(async (name) => (source.isPtx.value ? store.describe(name) : undefined)),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) {
           source.setText(update.state.doc.toString());
