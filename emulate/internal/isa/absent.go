@@ -6,12 +6,10 @@ var absentFamilies = []*family{
 		summary: "Conversion with stochastic rounding, and the scaled s2f6 format.", fidelity: NotEmulated,
 		forms: []string{"cvt rs * @100a/8.7", "cvt s2f6x2 * @100f/9.1"},
 	},
+	{summary: "The video multiply-add.", fidelity: NotEmulated, forms: []string{"vmad *"}},
 	{
-		summary: "Video instructions: integer arithmetic on bytes and halves.", fidelity: NotEmulated,
-		forms: []string{
-			"vadd|vsub|vabsdiff|vmin|vmax|vshl|vshr|vmad|vset *",
-			"vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2|vset2|vadd4|vsub4|vavrg4|vabsdiff4|vmin4|vmax4|vset4 * @30/3.0",
-		},
+		summary: "Surface access that depends on a texel format.", fidelity: NotEmulated,
+		forms: []string{"sust.p|sured.p *", "suq channel_data_type|channel_order *"},
 	},
 	{
 		summary: "Forms that ptxas takes and the ISA does not define.", fidelity: NotEmulated,
@@ -31,6 +29,6 @@ var absentFamilies = []*family{
 	{summary: "Memory that is replicated across GPUs.", fidelity: NotEmulated, forms: []string{"multimem * @90/8.1"}},
 	{
 		summary: "Instructions for whole kernels.", fidelity: NotEmulated,
-		forms: []string{"atom|red|bar|barrier|membar|fence|shfl|vote|match|redux|elect|activemask|cp|mbarrier|suld|sust|sured|suq|ldmatrix|stmatrix|movmatrix|mma|wmma *"},
+		forms: []string{"ldmatrix|stmatrix|movmatrix|mma|wmma *"},
 	},
 }

@@ -2,6 +2,7 @@ package isa
 
 import (
 	"ptxplay/emulate/internal/lower"
+	"ptxplay/emulate/internal/machine"
 	"ptxplay/internal/number"
 )
 
@@ -42,6 +43,7 @@ var bitwise = map[string]scalar{
 }
 
 func buildLogic(in *instruction) {
+	in.Op.Carry = pick(in, map[string]machine.Carry{"and": machine.UnlessZero, "or": machine.UnlessOnes})
 	in.compute(pick(in, bitwise), in.types[0], in.types[0], in.types[0])
 }
 

@@ -85,13 +85,17 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"Integer arithmetic", slices.Concat(integerFamilies, carryFamilies)},
+		{"Integer arithmetic", slices.Concat(integerFamilies, carryFamilies, videoFamilies)},
 		{"Logic, shifts and bit fields", slices.Concat(logicFamilies, bitFieldFamilies)},
 		{"Floating point", slices.Concat(floatFamilies, extremeFamilies, approximateFamilies)},
 		{"Comparison and selection", compareFamilies},
 		{"Conversion", slices.Concat(convertFamilies, narrowFamilies)},
 		{"Moves and memory", slices.Concat(moveFamilies, memoryFamilies)},
+		{"Atomics and fences", atomicFamilies},
+		{"Surfaces", surfaceFamilies},
 		{"Control", controlFamilies},
+		{"Warps and barriers", slices.Concat(warpFamilies, barrierFamilies)},
+		{"Asynchronous copies and barriers", slices.Concat(copyFamilies, mbarrierFamilies)},
 		{"Not emulated", absentFamilies},
 	}
 }

@@ -21,8 +21,9 @@ type Exchange struct {
 	// Mask holds the lanes that came, and Members those that they named.
 	Mask, Members lanes.Mask
 	Parties       []*Group
-	// From is set by a shuffle: the lane that each lane read.
-	From *[lanes.Count]int
+	// From is the lane that each lane read, if the meeting Shuffled.
+	From     [lanes.Count]int
+	Shuffled bool
 }
 
 // In gathers a source operand from all parties.

@@ -7,7 +7,9 @@ const copyBytes = 64
 
 // StartCopy queues a copy. It lands as late as the ISA allows, so that a missing wait shows.
 func (c *Context) StartCopy(started Copy) {
-	if c.reserve(started.Lane, copyBytes) {
+	// A bad destination faults here, on the instruction that names it.
+	target := Access{Lane: started.Lane, Space: Shared, Address: started.Address, Size: started.Size, Mode: Writes}
+	if c.locate(&target, started.Size) && c.reserve(started.Lane, copyBytes) {
 		c.Warp.Copies = append(c.Warp.Copies, started)
 	}
 }

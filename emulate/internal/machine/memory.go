@@ -31,6 +31,10 @@ const (
 	Volatile
 	// Releases orders the thread's earlier accesses before whoever next reads this location atomically.
 	Releases
+	// Replaces marks an update whose new value does not depend on the old.
+	Replaces
+	// Peeks marks an atomic read that orders nothing.
+	Peeks
 )
 
 func (m Mode) String() string {
@@ -98,6 +102,15 @@ func (c *Context) Touch(access Access) []byte { return c.TouchAligned(access, ac
 
 // TouchAligned is Touch for an access with another alignment.
 func (c *Context) TouchAligned(access Access, align int) []byte {
+	if !c.locate(&access, align) {
+		return nil
+	}
+	c.Observe(access)
+	return access.Data
+}
+
+// locate resolves an access and finds its bytes, or stops the run.
+func (c *Context) locate(access *Access, align int) bool {
 	var base uint64
 	var data []byte
 	access.Space, access.Address, base, data = c.Span(access.Space, access.Address, access.Lane)
@@ -106,17 +119,16 @@ func (c *Context) TouchAligned(access Access, align int) []byte {
 	case access.Address&uint64(align-1) != 0:
 		c.Stop(Misaligned, access.Lane, "%s, which is not a multiple of %d", access.Describe(), align)
 	case offset > uint64(len(data)) || uint64(access.Size) > uint64(len(data))-offset:
-		c.Stop(OutOfBounds, access.Lane, "%s, %s", access.Describe(), c.describeMiss(&access, base, len(data)))
+		c.Stop(OutOfBounds, access.Lane, "%s, %s", access.Describe(), c.describeMiss(access, base, len(data)))
 	case access.Mode&Writes != 0 && access.Space >= Const:
 		c.Stop(OutOfBounds, access.Lane, "%s, but that space is read-only", access.Describe())
 	case access.Mode&(Reads|Writes) == Reads|Writes && access.Space == Local:
 		c.Stop(OutOfBounds, access.Lane, "%s, but atomics work only on global and shared memory", access.Describe())
 	default:
 		access.Data = data[offset:][:access.Size]
-		c.Observe(access)
-		return access.Data
+		return true
 	}
-	return nil
+	return false
 }
 
 // Observe shows an access that is known to be in bounds to the observer.

@@ -170,6 +170,9 @@ const (
 	FromChosen
 	// FromEach pairs each result with one source.
 	FromEach
+	// UnlessZero and UnlessOnes are for and and or, which one defined source can decide.
+	UnlessZero
+	UnlessOnes
 	// ThroughMemory leaves it to the operation's accesses.
 	ThroughMemory
 )

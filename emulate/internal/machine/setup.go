@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/internal/number"
@@ -38,6 +39,9 @@ type Surface struct {
 	Region               int
 }
 
+// RowBytes is the size of a row of texels.
+func (s *Surface) RowBytes() int { return s.Width * s.Channels * s.Type.Size() }
+
 // Argument is the bytes of a parameter. With Memory set, they are the address of that memory, or the handle of its Surface.
 type Argument struct {
 	Bytes   []byte
@@ -62,6 +66,10 @@ func New(program *Program, launch Launch, track bool) *Machine {
 		constants: make([][]*lanes.Register, len(program.Functions)),
 	}}
 	m.placeArguments(launch.Args)
+	if cluster := m.Entry.Tuning["reqnctapercluster"]; slices.ContainsFunc(cluster, func(blocks int) bool { return blocks > 1 }) {
+		m.end(Finding{Kind: Unsupported, Message: m.Entry.Name + " has .reqnctapercluster, and clusters of blocks are not emulated", Line: m.Entry.Line, Count: 1})
+		return m
+	}
 	functions := m.findReachable()
 	if err := m.placeVariables(functions); err != nil {
 		m.end(Finding{Kind: Limit, Message: err.Error(), Line: m.Entry.Line, Count: 1})

@@ -1,0 +1,155 @@
+package isa
+
+import (
+	"bytes"
+
+	"ptxplay/emulate/internal/lower"
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/number"
+	"ptxplay/internal/softfloat"
+)
+
+const atomicScope = " {cta@60/5.0|gpu@60/5.0|sys@60/5.0|cluster@90/7.8}"
+
+// atomicForms lists what atom and red share. head is the opcode and its orderings.
+func atomicForms(head string) []string {
+	scalar, vector := head+atomicScope+" {global|"+sharedSpaces+"}"+cacheHint, head+atomicScope+" {global}"+cacheHint
+	return []string{
+		scalar + " and|or|xor :b32|b64@32/3.1", scalar + " add :u32|s32|u64|f32|f64@60/5.0", scalar + " inc|dec :u32",
+		scalar + " min|max :u32|s32|u64@32/3.1|s64@32/3.1", scalar + " add noftz :f16@70/6.3|f16x2@60/6.2|bf16@90/7.8|bf16x2@90/7.8",
+		vector + " add v2|v4 :f32 @90/8.1", vector + " add|min|max noftz v2|v4|v8 :f16|bf16 @90/8.1",
+		vector + " add|min|max noftz v2|v4 :f16x2|bf16x2 @90/8.1",
+	}
+}
+
+const (
+	atomHead     = "atom {relaxed@70/6.0|acquire@70/6.0|release@70/6.0|acq_rel@70/6.0}"
+	atomicCaveat = "Threads take their turns in the playground's order, and a GPU's may differ. An f32 add flushes subnormals in global memory, but not in shared."
+)
+
+var atomicTerms = map[string]string{
+	"add": "add b", "and": "and with b", "or": "or with b", "xor": "xor with b", "min": "keep the smaller", "max": "keep the larger",
+	"inc": "count up, and wrap to 0 after b", "dec": "count down, and wrap to b after 0", "exch": "replace with b",
+	"cas": "replace with c if it equals b", "noftz": "keep subnormals",
+}
+
+var atomicFamilies = []*family{
+	{
+		summary: "Updates a value in memory in one indivisible step, and gives the value that was there.", caveat: atomicCaveat,
+		fidelity: Hardware, build: buildAtomic, terms: atomicTerms,
+		forms: append(atomicForms(atomHead),
+			atomHead+atomicScope+" {global|"+sharedSpaces+"}"+cacheHint+" exch :b32|b64|b128@90/8.3",
+			atomHead+atomicScope+" {global|"+sharedSpaces+"} cas :b16@70/6.3|b32|b64|b128@90/8.3"),
+	},
+	{
+		summary: "Updates a value in memory in one indivisible step, and gives nothing back.", caveat: atomicCaveat,
+		fidelity: Hardware, build: buildAtomic, terms: atomicTerms, forms: atomicForms("red {relaxed@70/6.0|release@70/6.0}"),
+	},
+	{
+		summary:  "Orders this thread's earlier memory accesses before its later ones, as other threads see them.",
+		caveat:   "Here every access is seen at once by all threads, so a missing fence shows only as a race in shared memory.",
+		fidelity: Hardware, build: buildFence,
+		terms: map[string]string{
+			"gl": "ordered for all threads on this GPU", "sc": "all such fences also fall into one order",
+			"proxy": "between different ways of reaching the same memory", "alias": "between two addresses of the same memory",
+			"async": "between ordinary accesses and asynchronous copies", "mbarrier_init": "orders only mbarrier.init",
+			"async::generic": "from ordinary accesses to asynchronous copies", "tensormap::generic": "from ordinary accesses to the use of a tensor map",
+			"sync_restrict::shared::cluster": "orders only the cluster's shared memory", "sync_restrict::shared::cta": "orders only the block's shared memory",
+		},
+		forms: []string{
+			"membar cta|gl|sys", "fence {sc|acq_rel|acquire@90/8.6|release@90/8.6} " + scopes + " @70/6.0",
+			"membar.proxy@60/7.5|fence.proxy@70/7.5 alias", "fence.proxy async {global|shared::cta|shared::cluster} @90/8.0",
+			"fence mbarrier_init release cluster @90/8.0", "fence.proxy tensormap::generic acquire|release " + scopes + " @90/8.3",
+			"fence acquire sync_restrict::shared::cluster cluster @90/8.6", "fence release sync_restrict::shared::cta cluster @90/8.6",
+			"fence.proxy async::generic acquire sync_restrict::shared::cluster cluster @90/8.6",
+			"fence.proxy async::generic release sync_restrict::shared::cta cluster @90/8.6",
+		},
+	},
+}
+
+// reducer combines an old value with an operand, as atom, red, redux and sured do.
+func (in *instruction) reducer(t number.Type, flush bool) scalar {
+	switch operation := in.which("add", "min", "max", "inc", "dec", "exch", "cas"); {
+	case operation == "":
+		return pick(in, bitwise)
+	case operation == "exch", operation == "cas":
+		return func(_, b, _, _ uint64) uint64 { return b }
+	case operation == "inc":
+		return func(old, b, _, _ uint64) uint64 { return (old + 1) * bit(old < b) }
+	case operation == "dec":
+		return func(old, b, _, _ uint64) uint64 { return min(old-1, b) }
+	case operation == "add" && t.IsFloat():
+		return elementwise(t, arithmetic("add", Rounding{Format: t.Float(), Mode: softfloat.NearestEven, Flush: flush}, t, t))
+	case operation == "add":
+		return func(old, b, _, _ uint64) uint64 { return old + b }
+	case t.IsFloat():
+		return elementwise(t, floatExtreme(t.Float(), operation == "max", in.has("NaN")))
+	default:
+		return integerExtreme(integerOf(t), operation == "max")
+	}
+}
+
+func buildAtomic(in *instruction) {
+	t, count := in.types[0], in.vectorLength()
+	var results, expected []machine.Slot
+	if in.is("atom") {
+		results = in.Results(in.Next(), t, count, lower.Sinkable)
+	}
+	address := in.Address(in.Next(), in.space())
+	if in.has("cas") {
+		expected = in.Sources(in.Next(), t, count, 0)
+	}
+	operands := in.Sources(in.Next(), t, count, 0)
+	in.cachePolicy()
+	if t == "b128" && in.has("sys") {
+		in.Needs(since("90/8.4"))
+	}
+	if in.space() == machine.Shared && in.has("L2::cache_hint") {
+		in.Fail("the .L2 hints of %s are for global memory only", in.Op.Name)
+	}
+	in.Op.Carry, in.Op.Polls = machine.ThroughMemory, results != nil
+	mode := machine.Reads | machine.Writes | machine.Atomic | pick(in, orderings)
+	if in.has("exch") {
+		mode |= machine.Replaces
+	}
+	size, inShared, inGlobal := min(t.Size(), 8), in.reducer(t, false), in.reducer(t, t == "f32")
+	in.eachLane(func(c *machine.Context, lane int) {
+		access := machine.Access{Lane: lane, Space: address.Space, Address: address.At(c, lane), Size: size * len(operands), Mode: mode, Slots: results}
+		data, combine := c.Touch(access), inGlobal
+		if data == nil {
+			return
+		}
+		if space, _, _, _ := c.Span(access.Space, access.Address, lane); space == machine.Shared {
+			combine = inShared
+		}
+		var old [16]byte
+		copy(old[:], data)
+		element := func(i int) uint64 { return machine.Load(old[i*size:][:size]) }
+		matches := true
+		for i, slot := range expected {
+			matches = matches && element(i) == c.Regs[slot][lane]
+		}
+		for i := 0; matches && i < len(operands); i++ {
+			machine.Store(data[i*size:][:size], combine(element(i), c.Regs[operands[i]][lane], 0, 0))
+		}
+		for i, slot := range results {
+			c.Regs[slot][lane] = element(i)
+		}
+		// A failed attempt on a lock changes nothing, which is how a wait in vain is told from work.
+		if !bytes.Equal(data, old[:len(data)]) {
+			c.Changed()
+		}
+	})
+}
+
+func buildFence(in *instruction) {
+	if in.has("tensormap::generic") && in.has("acquire") {
+		in.Address(in.Next(), machine.Generic)
+		in.Immediate(in.Next())
+	}
+	in.Op.Exec = func(c *machine.Context) {
+		if c.Observer != nil {
+			c.Observer.Fence(c)
+		}
+	}
+}
