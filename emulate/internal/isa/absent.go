@@ -27,8 +27,4 @@ var absentFamilies = []*family{
 		forms: []string{"cp.async.bulk|cp.reduce.async.bulk * @90/8.0", "st.bulk * @100/8.6", "tensormap * @90/8.3"},
 	},
 	{summary: "Memory that is replicated across GPUs.", fidelity: NotEmulated, forms: []string{"multimem * @90/8.1"}},
-	{
-		summary: "Instructions for whole kernels.", fidelity: NotEmulated,
-		forms: []string{"ldmatrix|stmatrix|movmatrix|mma|wmma *"},
-	},
 }

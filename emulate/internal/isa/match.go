@@ -67,7 +67,12 @@ func (f *form) fit(words []string) match {
 		m.fault(wrongType*missing, "%s needs a type, such as .%s", dotted(name, m.types), f.types[len(m.types)].options[0].text)
 	}
 	for i, group := range f.modifiers {
-		if chosen[i] == "" && !group.optional {
+		switch {
+		case chosen[i] != "" || group.optional:
+		case f.open:
+			// An open form takes anything else, so it would be blamed for every mistake. Its modifiers count as its name.
+			m.distance = wrongName
+		default:
 			m.fault(missingModifier, "%s needs %s", dotted(name, m.types), group.describe())
 		}
 	}

@@ -96,6 +96,7 @@ func sections() []section {
 		{"Control", controlFamilies},
 		{"Warps and barriers", slices.Concat(warpFamilies, barrierFamilies)},
 		{"Asynchronous copies and barriers", slices.Concat(copyFamilies, mbarrierFamilies)},
+		{"Tensor cores", matrixFamilies},
 		{"Not emulated", absentFamilies},
 	}
 }
@@ -160,6 +161,7 @@ var suffixedTargets = map[string][]int{
 	"90f":  {90, 100, 101, 103, 110, 120, 121},
 	"100a": {100, 103},
 	"100f": {100, 101, 103, 110, 120, 121},
+	"120f": {120, 121},
 }
 
 // since reads "80/7.0". The table is part of the program, so a mistake in it panics, and every test finds it.

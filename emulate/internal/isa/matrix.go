@@ -1,0 +1,139 @@
+package isa
+
+import (
+	"fmt"
+	"slices"
+
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/emulate/internal/tensor"
+	"ptxplay/internal/ptx"
+)
+
+var matrixFamilies = slices.Concat(squareFamilies, mmaFamilies, wmmaFamilies, absentMatrixFamilies)
+
+const squareTransfer = " sync aligned m8n8 x1|x2|x4 {trans} {shared|shared::cta@75/7.8} :b16"
+
+var squareTerms = map[string]string{
+	"sync": "wait until the whole warp has come", "m8n8": "8 × 8 elements", "trans": "transposed: four lanes share a column, not a row",
+	"x1": "one matrix; lanes 0 to 7 give the addresses of its rows", "x2": "two matrices; lanes 0 to 15 give the addresses of their rows",
+	"x4": "four matrices; each lane gives the address of a row",
+}
+
+var squareFamilies = []*family{
+	{
+		summary:  "Loads 8 × 8 matrices from shared memory, one to a register. Four lanes share each row, as mma wants them to.",
+		fidelity: Hardware, build: buildSquareTransfer, terms: squareTerms, forms: []string{"ldmatrix" + squareTransfer + " @75/6.5"},
+	},
+	{
+		summary:  "Stores 8 × 8 matrices to shared memory, one from each register. Four lanes share each row, as mma leaves them.",
+		fidelity: Hardware, build: buildSquareTransfer, terms: squareTerms, forms: []string{"stmatrix" + squareTransfer + " @90/7.8"},
+	},
+	{
+		summary: "Transposes an 8 × 8 matrix that the warp holds in one register.", fidelity: Hardware, build: buildTranspose,
+		terms: squareTerms, forms: []string{"movmatrix sync aligned m8n8 trans :b16 @75/7.8"},
+	},
+}
+
+var absentMatrixFamilies = []*family{
+	{summary: "Products with a sparse A.", fidelity: NotEmulated, forms: []string{"mma sp|sp::ordered_metadata@80/8.5 * @80/7.1"}},
+	{
+		summary: "Blackwell's products of 4-bit, 6-bit and block-scaled floats, and its matrices of bytes.", fidelity: NotEmulated,
+		forms: []string{
+			"mma kind::f8f6f4 * @100f/8.6", "mma kind::mxf8f6f4|kind::mxf4|kind::mxf4nvf4 * @120f/8.7",
+			"ldmatrix m16n16|m8n16 * @100f/8.6", "stmatrix m16n8 * @100f/8.6",
+		},
+	},
+}
+
+const (
+	squareSide     = 8
+	squareRowBytes = 16
+)
+
+func buildSquareTransfer(in *instruction) {
+	count, load := pick(in, map[string]int{"x1": 1, "x2": 2, "x4": 4}), in.is("ldmatrix")
+	var detail Matrices
+	if !load {
+		detail.address = in.Address(in.Next(), in.space())
+	}
+	first := in.takeFragment("b16", count, load)
+	mode := machine.Writes
+	if load {
+		detail.address, mode = in.Address(in.Next(), in.space()), machine.Reads
+	}
+	for i := range count {
+		detail.Operands = append(detail.Operands, Matrix{fmt.Sprint("M", i), "b16", tensor.Square(in.has("trans")), load, first + i})
+	}
+	in.asWarpTransfer(detail, func(c *machine.Context, x *machine.Exchange) {
+		addresses := matrixAddresses(x)
+		// Every address is checked before any result is written.
+		var rows [4 * squareSide][]byte
+		for lane := range count * squareSide {
+			if !x.Mask.Has(lane) {
+				rows[lane] = make([]byte, squareRowBytes)
+				continue
+			}
+			access := machine.Access{Lane: lane, Space: detail.address.Space, Address: addresses[lane], Size: squareRowBytes, Mode: mode}
+			if rows[lane] = touchMatrix(c, access, squareRowBytes, false); rows[lane] == nil {
+				return
+			}
+		}
+		for i := range detail.Operands {
+			transferMatrix(c, x, &detail.Operands[i], rows[i*squareSide:][:squareSide], true, 1)
+		}
+	})
+}
+
+// touchMatrix touches a row or column, which must be in shared memory or, where that is allowed, in global memory.
+func touchMatrix(c *machine.Context, access machine.Access, align int, global bool) []byte {
+	space := access.Space
+	if space == machine.Generic {
+		space, _ = c.Program.Resolve(access.Address)
+	}
+	if space != machine.Shared && (space != machine.Global || !global) {
+		c.Stop(machine.OutOfBounds, access.Lane, "%s, but %s cannot reach %s memory", access.Describe(), c.Op.Name, space)
+		return nil
+	}
+	return c.TouchAligned(access, align)
+}
+
+// transferMatrix moves a matrix between count registers and its rows or columns in memory: into the registers if it is Written.
+func transferMatrix(c *machine.Context, x *machine.Exchange, m *Matrix, lines [][]byte, rowMajor bool, count int) {
+	length, across, along := m.Columns, m.Columns, 1
+	if !rowMajor {
+		length, across, along = m.Rows, 1, m.Columns
+	}
+	size, mask := (m.Bits+7)/8, uint64(1)<<m.Bits-1
+	if m.Written {
+		elements := make([]uint64, len(m.Cells))
+		for i, line := range lines {
+			for j := range length {
+				elements[i*across+j*along] = machine.Load(line[j*m.Bits/8:][:size]) >> (j * m.Bits % 8) & mask
+			}
+		}
+		m.write(x, elements, count)
+		return
+	}
+	elements := m.read(x)
+	for i, line := range lines {
+		for j := range length {
+			machine.Store(line[j*size:][:size], elements[i*across+j*along])
+		}
+	}
+	c.Changed()
+}
+
+func buildTranspose(in *instruction) {
+	in.result("b32")
+	if operand := in.Peek(); operand.Kind == ptx.Literal {
+		in.FailAt(operand.Span, "%s needs a .b32 register here", in.Op.Name)
+	}
+	in.source("b32")
+	source := Matrix{Name: "A", Type: "b16", Layout: tensor.Square(false)}
+	result := Matrix{Name: "D", Type: "b16", Layout: tensor.Square(false), Written: true}
+	// To hold A by columns is to hold its transpose by rows.
+	byColumns := Matrix{Layout: tensor.Square(true)}
+	in.asWarp(Matrices{Operands: []Matrix{source, result}}, func(_ *machine.Context, x *machine.Exchange) {
+		byColumns.write(x, source.read(x), 1)
+	})
+}
