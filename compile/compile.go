@@ -1,4 +1,4 @@
-// Package compile turns LLVM IR and CUDA C++ into PTX with the installed LLVM, which it runs confined.
+// Package compile turns LLVM IR, CUDA C++ and HLSL into PTX with the installed LLVM, which it runs confined.
 package compile
 
 import (
@@ -41,6 +41,8 @@ type Compiler struct {
 	slots   chan struct{}
 	// raisedVersions holds, for each architecture, the PTX version that the last search found.
 	raisedVersions sync.Map
+	// lackedSpellings holds, for each language that has needed it, the spelling.Set that the toolchain does not have.
+	lackedSpellings sync.Map
 }
 
 // New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.

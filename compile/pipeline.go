@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/document"
 )
 
 // The tools, as messages name them.
@@ -22,11 +24,14 @@ type variant struct {
 	version string
 	// keepUncalled makes clang emit static and inline functions that nothing calls.
 	keepUncalled bool
+	keepCalls    bool
 }
 
 // A stage is one tool's run.
 type stage struct {
 	tool string
+	// input is what opt or llc read.
+	input *llvmir.Module
 	sandbox.Output
 }
 
@@ -34,27 +39,35 @@ type stage struct {
 type build struct {
 	variant
 	stages []stage
+	// final is what the back end was given, or nil.
+	final *llvmir.Module
+	// refused holds the reasons for stopping after a stage that succeeded.
+	refused []Diagnostic
 	// err is set when a stage could not run to its end.
 	err error
 }
 
 func (b build) last() stage { return b.stages[len(b.stages)-1] }
 
-func (b build) succeeded() bool { return b.err == nil && b.last().Ending == sandbox.Succeeded }
-
-// ir is what clang or opt gave the back end, or "".
-func (b build) ir() string {
-	if len(b.stages) < 2 {
-		return ""
-	}
-	return b.stages[0].Stdout
+func (b build) succeeded() bool {
+	return b.err == nil && b.refused == nil && b.last().Ending == sandbox.Succeeded
 }
 
+// ir is the module that the back end was given, or an empty one.
+func (b build) ir() *llvmir.Module { return cmp.Or(b.final, &llvmir.Module{}) }
+
 // needsTwin is true also when the back end failed on generated IR, since the twin's IR tells where.
-func (b build) needsTwin() bool { return b.succeeded() || b.ir() != "" }
+func (b build) needsTwin() bool { return b.succeeded() || b.final != nil && len(b.stages) > 1 }
 
 func (j *job) run(ctx context.Context) (*Result, error) {
-	first := variant{version: j.settings.Target.PTX, keepUncalled: j.module == nil && cuda.MayDropFunction(j.source)}
+	if err := j.adoptSpellings(ctx); err != nil {
+		return nil, err
+	}
+	if errors := slices.Concat(j.unsupported, j.misusedSpellings()); len(errors) > 0 {
+		return &Result{Status: StatusCompileError, Target: j.settings.Target, Diagnostics: errors}, nil
+	}
+	first := variant{version: j.settings.Target.PTX, keepCalls: j.keepCalls,
+		keepUncalled: j.language == document.CUDA && !j.bare && cuda.MayDropFunction(j.source)}
 	plain, twin := j.buildBoth(ctx, first)
 	if j.dropsFunctions(plain) {
 		first.keepUncalled = true
@@ -68,7 +81,11 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if plain.err != nil {
 		return nil, plain.err
 	}
-	return j.result(plain, twin), nil
+	result := j.result(plain, twin)
+	if result.Status == StatusOK {
+		result.Diagnostics = append(result.Diagnostics, j.vanishedCalls(ctx, twin)...)
+	}
+	return result, nil
 }
 
 // buildBoth makes the build that users see and, beside it, its twin with debug information.
@@ -84,34 +101,6 @@ func (j *job) buildBoth(ctx context.Context, v variant) (plain, twin build) {
 	return plain, <-done
 }
 
-func (j *job) build(ctx context.Context, v variant, twin bool) build {
-	settings := j.settingsOf(v)
-	b := build{variant: v}
-	run := func(tool string, command sandbox.Command, input string) (output string, ok bool) {
-		s := stage{tool: tool}
-		s.Output, b.err = j.pool.Run(ctx, command, input)
-		b.stages = append(b.stages, s)
-		return s.Stdout, b.succeeded()
-	}
-	ir, ok := j.source, true
-	switch {
-	case j.module == nil:
-		ir, ok = run(frontEnd, j.tools.FrontEnd(settings, twin), cuda.Unit(j.source, v.keepUncalled))
-		if twin {
-			ir = llvmir.Parse(ir).WithDirectivesOnly()
-		}
-	case twin:
-		ir = j.module.WithLocations(cuda.SourceName)
-	}
-	if j.optimises() {
-		ir, ok = run(optimiser, j.tools.Optimiser(settings), ir)
-	}
-	if ok {
-		run(backEnd, j.tools.BackEnd(settings), ir)
-	}
-	return b
-}
-
 func (j *job) settingsOf(v variant) toolchain.Settings {
 	settings := j.settings
 	settings.Target.PTX = v.version
@@ -121,10 +110,10 @@ func (j *job) settingsOf(v variant) toolchain.Settings {
 // dropsFunctions reports whether clang left out a function, as C++ does with uncalled static and inline ones.
 // Keeping those always would show each inlined helper twice.
 func (j *job) dropsFunctions(b build) bool {
-	if j.module != nil || b.keepUncalled || b.ir() == "" {
+	if j.language != document.CUDA || b.keepUncalled || b.final == nil {
 		return false
 	}
-	return cuda.DroppedFunction(b.stages[0].Stderr) || len(llvmir.Parse(b.ir()).Functions) == 0
+	return cuda.DroppedFunction(b.stages[0].Stderr) || len(b.final.Functions) == 0
 }
 
 // lowestVersion bisects the PTX versions above that of a failed build. It returns the build with the lowest that
@@ -144,7 +133,9 @@ func (j *job) lowestVersion(ctx context.Context, failed build) build {
 		if i := slices.IndexFunc(guesses, func(guess int) bool { return tooLow < guess && guess < enough }); i >= 0 {
 			next = guesses[i]
 		}
-		b := j.build(ctx, variant{versions[next], failed.keepUncalled}, false)
+		v := failed.variant
+		v.version = versions[next]
+		b := j.build(ctx, v, false)
 		switch {
 		case b.err != nil:
 			return b

@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"ptxplay/compile/internal/ctext"
+	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/hlsl"
 	"ptxplay/compile/internal/llvmir"
+	"ptxplay/compile/internal/spelling"
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
@@ -14,7 +18,7 @@ import (
 
 // validate keeps all but known words off the compilers' command lines.
 func (c *Compiler) validate(doc Document) error {
-	languages := []string{string(document.LLVM), string(document.CUDA), string(document.PTX)}
+	languages := []string{string(document.LLVM), string(document.CUDA), string(document.HLSL), string(document.PTX)}
 	switch {
 	case !slices.Contains(languages, string(doc.Language)):
 		return unknown("language", string(doc.Language), languages)
@@ -45,32 +49,56 @@ func passThrough(doc Document) *Result {
 // A job is one valid request with its defaults filled in.
 type job struct {
 	*Compiler
-	source string
-	// module is the source's outline, or nil for CUDA.
-	module   *llvmir.Module
-	settings toolchain.Settings
+	language document.Language
+	source   string
+	// module is the outline of a source in IR, and nil for any other.
+	module *llvmir.Module
+	// tokens are those of CUDA or HLSL. clang is given the declarations, then the text.
+	tokens             ctext.Tokens
+	declarations, text string
+	// bare is set when the source's statements had no function around them, and module or text now has.
+	bare      bool
+	keepCalls bool
+	calls     []sourceCall
+	// spellings are the proposals' names to translate.
+	spellings spelling.Set
+	settings  toolchain.Settings
 	// anyVersion is set when the PTX version was left to us.
-	anyVersion bool
-	notes      []Diagnostic
+	anyVersion         bool
+	notes, unsupported []Diagnostic
 }
+
+// bareName is the function that is put around bare statements.
+const bareName = "statements"
 
 func (c *Compiler) newJob(doc Document) *job {
 	sm := cmp.Or(doc.Target.SM, defaultSM)
 	j := &job{
 		Compiler:   c,
+		language:   doc.Language,
 		source:     strings.TrimPrefix(doc.Source, "\uFEFF"),
 		anyVersion: doc.Target.PTX == "",
 		settings: toolchain.Settings{
 			Triple: toolchain.DefaultTriple,
 			Target: Target{SM: sm, PTX: cmp.Or(doc.Target.PTX, c.targets.MinPTX[sm])},
-			Level:  cmp.Or(doc.Opt, "O2"),
+			Level:  cmp.Or(doc.Opt, doc.Language.DefaultOpt()),
 		},
 	}
-	if doc.Language == document.LLVM {
-		j.module = llvmir.Parse(j.source)
-		j.settings.Level = cmp.Or(doc.Opt, toolchain.BackEndOnly)
+	switch doc.Language {
+	case document.LLVM:
+		written := llvmir.Parse(j.source)
+		j.module, j.bare = written.WrapBare(bareName)
+		j.calls = callsInIR(written, j.module)
 		j.adoptTriple(j.module.Triple)
+	case document.CUDA:
+		j.tokens = ctext.Scan(j.source)
+		j.text, j.bare = cuda.WrapBare(j.source, j.tokens, bareName)
+		j.calls = j.callsInText()
+	case document.HLSL:
+		j.tokens, j.text = ctext.Scan(j.source), j.source
+		j.calls, j.unsupported = j.callsInText(), hlsl.Unsupported(j.tokens)
 	}
+	j.keepCalls = doc.KeepCalls || j.bare
 	return j
 }
 
@@ -87,7 +115,7 @@ func (j *job) adoptTriple(triple llvmir.Token) {
 // refusal is the result of a job that is not worth starting, or nil.
 func (j *job) refusal() *Result {
 	target := j.settings.Target
-	if j.tools == nil || j.module == nil && j.tools.Clang == "" || j.optimises() && j.tools.Opt == "" {
+	if j.tools == nil || j.module == nil && j.tools.Clang == "" || j.optimises(variant{keepCalls: j.keepCalls}) && j.tools.Opt == "" {
 		return refusal(StatusCompileError, target, "%s", j.info.Missing)
 	}
 	if lowest := j.targets.MinPTX[target.SM]; toolchain.Compare(target.PTX, lowest) < 0 {
@@ -98,8 +126,15 @@ func (j *job) refusal() *Result {
 	return nil
 }
 
-// optimises reports whether opt runs. For CUDA, clang is the optimiser.
-func (j *job) optimises() bool { return j.module != nil && j.settings.Level != toolchain.BackEndOnly }
+// optimises reports whether opt runs. For CUDA clang is the optimiser, unless calls must be hidden from that first.
+// HLSL always needs its intrinsics inlined.
+func (j *job) optimises(v variant) bool {
+	optimised := j.settings.Level != toolchain.BackEndOnly
+	if j.language == document.CUDA {
+		return v.keepCalls && optimised && j.settings.Level != "O0"
+	}
+	return optimised || j.language == document.HLSL
+}
 
 func (j *job) overTime() *Result {
 	return refusal(StatusLimit, j.settings.Target, "compiling took longer than the limit of %v; simplify the source or lower the optimisation", j.limits.Time)

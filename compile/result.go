@@ -5,24 +5,31 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/hlsl"
 	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
 )
 
 func (j *job) result(plain, twin build) *Result {
 	if result := j.overLimit(plain); result != nil {
 		return result
 	}
-	located := llvmir.Parse(twin.ir())
+	located := twin.ir()
 	result := &Result{
 		Status:      StatusCompileError,
-		IR:          plain.ir(),
 		Target:      j.settings.Target,
-		Diagnostics: append(slices.Clone(j.notes), j.diagnostics(plain, located)...),
+		Diagnostics: slices.Concat(plain.refused, j.diagnostics(plain, located), j.notes),
+	}
+	if plain.ir().Source != j.source {
+		result.IR = plain.ir().Source
+	}
+	if j.bare {
+		result.Entry = bareName
 	}
 	if !plain.succeeded() {
 		if !diag.HasErrors(result.Diagnostics) {
@@ -40,15 +47,26 @@ func (j *job) result(plain, twin build) *Result {
 		result.Diagnostics = append(result.Diagnostics, Diagnostic{Severity: diag.Note,
 			Message: "the PTX is not linked to source lines, because compiling with line information failed or met a limit"})
 	}
-	switch {
-	case j.module == nil:
-		result.Signatures = signature.OfCUDA(llvmir.Parse(result.IR), located)
-	case j.optimises():
-		result.Signatures = signature.OfIR(j.module, llvmir.Parse(result.IR))
-	default:
-		result.Signatures = signature.OfIR(j.module, j.module)
+	if j.module != nil {
+		result.Signatures = signature.OfIR(j.module, plain.final)
+	} else {
+		result.Signatures = signature.OfCUDA(plain.final, located)
+	}
+	if j.language == document.HLSL {
+		j.spellDirections(result.Signatures)
 	}
 	return result
+}
+
+// spellDirections restores HLSL's out and inout, which debug information shows as references.
+func (j *job) spellDirections(signatures []Signature) {
+	for _, s := range signatures {
+		for i, p := range s.Params {
+			if typ, _, isReference := strings.Cut(p.SourceType, "&"); isReference {
+				s.Params[i].SourceType = hlsl.Direction(j.tokens, s.Line, p.Name) + " " + typ
+			}
+		}
+	}
 }
 
 // dropForeignLines clears the lines that a #line directive has moved past the source's end.
@@ -86,7 +104,7 @@ func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 			list = append(list, message.Clang(s.Stderr, j.source, target)...)
 			continue
 		}
-		input := message.IRInput{Module: j.module, Written: true, Target: target, AnyVersion: j.anyVersion}
+		input := message.IRInput{Module: s.input, Written: true, Target: target, AnyVersion: j.anyVersion}
 		if i > 0 {
 			input.Module, input.Written, input.Locate = located, false, located.Locator(cuda.SourceName)
 		}
@@ -94,7 +112,12 @@ func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 		if messages == nil {
 			messages = message.BackEnd(s.Stderr, input)
 		}
-		list = append(list, messages...)
+		for _, d := range messages {
+			if input.Written {
+				d.Line, d.Column = s.input.Origin(d.Line, d.Column)
+			}
+			list = append(list, d)
+		}
 	}
 	return list
 }

@@ -80,7 +80,7 @@ const (
 // Result is the outcome of a compile. Unless Status is StatusOK, Diagnostics say why.
 type Result struct {
 	Status Status
-	// PTX is exactly what llc prints. IR is what llc was given, when clang or the optimiser came before it.
+	// PTX is exactly what llc prints. IR is what llc was given, unless that is the source itself.
 	PTX, IR string
 	// Lines holds, for each line of PTX, the source line (from 1) that it came from, or 0.
 	Lines []int
@@ -88,6 +88,8 @@ type Result struct {
 	Target      Target
 	Diagnostics []Diagnostic
 	Signatures  []Signature
+	// Entry names the function that was put around bare statements. It is empty for any other source.
+	Entry string
 }
 
 // RequestError reports a document that names an unknown language, architecture, PTX version or optimisation.

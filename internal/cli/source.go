@@ -18,20 +18,21 @@ const standardInput = "-"
 
 // Source holds the flags that name a file and say how to compile it.
 type Source struct {
-	File     string `arg:"" help:"A .ll, .cu or .ptx file, or - for standard input."`
-	Language string `short:"x" placeholder:"LANG" help:"llvm, cuda or ptx. Default: from the file's extension."`
-	SM       string `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
-	PTX      string `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
-	Opt      string `placeholder:"LEVEL" help:"llc (the back end alone) or O0 to O3. Default: llc for IR, O2 for CUDA."`
-	JSON     bool   `name:"json" help:"Print what the HTTP API would answer."`
+	File      string `arg:"" help:"A .ll, .cu, .hlsl or .ptx file, or - for standard input."`
+	Language  string `short:"x" placeholder:"LANG" help:"llvm, cuda, hlsl or ptx. Default: from the file's extension."`
+	SM        string `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
+	PTX       string `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
+	Opt       string `placeholder:"LEVEL" help:"llc (the back end alone) or O0 to O3. Default: llc for IR, O2 for CUDA and HLSL."`
+	KeepCalls bool   `help:"Stop LLVM from folding or dropping calls to builtins and intrinsics."`
+	JSON      bool   `name:"json" help:"Print what the HTTP API would answer."`
 }
 
 func (s Source) build(ctx context.Context, env Environment) (*workbench.Build, error) {
-	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt}
+	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls}
 	if doc.Language == "" {
 		var known bool
 		if doc.Language, known = document.LanguageOfFile(s.File); !known {
-			return nil, fmt.Errorf("cannot tell the language of %s; add --language llvm, cuda or ptx", s.name())
+			return nil, fmt.Errorf("cannot tell the language of %s; add --language llvm, cuda, hlsl or ptx", s.name())
 		}
 	}
 	var err error
@@ -79,8 +80,16 @@ func (s Source) place(line, column int) string {
 
 func (s Source) printDiagnostics(w io.Writer, diagnostics []workbench.Diagnostic) {
 	for _, d := range diagnostics {
-		fmt.Fprintf(w, "%s: %s: %s%s\n", s.place(d.Line, d.Column), d.Severity, d.Message, ptxSuffix(d.Line, d.PTXLine))
+		fmt.Fprintf(w, "%s: %s: %s%s%s\n", s.place(d.Line, d.Column), d.Severity, d.Message, ptxSuffix(d.Line, d.PTXLine), flagSuffix(d))
 	}
+}
+
+// flagSuffix names the flag that does what a diagnostic's fix does.
+func flagSuffix(d workbench.Diagnostic) string {
+	if d.Fix != nil && d.Fix.Patch.KeepCalls != nil {
+		return "; --keep-calls keeps it"
+	}
+	return ""
 }
 
 func ptxSuffix(line, ptxLine int) string {

@@ -27,6 +27,15 @@ type Diagnostic struct {
 	Message   string
 	// Needs is set when a higher target would cure the problem. It holds only the parts that must rise.
 	Needs document.Target
+	// Fix is set when one change to the document would cure the problem.
+	Fix *Fix
+}
+
+// Fix is a change to offer in one click.
+type Fix struct {
+	// Label is the text of a button.
+	Label string
+	Patch document.Patch
 }
 
 // HasErrors reports whether any diagnostic is an error.

@@ -9,6 +9,7 @@ type Language string
 const (
 	LLVM Language = "llvm"
 	CUDA Language = "cuda"
+	HLSL Language = "hlsl"
 	PTX  Language = "ptx"
 )
 
@@ -18,8 +19,17 @@ type Document struct {
 	Source   string   `json:"source"`
 	Target   Target   `json:"target,omitzero"`
 	// Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
-	Opt    string `json:"opt,omitempty"`
-	Launch Launch `json:"launch,omitzero"`
+	Opt string `json:"opt,omitempty"`
+	// KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
+	KeepCalls bool   `json:"keepCalls,omitempty"`
+	Launch    Launch `json:"launch,omitzero"`
+}
+
+// Patch holds new values for some of a document's fields. The others are nil.
+type Patch struct {
+	Language  *Language `json:"language,omitempty"`
+	Source    *string   `json:"source,omitempty"`
+	KeepCalls *bool     `json:"keepCalls,omitempty"`
 }
 
 // Target is a GPU architecture such as "sm_90" and a PTX version such as "8.6".
@@ -31,7 +41,7 @@ type Target struct {
 
 // DefaultOpt is what an empty Opt means for the language.
 func (l Language) DefaultOpt() string {
-	if l == CUDA {
+	if l == CUDA || l == HLSL {
 		return "O2"
 	}
 	return "llc"

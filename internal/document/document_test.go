@@ -59,8 +59,8 @@ func TestAnySourceSurvivesStoring(t *testing.T) {
 
 func TestValidate(t *testing.T) {
 	for want, d := range map[string]Document{
-		"the document has no language; use llvm, cuda or ptx": {},
-		`unknown language "rust"; use llvm, cuda or ptx`:      {Language: "rust"},
+		"the document has no language; use llvm, cuda, hlsl or ptx": {},
+		`unknown language "rust"; use llvm, cuda, hlsl or ptx`:      {Language: "rust"},
 		"the source is too large: the limit is 1 MiB; cut it down to the functions of interest": {
 			Language: PTX, Source: strings.Repeat(" ", MaxSourceBytes+1),
 		},

@@ -13,9 +13,9 @@ const MaxSourceBytes = 1 << 20
 // ErrTooLarge is wrapped by every error about a size limit.
 var ErrTooLarge = errors.New("too large")
 
-const languageNames = "llvm, cuda or ptx"
+const languageNames = "llvm, cuda, hlsl or ptx"
 
-var languageByExtension = map[string]Language{".ll": LLVM, ".cu": CUDA, ".cuh": CUDA, ".ptx": PTX}
+var languageByExtension = map[string]Language{".ll": LLVM, ".cu": CUDA, ".cuh": CUDA, ".hlsl": HLSL, ".hlsli": HLSL, ".ptx": PTX}
 
 // LanguageOfFile tells a file's language from its extension.
 func LanguageOfFile(name string) (Language, bool) {
@@ -27,7 +27,7 @@ func LanguageOfFile(name string) (Language, bool) {
 // so that a link can hold unfinished work.
 func (d Document) Validate() error {
 	switch d.Language {
-	case LLVM, CUDA, PTX:
+	case LLVM, CUDA, HLSL, PTX:
 	case "":
 		return errors.New("the document has no language; use " + languageNames)
 	default:

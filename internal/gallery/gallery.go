@@ -62,7 +62,7 @@ func read(id string) (Example, error) {
 	}
 	names, err := fs.Glob(examples.FS, path.Join(id, "source.*"))
 	if err != nil || len(names) != 1 {
-		return Example{}, errors.New("it needs exactly one of source.ll, source.cu and source.ptx")
+		return Example{}, errors.New("it needs exactly one of source.ll, source.cu, source.hlsl and source.ptx")
 	}
 	source, err := examples.FS.ReadFile(names[0])
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"ptxplay/compile"
 	"ptxplay/emulate"
+	"ptxplay/internal/diag"
 	"ptxplay/internal/workbench"
 )
 
@@ -38,7 +39,7 @@ func TestEachExampleGivesWhatItExpects(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if outcome.Return == nil || len(outcome.Diagnostics)+len(outcome.Findings) > 0 {
+			if outcome.Return == nil || slices.ContainsFunc(outcome.Diagnostics, isProblem) || len(outcome.Findings) > 0 {
 				t.Fatalf("the run is not clean: %+v", outcome)
 			}
 			if outcome.Return.Hex != example.Expect.Return {
@@ -47,3 +48,6 @@ func TestEachExampleGivesWhatItExpects(t *testing.T) {
 		})
 	}
 }
+
+// isProblem lets an example have a note, as for a proposal's spelling, but not one that offers a fix.
+func isProblem(d workbench.Diagnostic) bool { return d.Severity != diag.Note || d.Fix != nil }

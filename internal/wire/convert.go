@@ -35,6 +35,7 @@ func FromInfo(version string, info compile.Info) Toolchain {
 		Languages: []Language{
 			{ID: string(document.LLVM), Name: "LLVM IR", Available: info.Version != "", Opts: opts, DefaultOpt: document.LLVM.DefaultOpt()},
 			{ID: string(document.CUDA), Name: "CUDA C++", Available: info.Clang != "", Opts: opts, DefaultOpt: document.CUDA.DefaultOpt()},
+			{ID: string(document.HLSL), Name: "HLSL", Available: info.Clang != "" && info.Opt != "", Opts: opts, DefaultOpt: document.HLSL.DefaultOpt()},
 			{ID: string(document.PTX), Name: "PTX", Available: true, Opts: []string{}},
 		},
 		SMs:       each(info.SMs, func(sm compile.SM) SM { return SM(sm) }),
@@ -52,7 +53,7 @@ func FromBuild(b *workbench.Build) Compiled {
 	}
 	return Compiled{
 		Status: string(b.Status), PTX: b.PTX, IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
-		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions,
+		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry,
 	}
 }
 
@@ -61,7 +62,7 @@ func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
 	return each(diagnostics, func(d workbench.Diagnostic) Diagnostic {
 		return Diagnostic{
 			Severity: string(d.Severity), Line: d.Line, Column: d.Column, EndColumn: d.EndColumn,
-			PTXLine: d.PTXLine, Message: d.Message, Needs: d.Needs,
+			PTXLine: d.PTXLine, Message: d.Message, Needs: d.Needs, Fix: (*Fix)(d.Fix),
 		}
 	})
 }

@@ -51,6 +51,13 @@ type Diagnostic struct {
 	Message string `json:"message"`
 	// Needs holds the parts of the target that must rise to cure the problem.
 	Needs document.Target `json:"needs,omitzero"`
+	Fix   *Fix            `json:"fix,omitempty"`
+}
+
+// Fix is a change to the document that cures a problem, with the text of a button that makes it.
+type Fix struct {
+	Label string         `json:"label"`
+	Patch document.Patch `json:"patch"`
 }
 
 // Compiled answers POST /api/v1/compile.
@@ -62,6 +69,8 @@ type Compiled struct {
 	Target      document.Target `json:"target"`
 	Diagnostics []Diagnostic    `json:"diagnostics"`
 	Functions   []Function      `json:"functions"`
+	// Entry names the function that was put around bare statements.
+	Entry string `json:"entry,omitempty"`
 }
 
 // Function is what the argument form is made from.

@@ -20,6 +20,8 @@ type Build struct {
 	Target      document.Target
 	Diagnostics []Diagnostic
 	Functions   []Function
+	// BareEntry names the function that was put around bare statements, if any was.
+	BareEntry string
 
 	program *emulate.Program
 	// invalid holds the errors in PTX that LLVM printed. Diagnostics has them as warnings.
@@ -56,7 +58,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 
 // buildCompiled loads LLVM's PTX, which is shown even when it is invalid.
 func buildCompiled(result *compile.Result) *Build {
-	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target}
+	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
 	for _, d := range result.Diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: d})
 	}

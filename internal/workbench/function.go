@@ -188,8 +188,9 @@ func (p Param) integerWidth() int {
 }
 
 // Entry finds a function by its PTX name, or else by a source name that is not overloaded.
-// An empty name means the only kernel or, where there is none, the only function.
+// An empty name means the bare statements, else the only kernel or, where there is none, the only function.
 func (b *Build) Entry(name string) (Function, error) {
+	name = cmp.Or(name, b.BareEntry)
 	candidates := b.functionsWhere(func(f Function) bool { return f.Name == name || name == "" && f.Kernel })
 	if len(candidates) == 0 {
 		candidates = b.functionsWhere(func(f Function) bool { return f.SourceName == name || name == "" })

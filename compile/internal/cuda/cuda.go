@@ -13,10 +13,10 @@ const SourceName = "<source>"
 //go:embed prelude.cuh
 var prelude string
 
-// Unit puts the prelude before the source and keeps the source's line numbers.
+// Unit puts the prelude and more declarations before the source and keeps the source's line numbers.
 // With keepUncalled, static and inline device functions are emitted even when nothing calls them.
-func Unit(source string, keepUncalled bool) string {
-	unit := prelude + "#line 1 \"" + SourceName + "\"\n" + source
+func Unit(declarations, source string, keepUncalled bool) string {
+	unit := prelude + declarations + "#line 1 \"" + SourceName + "\"\n" + source
 	if keepUncalled {
 		return "#define __PLAYGROUND_KEEP_UNCALLED__\n" + unit
 	}

@@ -12,9 +12,9 @@ import (
 
 // An instruction is one statement, on the PTX lines from first to last.
 type instruction struct {
-	text        string
-	first, last int
-	sourceLine  int
+	text                     string
+	first, last              int
+	sourceLine, sourceColumn int
 }
 
 // Build returns, for each line of plain, the line of file that it came from, or 0.
@@ -37,11 +37,11 @@ func Build(plain, twin, file string) []int {
 // read returns each function's instructions. It relies on llc's layout and comments.
 func read(ptx, file string) map[string][]instruction {
 	// The comment on a .loc lists the places through which the code was inlined, innermost first.
-	place := regexp.MustCompile(regexp.QuoteMeta(file) + `:(\d+)`)
+	place := regexp.MustCompile(regexp.QuoteMeta(file) + `:(\d+)(?::(\d+))?`)
 	functions := map[string][]instruction{}
 	var function string
 	var inBody, continued bool
-	var sourceLine int
+	var sourceLine, sourceColumn int
 	for i, line := range strings.Split(ptx, "\n") {
 		code, comment, _ := strings.Cut(line, "//")
 		code = strings.TrimSpace(code)
@@ -57,6 +57,7 @@ func read(ptx, file string) map[string][]instruction {
 			sourceLine = 0
 			if match := place.FindStringSubmatch(comment); match != nil {
 				sourceLine, _ = strconv.Atoi(match[1])
+				sourceColumn, _ = strconv.Atoi(match[2])
 			}
 		case code == "":
 		case continued:
@@ -64,7 +65,7 @@ func read(ptx, file string) map[string][]instruction {
 			current.last = i
 			continued = !strings.Contains(code, ";")
 		case isInstruction(code):
-			functions[function] = append(functions[function], instruction{code, i, i, sourceLine})
+			functions[function] = append(functions[function], instruction{code, i, i, sourceLine, sourceColumn})
 			continued = !strings.Contains(code, ";")
 		}
 	}

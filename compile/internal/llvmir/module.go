@@ -13,6 +13,8 @@ type Module struct {
 	// Triple is the string after "target triple =", or the zero Token.
 	Triple    Token
 	Functions []Function
+	// madeBy is set when the source is the result of editing another.
+	madeBy *Editor
 }
 
 // Function is a definition.

@@ -15,12 +15,12 @@ import (
 var (
 	clangLine     = regexp.MustCompile(`^(?:(.*?):(\d+):(\d+): )?(fatal error|error|warning|note|remark|LLVM ERROR): (.*)`)
 	includedFrom  = regexp.MustCompile(`^In file included from ` + regexp.QuoteMeta(cuda.SourceName) + `:(\d+):`)
-	needsFeatures = regexp.MustCompile(`^('\w+') needs target feature (.*)`)
+	needsFeatures = regexp.MustCompile(`^('\w+') (?:is unavailable: )?needs target feature (.*)`)
 	smFeature     = regexp.MustCompile(`sm_\d+[a-z]?`)
 	ptxFeature    = regexp.MustCompile(`ptx(\d+)(\d)`)
 )
 
-// Clang reads clang's messages about a CUDA source.
+// Clang reads clang's messages about a CUDA or HLSL source.
 func Clang(stderr, source string, target document.Target) []diag.Diagnostic {
 	sourceLines := strings.Split(source, "\n")
 	var list []diag.Diagnostic
@@ -34,7 +34,10 @@ func Clang(stderr, source string, target document.Target) []diag.Diagnostic {
 			continue
 		}
 		file, severity, text := match[1], severityOf(match[4]), match[5]
-		switch {
+		switch last := len(list) - 1; {
+		case file == cuda.SourceName && last >= 0 && list[last].Line == 0 && strings.HasSuffix(text, "requested here"):
+			// The fault is in a template of the prelude, and this is the call that met it.
+			list[last] = placed(sourceLines, match[2], match[3], list[last].Severity, list[last].Message)
 		case file == cuda.SourceName:
 			list = append(list, explainFeatures(placed(sourceLines, match[2], match[3], severity, text), target))
 		case severity == diag.Note: // about the prelude or a header, which the user cannot see

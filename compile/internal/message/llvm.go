@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/signature"
@@ -152,6 +151,5 @@ func (in IRInput) place(f llvmir.Function, instruction llvmir.Tokens) (line, col
 	if instruction != nil {
 		token = instruction[0]
 	}
-	before := in.Module.Source[:token.Offset]
-	return token.Line, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	return token.Line, in.Module.Column(token)
 }

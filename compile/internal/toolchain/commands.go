@@ -29,6 +29,8 @@ type Settings struct {
 	Target document.Target
 	// Level is BackEndOnly or "O0" to "O3".
 	Level string
+	// Unoptimised makes clang prepare IR for the level, and leave the optimising to opt.
+	Unoptimised bool
 }
 
 func (s Settings) feature() string { return "+ptx" + strings.ReplaceAll(s.Target.PTX, ".", "") }
@@ -46,21 +48,46 @@ func (t *Toolchain) BackEnd(s Settings) sandbox.Command { return command(t.LLC, 
 
 // Optimiser turns IR into optimised IR.
 func (t *Toolchain) Optimiser(s Settings) sandbox.Command {
+	if s.Level == BackEndOnly {
+		s.Level = "O0" // which only inlines what must be
+	}
 	return command(t.Opt, append(s.machine(), "-S")...)
+}
+
+// Echo prints a module as LLVM has read it, with no need of opt.
+func (t *Toolchain) Echo() sandbox.Command {
+	return command(t.LLC, "-mtriple="+DefaultTriple, "-stop-after=verify")
 }
 
 // FrontEnd turns CUDA into optimised IR. It bypasses clang's driver, which would make the result depend on the
 // host's processor, C library and CUDA toolkit; the flags are those that the driver passes for device code.
 func (t *Toolchain) FrontEnd(s Settings, debugInfo bool) sandbox.Command {
-	args := []string{
-		"-cc1", "-x", "cuda", "-fcuda-is-device", "-emit-llvm", "-o", "-", "-disable-free",
+	return t.clang(s, debugInfo,
+		"-x", "cuda", "-fcuda-is-device",
 		"-triple", s.Triple, "-aux-triple", "x86_64-unknown-linux-gnu",
 		"-target-cpu", s.Target.SM, "-target-feature", s.feature(),
 		"-std=c++20", "-fgnuc-version=4.2.1", "-mframe-pointer=all", "-fno-threadsafe-statics",
 		"-mllvm", "-enable-memcpyopt-without-libcalls",
-		"-fnative-half-arguments-and-returns",
+		"-fnative-half-arguments-and-returns", "-Wunused-function",
+	)
+}
+
+// HLSLFrontEnd turns HLSL into IR for DirectX, with every function and with half as a type of 16 bits.
+func (t *Toolchain) HLSLFrontEnd(s Settings, debugInfo bool) sandbox.Command {
+	return t.clang(s, debugInfo,
+		"-x", "hlsl", "-triple", "dxil-pc-shadermodel6.6-library", "-std=hlsl202x",
+		"-fnative-half-type", "-fnative-int16-type", "-femit-all-decls", "-Wno-c++17-extensions", "-Wno-nan-infinity-disabled",
+	)
+}
+
+func (t *Toolchain) clang(s Settings, debugInfo bool, language ...string) sandbox.Command {
+	args := append([]string{
+		"-cc1", "-emit-llvm", "-o", "-", "-disable-free",
 		"-ivfsoverlay", sandbox.AttachmentPath, "-nostdsysteminc", "-nobuiltininc", "-internal-isystem", HeaderRoot,
-		"-fno-caret-diagnostics", "-ferror-limit", "20", "-Wunused-function",
+		"-fno-caret-diagnostics", "-ferror-limit", "20",
+	}, language...)
+	if s.Unoptimised {
+		args = append(args, "-disable-llvm-passes")
 	}
 	switch s.Level {
 	case BackEndOnly:

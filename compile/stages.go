@@ -1,0 +1,104 @@
+package compile
+
+import (
+	"context"
+
+	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/hlsl"
+	"ptxplay/compile/internal/keep"
+	"ptxplay/compile/internal/llvmir"
+	"ptxplay/compile/internal/sandbox"
+	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/document"
+)
+
+// A builder takes one variant of a job through the tools.
+type builder struct {
+	*job
+	out build
+	// tooling is the job's settings with the variant's version.
+	tooling toolchain.Settings
+	twin    bool
+}
+
+func (j *job) build(ctx context.Context, v variant, twin bool) build {
+	b := &builder{job: j, out: build{variant: v}, tooling: j.settingsOf(v), twin: twin}
+	module := b.translateSource(ctx)
+	if module != nil && j.optimises(v) {
+		module = b.optimise(ctx, module)
+	}
+	if module != nil {
+		b.emit(ctx, module)
+	}
+	return b.out
+}
+
+func (b *builder) runTool(ctx context.Context, s stage, command sandbox.Command, input string) (output string, ok bool) {
+	s.Output, b.out.err = b.pool.Run(ctx, command, input)
+	b.out.stages = append(b.out.stages, s)
+	return s.Stdout, b.out.succeeded()
+}
+
+// translateSource gives the source as IR, or nil.
+func (b *builder) translateSource(ctx context.Context) *llvmir.Module {
+	if b.module != nil {
+		if b.twin {
+			return llvmir.Parse(b.module.WithLocations(cuda.SourceName))
+		}
+		return b.module
+	}
+	settings, declarations := b.tooling, b.declarations
+	settings.Unoptimised = b.optimises(b.out.variant)
+	var command sandbox.Command
+	var unit string
+	if b.language == document.HLSL {
+		command, unit = b.tools.HLSLFrontEnd(settings, b.twin), hlsl.Unit(declarations, b.text)
+	} else {
+		if b.out.keepCalls {
+			declarations += cuda.Unfoldable(b.tokens)
+		}
+		command, unit = b.tools.FrontEnd(settings, b.twin), cuda.Unit(declarations, b.text, b.out.keepUncalled)
+	}
+	ir, ok := b.runTool(ctx, stage{tool: frontEnd}, command, unit)
+	if !ok {
+		return nil
+	}
+	if b.twin {
+		ir = llvmir.Parse(ir).WithDirectivesOnly()
+	}
+	if b.language != document.HLSL {
+		return llvmir.Parse(ir)
+	}
+	if b.out.refused = hlsl.Uniforms(ir, b.tokens); b.out.refused != nil {
+		return nil
+	}
+	return hlsl.Retarget(ir)
+}
+
+// optimise runs opt. Proposal spellings pass through it hidden, so that it cannot take their landed form apart.
+func (b *builder) optimise(ctx context.Context, module *llvmir.Module) *llvmir.Module {
+	if b.out.keepCalls {
+		module = keep.Hide(module, keep.Applies, keep.Effectful)
+	} else if len(b.spellings) > 0 {
+		module = keep.Hide(module, b.isProposal, keep.Pure)
+	}
+	ir, ok := b.runTool(ctx, stage{tool: optimiser, input: module}, b.tools.Optimiser(b.tooling), module.Source)
+	switch {
+	case !ok:
+		return nil
+	case b.out.keepCalls || len(b.spellings) > 0:
+		return keep.Reveal(ir)
+	}
+	return llvmir.Parse(ir)
+}
+
+func (b *builder) emit(ctx context.Context, module *llvmir.Module) {
+	if len(b.spellings) > 0 {
+		module = b.spellings.Translate(module)
+	}
+	if b.out.keepCalls {
+		module = keep.Pin(module)
+	}
+	b.out.final = module
+	b.runTool(ctx, stage{tool: backEnd, input: module}, b.tools.BackEnd(b.tooling), module.Source)
+}

@@ -1,0 +1,4 @@
+// A sine wave with its lower half cut off.
+float wave(float angle) {
+  return saturate(sin(angle));
+}
