@@ -27,6 +27,7 @@ export interface Program {
   source: string;
   target?: Target;
   opt?: string;
+  keepCalls?: boolean;
 }
 
 export interface PlaygroundDocument extends Program {
@@ -61,7 +62,10 @@ export interface Diagnostic {
   ptxLine?: number;
   message: string;
   needs?: Target;
+  fix?: { label: string; patch: Patch };
 }
+
+export type Patch = Partial<Pick<Program, "language" | "source" | "keepCalls">>;
 
 export interface Param {
   name: string;
@@ -91,6 +95,7 @@ export interface Compiled {
   target: Target;
   diagnostics: Diagnostic[];
   functions: PtxFunction[];
+  entry?: string;
 }
 
 export interface Value {

@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type Api, messageOf } from "../api/http";
 import type { DebugConnection } from "../api/socket";
-import type { Example, PlaygroundDocument, Toolchain } from "../api/types";
+import type { Example, Patch, PlaygroundDocument, Toolchain } from "../api/types";
 import { resembles } from "../model/text";
 import { createCompiler } from "./compiler";
 import { createDebugger } from "./debugger";
@@ -33,7 +33,9 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   const notices = createNotices();
   const source = createSource(toolchain, noteEdit);
   const form = createLaunchForm(notices, noteEdit);
-  const compiler = createCompiler(api, source.program, ({ output }) => form.setFunctions(output.functions));
+  const compiler = createCompiler(api, source.program, ({ output }) =>
+    form.setFunctions(output.functions, output.entry),
+  );
   const focus = createFocus(compiler.links);
   const history = createHistory(() => snapshot.value, restore);
 
@@ -73,7 +75,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
       // An unchanged program is not compiled again, so its build must stay.
       const build = compiler.build.value;
       if (build?.program === source.program.value) {
-        form.setFunctions(build.output.functions);
+        form.setFunctions(build.output.functions, build.output.entry);
       } else if (compiler.pending.value) {
         compiler.reset();
       }
@@ -100,6 +102,22 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     } else {
       source.setLanguage(id);
     }
+  }
+
+  /** Makes a diagnostic's fix. A new text opens as a document of its own, so that Undo brings the old one back. */
+  function applyFix(patch: Patch) {
+    if (patch.source !== undefined) {
+      history.open({ document: { ...document.value, ...(patch.language && { opt: undefined }), ...patch } });
+      return;
+    }
+    batch(() => {
+      if (patch.language !== undefined) {
+        source.setLanguage(patch.language);
+      }
+      if (patch.keepCalls !== undefined) {
+        source.setKeepCalls(patch.keepCalls);
+      }
+    });
   }
 
   function editPtx() {
@@ -146,6 +164,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     isAvailable,
     openExample,
     chooseLanguage,
+    applyFix,
     editPtx,
     saveLink,
     describe: (name: string) => api.describe(name).catch(() => undefined),

@@ -105,9 +105,15 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     });
   }
 
-  function setFunctions(built: PtxFunction[]) {
+  /** `bareEntry` names the function around bare statements, which is chosen when it first appears. */
+  function setFunctions(built: PtxFunction[], bareEntry?: string) {
     batch(() => {
       const before = entry.value?.params ?? [];
+      const isBareEntry = ({ name }: PtxFunction) => name === bareEntry;
+      const isNew = unbound.value ? !unbound.value.entry : !functions.value.some(isBareEntry);
+      if (isNew) {
+        chosen.value = built.find(isBareEntry) ?? chosen.value;
+      }
       functions.value = built;
       fields.value = followRenames(fields.value, before, entry.value?.params ?? []);
       if (unbound.value && entry.value) {

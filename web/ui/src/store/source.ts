@@ -12,6 +12,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
   /** Empty means the lowest that works. */
   const ptxVersion = signal("");
   const opt = signal("");
+  const keepCalls = signal(false);
 
   const language = computed(() => toolchain.languages.find(({ id }) => id === languageId.value));
   const isPtx = computed(() => languageId.value === "ptx");
@@ -22,7 +23,8 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     if (isPtx.value) {
       return base;
     }
-    return { ...base, target: { sm: sm.value, ptx: ptxVersion.value || undefined }, opt: opt.value };
+    const target = { sm: sm.value, ptx: ptxVersion.value || undefined };
+    return { ...base, target, opt: opt.value, ...(keepCalls.value && { keepCalls: true }) };
   });
 
   function edit(change: () => void) {
@@ -39,6 +41,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
       sm.value = loaded.target?.sm || toolchain.defaultSm;
       ptxVersion.value = loaded.target?.ptx ?? "";
       opt.value = loaded.opt || (language.value?.defaultOpt ?? "");
+      keepCalls.value = loaded.keepCalls ?? false;
     });
   }
 
@@ -75,6 +78,12 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     });
   }
 
+  function setKeepCalls(value: boolean) {
+    edit(() => {
+      keepCalls.value = value;
+    });
+  }
+
   return {
     languageId,
     language,
@@ -84,6 +93,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     ptxVersion,
     lowestPtx,
     opt,
+    keepCalls,
     program,
     load,
     setText,
@@ -91,5 +101,6 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     setTarget,
     raiseTarget,
     setOpt,
+    setKeepCalls,
   };
 }

@@ -18,8 +18,8 @@ const TABS: { id: Output; label: string }[] = [
 export function OutputPane() {
   const { source, compiler, debug } = useStore();
   const chosen = useSignal<Output>("ptx");
-  // IR that goes straight to the back end is the source itself.
-  const hasIr = source.languageId.value !== "llvm" || source.opt.value !== "llc";
+  // IR that goes straight to the back end is the source itself, unless it had to be rewritten.
+  const hasIr = source.languageId.value !== "llvm" || source.opt.value !== "llc" || !!compiler.build.value?.output.ir;
   const output = hasIr ? chosen.value : "ptx";
 
   useSignalEffect(() => {

@@ -20,8 +20,8 @@ export function Problems() {
 }
 
 function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
-  const { focus, source } = useStore();
-  const { severity, line, column, ptxLine, message, needs } = diagnostic;
+  const { focus, source, applyFix } = useStore();
+  const { severity, line, column, ptxLine, message, needs, fix } = diagnostic;
   return (
     <li class={`problem ${severity}`}>
       <span role="img" aria-label={severity}>
@@ -37,6 +37,7 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
       {needs && !source.isPtx.value && (
         <Button label={`Use ${describeTarget(needs)}`} onClick={() => source.raiseTarget(needs)} />
       )}
+      {fix && <Button label={fix.label} onClick={() => applyFix(fix.patch)} />}
     </li>
   );
 }

@@ -1,6 +1,7 @@
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 import { ExampleNote } from "./ExampleNote";
+import { KeepCallsSwitch } from "./KeepCallsSwitch";
 import { Problems } from "./Problems";
 import { SourceEditor } from "./SourceEditor";
 
@@ -17,6 +18,7 @@ export function SourcePane() {
       <div class="pane-header">
         <h2>Source</h2>
         <div class="pane-tools">
+          {!source.isPtx.value && <KeepCallsSwitch />}
           <Picker label="Language" value={source.languageId.value} options={languages} onChange={chooseLanguage} />
         </div>
       </div>

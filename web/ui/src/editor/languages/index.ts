@@ -2,12 +2,14 @@ import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import { cuda } from "./cuda";
+import { hlsl } from "./hlsl";
 import { llvm } from "./llvm";
 import { ptx } from "./ptx";
 
 export const languages = new Map([
   ["llvm", StreamLanguage.define(llvm)],
   ["cuda", StreamLanguage.define(cuda)],
+  ["hlsl", StreamLanguage.define(hlsl)],
   ["ptx", StreamLanguage.define(ptx)],
 ]);
 
