@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,3 +89,41 @@ func evaluate(t testing.TB, code, register string) uint64 {
 	}
 	return littleEndian(result.Return)
 }
+
+func words(data []byte) []uint32 {
+	var all []uint32
+	for word := range slices.Chunk(data, 4) {
+		all = append(all, uint32(littleEndian(word)))
+	}
+	return all
+}
+
+// launchKernel runs statements on some threads, checked. They start on line 5, and find the thread's index in u, the generic address
+// of its word of the result in d, and that of its word of the shared array tile in r7. The result is twice as long as the block.
+func launchKernel(t testing.TB, code string, blocks, threads int) *emulate.Result {
+	t.Helper()
+	const prologue = ".shared .align 16 .b8 tile[4096]; mov.u32 u, %tid.x; ld.param.u64 d, [out]; mad.wide.u32 d, u, 4, d; mov.u32 r7, tile; mad.lo.u32 r7, u, 4, r7;"
+	declarations, body, _ := strings.Cut(code, "KERNEL")
+	if body == "" {
+		declarations, body = "", code
+	}
+	source := header + strings.ReplaceAll(declarations, "\n", " ") + ".entry k(.param .u64 out) { " + registers + prologue + "\n" + strings.TrimSpace(body) + "\n}"
+	launch := emulate.Launch{Grid: []int{blocks}, Block: []int{threads}, Args: []emulate.Argument{zeros("u32", 2*threads)}}
+	return run(t, source, launch, emulate.Options{Checks: true})
+}
+
+// expectWords runs a correct kernel, and compares each thread's word with what a function says.
+func expectWords(t *testing.T, code string, threads int, want func(thread uint32) uint32) {
+	t.Helper()
+	result := launchKernel(t, code, 1, threads)
+	if result.Status != emulate.StatusOK || len(result.Findings) > 0 {
+		t.Fatalf("%s\n%s %+v", code, result.Message, result.Findings)
+	}
+	for thread, got := range words(result.Args[0])[:threads] {
+		if expected := want(uint32(thread)); got != expected {
+			t.Fatalf("%s\nthread %d has %#x, want %#x", code, thread, got, expected)
+		}
+	}
+}
+
+func constant(value uint32) func(uint32) uint32 { return func(uint32) uint32 { return value } }

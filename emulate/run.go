@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"ptxplay/emulate/internal/check"
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 )
@@ -84,7 +85,11 @@ func (p *Program) start(request Launch, options Options, track bool) (*machine.M
 	if err != nil {
 		return nil, err
 	}
-	return machine.New(p.lowered, prepared, track), nil
+	m := machine.New(p.lowered, prepared, track)
+	if options.Checks {
+		m.Observer = check.New()
+	}
+	return m, nil
 }
 
 // Run runs a launch to its end. An error means that the launch does not fit; a context that ends gives StatusLimit.
@@ -98,14 +103,24 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (*Re
 			m.StopAtLimit("the run reached its time limit")
 		}
 	}
-	return resultOf(m, nil), nil
+	return resultOf(m), nil
 }
 
 func findingOf(f *machine.Finding) Finding {
 	return Finding{Kind: string(f.Kind), Message: f.Message, Line: f.Line, OtherLine: f.OtherLine, Thread: Thread(f.Thread), Step: f.Step, Count: f.Count}
 }
 
-func resultOf(m *machine.Machine, found []machine.Finding) *Result {
+// checked is what the checks have found so far.
+func checked(m *machine.Machine) (findings []Finding) {
+	if checker, ok := m.Observer.(*check.Checker); ok {
+		for _, finding := range checker.Findings() {
+			findings = append(findings, findingOf(&finding))
+		}
+	}
+	return findings
+}
+
+func resultOf(m *machine.Machine) *Result {
 	result := &Result{Status: StatusOK, Instructions: m.Instructions, Steps: m.Step, Return: m.Returned, Stdout: string(m.Stdout)}
 	for _, region := range m.ArgumentRegions {
 		var data []byte
@@ -114,10 +129,7 @@ func resultOf(m *machine.Machine, found []machine.Finding) *Result {
 		}
 		result.Args = append(result.Args, data)
 	}
-	for i := range found {
-		result.Findings = append(result.Findings, findingOf(&found[i]))
-	}
-	if m.Stopped == nil {
+	if result.Findings = checked(m); m.Stopped == nil {
 		return result
 	}
 	result.Message, result.Line = m.Stopped.Message, m.Stopped.Line

@@ -42,7 +42,7 @@ type Register struct {
 func (s *Session) State() State {
 	state := State{Step: s.view.Step, Thread: Thread(s.thread)}
 	if s.view.Ended {
-		state.Result = resultOf(s.view, nil)
+		state.Result = resultOf(s.timeline.Scout)
 	}
 	w, lane := s.warp(), s.thread.Lane()
 	if w == nil {

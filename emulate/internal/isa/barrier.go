@@ -53,8 +53,8 @@ func buildBarrier(in *instruction) {
 	}
 	ticket := in.steering("u32")
 	if in.Remaining() > trailing || barrier.Passes {
-		if count := in.Peek(); count.Kind == ptx.Literal && count.Constant.Bits%lanes.Count != 0 {
-			in.FailAt(count.Span, "a barrier's thread count is a multiple of 32")
+		if count := in.Peek(); count.Kind == ptx.Literal && (count.Constant.Bits%lanes.Count != 0 || barrier.Passes && count.Constant.Bits == 0) {
+			in.FailAt(count.Span, "a barrier's thread count is a multiple of 32, and for .arrive not zero")
 		}
 		barrier.Threads = in.steering("u32")
 	}

@@ -1,6 +1,9 @@
 package isa
 
-import "ptxplay/emulate/internal/machine"
+import (
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/ptx"
+)
 
 var copyFamilies = []*family{
 	{
@@ -55,6 +58,9 @@ func (in *instruction) copySourceSize(size uint64) func(c *machine.Context, lane
 		ignored := in.steering("pred")
 		return func(c *machine.Context, lane int) uint64 { return size * (1 - c.Regs[ignored][lane]) }
 	default:
+		if written := in.Peek(); written.Kind == ptx.Literal && written.Constant.Bits > size {
+			in.FailAt(written.Span, "the source size is at most the copy's %d bytes", size)
+		}
 		count := in.steering("u32")
 		return func(c *machine.Context, lane int) uint64 { return c.Regs[count][lane] }
 	}

@@ -133,6 +133,9 @@ func (in *instruction) barrierOperands() *barrierOperation {
 	o := &barrierOperation{mode: machine.Reads | machine.Writes | machine.Atomic}
 	arrives := in.has("arrive") || in.has("arrive_drop")
 	if arrives && in.is("mbarrier") {
+		if in.has("shared::cluster") && !in.Peek().IsSink() {
+			in.Fail("an arrival in .shared::cluster gives no state; write _ for it")
+		}
 		o.result = in.Result(in.Next(), "b64", lower.Sinkable)
 	} else {
 		o.result = in.Temporary()

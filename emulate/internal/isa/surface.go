@@ -85,10 +85,10 @@ func (in *instruction) surfaceAccess() *SurfaceAccess {
 	}
 	if len(operand.Items) == 2 {
 		count := map[string]int{"1d": 1, "2d": 2, "a1d": 2, "3d": 4, "a2d": 4}[a.Geometry]
-		a.coordinates = in.Sources(&operand.Items[1], "s32", count, 0)
-		// The fourth coordinate is ignored, and compilers leave it undefined.
-		for i := range min(count, 3) {
-			in.Op.Reads[len(in.Op.Reads)-count+i].Steers = true
+		a.coordinates = in.Sources(&operand.Items[1], "s32", count, lower.Steering)
+		if count == 4 {
+			// The fourth is ignored, so it may well be undefined.
+			a.coordinates, in.Op.Reads = a.coordinates[:3], in.Op.Reads[:len(in.Op.Reads)-1]
 		}
 	}
 	if a.Size > 16 {
@@ -111,7 +111,7 @@ func (a *SurfaceAccess) Land(c *machine.Context, lane int) Landing {
 	if l.Surface == nil {
 		return l
 	}
-	coordinates := a.coordinates[:min(len(a.coordinates), 3)]
+	coordinates := a.coordinates
 	if a.Geometry[0] == 'a' {
 		l.Asked[2], coordinates = int(uint16(c.Regs[coordinates[0]][lane])), coordinates[1:]
 	}

@@ -144,7 +144,7 @@ func buildScalarVideo(in *instruction) {
 	if second != "" && to.bits < 32 {
 		in.Fail("%s either combines its result with c or places it in c, not both", in.Syntax.Opcode)
 	}
-	if second != "" || to.bits < 32 {
+	if second != "" || to.bits < 32 || in.Remaining() > 0 {
 		in.source("b32")
 	}
 	operate, clamps := in.videoOperation(), in.has("sat")

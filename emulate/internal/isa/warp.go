@@ -164,7 +164,7 @@ func buildWarpReduce(in *instruction) {
 }
 
 func buildElect(in *instruction) {
-	if in.Peek().Kind != ptx.Pair {
+	if pair := in.Peek(); pair.Kind != ptx.Pair || pair.Items[1].IsSink() {
 		in.Fail("elect.sync gives a lane and a predicate, written d|p or _|p")
 	}
 	in.ResultPair(in.Next(), "b32", lower.Sinkable)

@@ -65,8 +65,9 @@ type Access struct {
 
 // Span finds the stretch of memory that an address lies in or after. The space that it returns is never Generic.
 func (c *Context) Span(space Space, address uint64, lane int) (resolved Space, within, base uint64, data []byte) {
-	if space == Generic {
-		space, address = c.Program.Resolve(address)
+	// On a GPU, constants and kernel parameters lie inside global memory, and nvcc relies on that.
+	if window, inside := c.Program.Resolve(address); space == Generic || space == Global && window >= Const {
+		space, address = window, inside
 	}
 	if space == Param && address >= LocalBase {
 		space = Local

@@ -12,6 +12,7 @@ const (
 	blockPatience = 4096
 	// maxResident is above what any GPU holds at once of a kernel that needs all its blocks to be resident.
 	maxResident = 4096
+	checkBytes  = 13
 )
 
 // Run goes on until the machine is at a step, or the run ends. Where it pauses has no effect on what happens.
@@ -78,7 +79,8 @@ func (b *Block) passTurn() bool {
 func (m *Machine) giveWay(block *Block) {
 	block.polls = 0
 	// Half the memory stays free for the calls and stacks of the blocks that are already running.
-	room := len(m.Resident) < maxResident && m.held+m.blockBytes() <= m.Limits.MemoryBytes/2
+	// The checks keep several bytes for each shared one. That counts with or without them, so that both take the same steps.
+	room := len(m.Resident) < maxResident && m.held+m.blockBytes()+len(m.Resident)*m.SharedBytes*checkBytes <= m.Limits.MemoryBytes/2
 	if m.started < m.Grid.Count() && room {
 		m.Resident[0] = m.startBlock()
 		m.Resident = append(m.Resident, block)

@@ -1,0 +1,229 @@
+package check
+
+import (
+	"slices"
+
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/machine"
+)
+
+// state is what a byte of memory holds.
+type state uint8
+
+const (
+	unwritten state = iota
+	defined
+	// copied bytes were written with an undefined value.
+	copied
+)
+
+// maxNotes bounds the origins kept beside memory in a run. Past it, an undefined value that is stored counts as never written.
+const maxNotes = 1 << 17
+
+// memory follows the bytes of a space that starts undefined.
+type memory struct {
+	states  []state
+	origins map[int]*origin
+}
+
+// read gives nil if any of the bytes is defined, as a copy of a struct with padding is.
+func (m *memory) read(c *machine.Context, access *machine.Access, offset, size int) *origin {
+	if slices.Contains(m.states[offset:][:size], defined) {
+		return nil
+	}
+	if m.states[offset] == copied {
+		return m.origins[offset]
+	}
+	from := newOrigin(c, access.Lane)
+	from.access = machine.Access{Space: access.Space, Address: access.Address, Size: access.Size, Mode: access.Mode}
+	return from
+}
+
+func (k *Checker) write(m *memory, offset, size int, from *origin) {
+	for at := offset; at < offset+size; at++ {
+		switch {
+		case from == nil:
+			m.states[at] = defined
+		case k.notes >= maxNotes:
+			m.states[at] = unwritten
+		default:
+			if m.origins == nil {
+				m.origins = map[int]*origin{}
+			}
+			m.states[at], m.origins[at] = copied, from
+			k.notes++
+		}
+	}
+}
+
+func stackOf(c *machine.Context, lane int) *memory {
+	stacks, ok := c.Warp.Shadow.(*[lanes.Count]memory)
+	if !ok {
+		stacks = new([lanes.Count]memory)
+		c.Warp.Shadow = stacks
+	}
+	stack := &stacks[lane]
+	first := stack.states == nil
+	if missing := len(c.Warp.Stacks[lane]) - len(stack.states); missing > 0 {
+		stack.states = append(stack.states, make([]state, missing)...)
+	}
+	if first && !c.Entry.Kernel {
+		for i := range c.Entry.Params {
+			if param := &c.Entry.Params[i]; param.Slots == nil {
+				offset := int(machine.Location{Frame: c.Warp.Root, Place: param}.Address(lane) - machine.LocalBase)
+				copy(stack.states[offset:], slices.Repeat([]state{defined}, param.Size))
+			}
+		}
+	}
+	return stack
+}
+
+// Allocate implements machine.Observer.
+func (*Checker) Allocate(c *machine.Context, lane int, from, to uint64) {
+	clear(stackOf(c, lane).states[from-machine.LocalBase : to-machine.LocalBase])
+}
+
+// memoryOf is nil for memory that is defined from the start.
+func (k *Checker) memoryOf(c *machine.Context, access *machine.Access) (m *memory, offset int) {
+	switch access.Space {
+	case machine.Shared:
+		return &stateOf(c).shared, int(access.Address - machine.SharedBase)
+	case machine.Local:
+		return stackOf(c, access.Lane), int(access.Address - machine.LocalBase)
+	case machine.Global:
+		if region := c.RegionBelow(access.Address); region.Heap {
+			k.forgetFreed(c, region)
+			return k.heap[region.Base], int(access.Address - region.Base)
+		}
+	default:
+	}
+	return nil, 0
+}
+
+// forgetFreed starts to follow a block from malloc if it is new, and then drops those that were freed.
+func (k *Checker) forgetFreed(c *machine.Context, region *machine.Region) {
+	if k.heap[region.Base] != nil {
+		return
+	}
+	for base := range k.heap {
+		if c.RegionBelow(base).Freed {
+			delete(k.heap, base)
+		}
+	}
+	k.heap[region.Base] = &memory{states: make([]state, len(region.Data))}
+}
+
+func (k *Checker) carryThroughMemory(c *machine.Context, access *machine.Access) {
+	m, offset := k.memoryOf(c, access)
+	reads, writes := access.Mode&machine.Reads != 0, access.Mode&machine.Writes != 0
+	if access.Slots == nil {
+		k.accessWhole(c, access, m, offset)
+		return
+	}
+	r, size := registersOf(c.Frame), access.Size/len(access.Slots)
+	if !reads && m == nil {
+		k.storeResult(c, access)
+	}
+	for i := 0; m != nil && i < len(access.Slots); i++ {
+		slot, at := access.Slots[i], offset+i*size
+		if !reads {
+			k.write(m, at, size, r.read(c, slot, access.Lane))
+			continue
+		}
+		from := m.read(c, access, at, size)
+		r.write(slot, access.Lane, from)
+		if access.Mode&machine.Replaces != 0 {
+			from = nil
+		}
+		if writes {
+			k.write(m, at, size, from)
+		}
+	}
+}
+
+// storeResult reports a store to global memory of nothing but undefined values. A vector may have padding.
+func (k *Checker) storeResult(c *machine.Context, access *machine.Access) {
+	r := registersOf(c.Frame)
+	for _, slot := range access.Slots {
+		if !r.undefined[slot].Has(access.Lane) {
+			return
+		}
+	}
+	k.use(c, r.read(c, access.Slots[0], access.Lane), "is stored to global memory")
+}
+
+// accessWhole is for an access that names no registers: a reduction, a matrix, a copy or a library call.
+func (k *Checker) accessWhole(c *machine.Context, access *machine.Access, m *memory, offset int) {
+	var from *origin
+	reads, writes := access.Mode&machine.Reads != 0, access.Mode&machine.Writes != 0
+	if reads && m != nil {
+		from = m.read(c, access, offset, access.Size)
+	}
+	switch {
+	case reads && writes && len(c.Op.Writes) == 0:
+		k.useSources(c, lanes.Only(access.Lane))
+	case reads && c.Op.Flow == machine.Call && from != nil:
+		k.use(c, from, "goes to a library call")
+	case reads && c.Op.Flow == machine.Meet && from == nil:
+		k.loaded.defined = true
+	case reads && c.Op.Flow == machine.Meet:
+		k.loaded.undefined = from
+	}
+	if writes && m != nil {
+		k.write(m, offset, access.Size, from)
+	}
+}
+
+// Pass implements machine.Observer.
+func (k *Checker) Pass(c *machine.Context, lane int, from, to machine.Location) {
+	origins := make([]*origin, to.Place.Size)
+	if from.Place != nil {
+		origins = readPlace(c, lane, from)
+	}
+	if to.Place.Slots == nil {
+		for i, source := range origins {
+			k.write(stackOf(c, lane), int(to.Address(lane)-machine.LocalBase)+i, 1, source)
+		}
+		return
+	}
+	size := len(origins) / len(to.Place.Slots)
+	for i, slot := range to.Place.Slots {
+		registersOf(to.Frame).write(slot, lane, ifAll(origins[i*size:][:size]))
+	}
+}
+
+// ifAll gives the first origin if no byte is defined.
+func ifAll(origins []*origin) *origin {
+	if len(origins) == 0 || slices.Contains(origins, nil) {
+		return nil
+	}
+	return origins[0]
+}
+
+// readPlace gives the origin of each byte of an argument or result.
+func readPlace(c *machine.Context, lane int, at machine.Location) []*origin {
+	origins := make([]*origin, at.Place.Size)
+	for i := range origins {
+		if slots := at.Place.Slots; slots != nil {
+			origins[i] = registersOf(at.Frame).read(c, slots[i*len(slots)/len(origins)], lane)
+			continue
+		}
+		access := machine.Access{Lane: lane, Space: machine.Local, Address: at.Address(lane), Size: at.Place.Size, Mode: machine.Reads}
+		origins[i] = stackOf(c, lane).read(c, &access, int(access.Address-machine.LocalBase)+i, 1)
+	}
+	return origins
+}
+
+// checkResults looks at what a plain function hands back to the user.
+func (k *Checker) checkResults(c *machine.Context) {
+	if c.Op.Flow != machine.Return {
+		return
+	}
+	for i := range c.Entry.Results {
+		for lane := range c.Mask.Each() {
+			if from := ifAll(readPlace(c, lane, machine.Location{Frame: c.Frame, Place: &c.Entry.Results[i]})); from != nil {
+				k.use(c, from, "is returned")
+			}
+		}
+	}
+}

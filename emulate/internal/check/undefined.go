@@ -1,0 +1,240 @@
+package check
+
+import (
+	"fmt"
+
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/machine"
+)
+
+// Compilers read undefined values on purpose, and throw them away. So such a value is followed through registers and
+// memory, and reported only when it decides something or leaves the kernel.
+
+// origin is the read that first gave an undefined value.
+type origin struct {
+	kind   machine.Kind
+	line   int
+	step   int64
+	thread machine.Thread
+	// One of these says what was read: a register, memory, or a lane.
+	register string
+	access   machine.Access
+	lane     int
+}
+
+func newOrigin(c *machine.Context, lane int) *origin {
+	return &origin{kind: machine.Uninitialized, line: c.Op.Line, step: c.Step, thread: c.Thread(lane)}
+}
+
+func (o *origin) describe() string {
+	switch {
+	case o.register != "":
+		return fmt.Sprintf("reads %s before anything has written it", o.register)
+	case o.kind == machine.Sync:
+		return fmt.Sprintf("shuffles a value from lane %d, which takes no part", o.lane)
+	default:
+		return o.access.Describe() + ", which nothing has written"
+	}
+}
+
+// use reports an undefined value. how continues "the value".
+func (k *Checker) use(c *machine.Context, from *origin, how string) {
+	k.report(place{kind: from.kind, line: from.line}, func() machine.Finding {
+		return machine.Finding{
+			Kind: from.kind, Line: from.line, OtherLine: c.Op.Line, Thread: from.thread, Step: from.step, Count: 1,
+			Message: fmt.Sprintf("%s %s; the value %s on PTX line %d", c.ThreadName(from.thread), from.describe(), how, c.Op.Line),
+		}
+	})
+}
+
+// registers says, by slot, which lanes hold no defined value, and why. With no origin, nothing has written it.
+type registers struct {
+	undefined []lanes.Mask
+	origins   []*[lanes.Count]*origin
+	slots     []machine.SlotInfo
+}
+
+func registersOf(frame *machine.Frame) *registers {
+	if known, ok := frame.Shadow.(*registers); ok {
+		return known
+	}
+	slots := frame.Function.Slots
+	r := &registers{undefined: make([]lanes.Mask, len(slots)), origins: make([]*[lanes.Count]*origin, len(slots)), slots: slots}
+	for slot := range slots {
+		if slots[slot].Name != "" {
+			r.undefined[slot] = lanes.All
+		}
+	}
+	for _, param := range frame.Function.Params {
+		for _, slot := range param.Slots {
+			r.undefined[slot] = 0
+		}
+	}
+	frame.Shadow = r
+	return r
+}
+
+// read gives nil for a defined value.
+func (r *registers) read(c *machine.Context, slot machine.Slot, lane int) *origin {
+	if !r.undefined[slot].Has(lane) {
+		return nil
+	}
+	if known := r.origins[slot]; known != nil && known[lane] != nil {
+		return known[lane]
+	}
+	from := newOrigin(c, lane)
+	from.register = r.slots[slot].Name
+	return from
+}
+
+func (r *registers) write(slot machine.Slot, lane int, from *origin) {
+	if from == nil || r.slots[slot].Name == "" {
+		r.undefined[slot] &^= lanes.Only(lane)
+		return
+	}
+	if r.origins[slot] == nil {
+		r.origins[slot] = new([lanes.Count]*origin)
+	}
+	r.undefined[slot] |= lanes.Only(lane)
+	r.origins[slot][lane] = from
+}
+
+func (k *Checker) useRegister(c *machine.Context, slot machine.Slot, mask lanes.Mask, how string) {
+	r := registersOf(c.Frame)
+	for lane := range (r.undefined[slot] & mask).Each() {
+		k.use(c, r.read(c, slot, lane), how)
+	}
+}
+
+// checkOperands reports the undefined operands that steer an operation, and carries the others to its results.
+func (k *Checker) checkOperands(c *machine.Context) {
+	r, op := registersOf(c.Frame), c.Op
+	if op.Guard != machine.NoSlot && r.undefined[op.Guard]&c.Active != 0 {
+		k.useRegister(c, op.Guard, c.Active, "decides whether "+op.Name+" runs")
+	}
+	var tainted lanes.Mask
+	for _, use := range op.Reads {
+		if undefined := r.undefined[use.Register] & c.Mask; undefined != 0 && use.Steers {
+			k.useRegister(c, use.Register, c.Mask, "steers "+op.Name)
+		} else {
+			tainted |= undefined
+		}
+	}
+	switch {
+	case op.Flow == machine.Call, op.Flow == machine.Meet && op.Collective.Barrier == nil:
+		return
+	case op.Carry == machine.ThroughMemory && len(op.Writes) > 0 && tainted != 0:
+		k.useSources(c, c.Mask)
+		tainted = 0
+	}
+	for lane := range tainted.Each() {
+		r.carry(c, lane)
+	}
+	for _, use := range op.Writes {
+		r.undefined[use.Slot] &^= c.Mask &^ tainted
+	}
+}
+
+// useSources is for what an atomic puts into memory.
+func (k *Checker) useSources(c *machine.Context, mask lanes.Mask) {
+	for _, use := range c.Op.Reads {
+		if !use.Steers {
+			k.useRegister(c, use.Register, mask, "goes into "+c.Op.Name)
+		}
+	}
+}
+
+// carry gives the results of one lane, in which some source is undefined, their origin.
+func (r *registers) carry(c *machine.Context, lane int) {
+	op := c.Op
+	var sources [8]*origin
+	var first *origin
+	decided := false
+	for i, use := range op.Reads {
+		from := r.read(c, use.Register, lane)
+		if sources[min(i, len(sources)-1)] = from; first == nil {
+			first = from
+		}
+		switch value := c.Regs[use.Slot][lane]; {
+		case from != nil:
+		case op.Carry == machine.FromAll && r.slots[use.Register].Constant == nil,
+			op.Carry == machine.UnlessZero && value == 0, op.Carry == machine.UnlessOnes && value == use.Type.Mask():
+			decided = true
+		}
+	}
+	if decided {
+		first = nil
+	}
+	if op.Carry == machine.FromChosen {
+		if first = sources[2]; first == nil {
+			first = sources[1-c.Regs[op.Reads[2].Slot][lane]]
+		}
+	}
+	for i, use := range op.Writes {
+		if op.Carry == machine.FromEach {
+			first = sources[min(i, len(sources)-1)]
+		}
+		r.write(use.Slot, lane, first)
+	}
+}
+
+// carryAcrossLanes follows a shuffle lane by lane. Other collectives mix many values, not all of which count for every
+// result, so theirs are undefined only where a whole operand is.
+func (k *Checker) carryAcrossLanes(c *machine.Context, x *machine.Exchange) {
+	var results [lanes.Count]*origin
+	if x.Shuffled {
+		results = shuffledOrigins(c, x)
+	} else if from := k.collectiveOrigin(c, x); from != nil {
+		for lane := range results {
+			results[lane] = from
+		}
+	}
+	for _, party := range x.Parties {
+		r := registersOf(party.Frame)
+		for i, use := range party.Op().Writes {
+			for lane := range party.Mask.Each() {
+				if from := results[lane]; i == 0 || !x.Shuffled {
+					r.write(use.Slot, lane, from)
+				} else {
+					r.write(use.Slot, lane, nil)
+				}
+			}
+		}
+	}
+}
+
+func shuffledOrigins(c *machine.Context, x *machine.Exchange) (results [lanes.Count]*origin) {
+	var sources [lanes.Count]*origin
+	for _, party := range x.Parties {
+		for lane := range party.Mask.Each() {
+			sources[lane] = registersOf(party.Frame).read(c, party.Op().Reads[0].Register, lane)
+		}
+	}
+	for lane := range x.Mask.Each() {
+		from := x.From[lane]
+		if results[lane] = sources[from]; from != lane && !(x.Mask & x.Members).Has(from) {
+			results[lane] = newOrigin(c, lane)
+			results[lane].kind, results[lane].lane = machine.Sync, from
+		}
+	}
+	return results
+}
+
+func (k *Checker) collectiveOrigin(c *machine.Context, x *machine.Exchange) *origin {
+	loaded := k.loaded
+	k.loaded.undefined, k.loaded.defined = nil, false
+	if c.Op.Carry == machine.ThroughMemory {
+		if loaded.defined {
+			return nil
+		}
+		return loaded.undefined
+	}
+	r, party := registersOf(c.Frame), x.Parties[0]
+	for _, use := range c.Op.Reads {
+		// With a single value from each lane, as in a vote, every lane counts.
+		if undefined := r.undefined[use.Register] & party.Mask; undefined == party.Mask || undefined != 0 && !c.Op.Collective.Aligned {
+			return r.read(c, use.Register, undefined.First())
+		}
+	}
+	return nil
+}
