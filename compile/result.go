@@ -101,7 +101,7 @@ func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 			continue
 		}
 		if s.tool == frontEnd {
-			list = append(list, message.Clang(s.Stderr, j.source, target)...)
+			list = append(list, slices.DeleteFunc(message.Clang(s.Stderr, j.source, target), j.isAboutOurDeclaration)...)
 			continue
 		}
 		input := message.IRInput{Module: s.input, Written: true, Target: target, AnyVersion: j.anyVersion}

@@ -3,6 +3,7 @@ package compile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ptxplay/compile/internal/llvmir"
@@ -108,4 +109,12 @@ func (j *job) misusedSpellings() []Diagnostic {
 func (j *job) isProposal(call llvmir.Call) bool {
 	_, translated := j.spellings[call.Callee.Name()]
 	return translated
+}
+
+// isAboutOurDeclaration picks out clang's warning of an unused result, which it would not give for a real builtin.
+func (j *job) isAboutOurDeclaration(d Diagnostic) bool {
+	return strings.Contains(d.Message, "declared with const attribute") && slices.ContainsFunc(j.calls, func(call sourceCall) bool {
+		_, translated := j.spellings[call.name]
+		return translated && call.line == d.Line && call.column == d.Column
+	})
 }

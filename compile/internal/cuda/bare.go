@@ -78,7 +78,8 @@ func WrapBare(source string, tokens ctext.Tokens, name string) (string, bool) {
 	case last.role == declaration && variable != "":
 		ending = "return " + variable + ";"
 	}
-	fmt.Fprintf(&out, "%s\n\n#line %d\n;%s}\n", source[done:], last.At(len(last.Tokens)-1).Line, ending)
+	end := last.At(len(last.Tokens) - 1)
+	fmt.Fprintf(&out, "%s\n\n#line %d\n%*s;%s}\n", source[done:], end.Line, end.ByteColumn-1+len(end.Text), "", ending)
 	return out.String(), true
 }
 
