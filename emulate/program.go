@@ -61,6 +61,8 @@ type Param struct {
 	Size       int
 	// Pointer is set where the parameter is declared as an address, or seems to be used as one.
 	Pointer bool
+	// SurfaceUse is an instruction, such as "suld.b.2d.v4.b8.zero", that takes the parameter for a surface.
+	SurfaceUse string
 }
 
 // Functions lists what the module defines, in the order of first mention.
@@ -80,7 +82,7 @@ func (p *Program) Functions() []Function {
 func params(places []machine.Place) []Param {
 	var result []Param
 	for _, place := range places {
-		result = append(result, Param{Name: place.Name, Type: string(place.Type), Size: place.Size, Pointer: place.Pointer})
+		result = append(result, Param{Name: place.Name, Type: string(place.Type), Size: place.Size, Pointer: place.Pointer, SurfaceUse: place.SurfaceUse})
 	}
 	return result
 }

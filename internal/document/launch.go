@@ -28,13 +28,14 @@ type Buffer struct {
 	Count  int      `json:"count,omitempty"`
 }
 
-// Surface is an array of texels whose handle is passed. Without Base64 it holds zeros.
+// Surface is an array of texels whose handle is passed. It holds Values or Base64, x fastest, and else zeros.
 type Surface struct {
 	// Geometry is 1d, 2d, 3d, a1d or a2d. Depth counts layers for the last two.
-	Geometry string `json:"geometry"`
-	Width    int    `json:"width"`
-	Height   int    `json:"height,omitempty"`
-	Depth    int    `json:"depth,omitempty"`
-	Channels int    `json:"channels,omitempty"`
-	Base64   string `json:"base64,omitempty"`
+	Geometry string   `json:"geometry"`
+	Width    int      `json:"width"`
+	Height   int      `json:"height,omitempty"`
+	Depth    int      `json:"depth,omitempty"`
+	Channels int      `json:"channels,omitempty"`
+	Base64   string   `json:"base64,omitempty"`
+	Values   []string `json:"values,omitempty"`
 }

@@ -107,7 +107,7 @@ func fromMemory(m *workbench.Memory) *Memory {
 
 func fromFinding(f workbench.Finding) Finding {
 	return Finding{
-		Kind: f.Kind, Message: f.Message, Line: f.SourceLine, PTXLine: f.Line, OtherPTXLine: f.OtherLine,
+		Kind: f.Kind, Message: f.Message, Line: f.SourceLine, PTXLine: f.Line, OtherLine: f.OtherSourceLine, OtherPTXLine: f.OtherLine,
 		Thread: fromThread(f.Thread), Step: f.Step, Count: f.Count,
 	}
 }

@@ -148,6 +148,7 @@ type Finding struct {
 	Message      string `json:"message"`
 	Line         int    `json:"line"`
 	PTXLine      int    `json:"ptxLine"`
+	OtherLine    int    `json:"otherLine,omitempty"`
 	OtherPTXLine int    `json:"otherPtxLine,omitempty"`
 	Thread       Thread `json:"thread"`
 	Step         int64  `json:"step"`

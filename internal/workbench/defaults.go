@@ -4,7 +4,9 @@ import (
 	"encoding/base64"
 	"slices"
 	"strconv"
+	"strings"
 
+	"ptxplay/emulate"
 	"ptxplay/internal/document"
 )
 
@@ -30,12 +32,20 @@ func (b *Build) DefaultArguments() [][]*document.Argument {
 	all := make([][]*document.Argument, len(b.Functions))
 	for i, f := range b.Functions {
 		hasBuffer := slices.ContainsFunc(f.Params, func(p Param) bool { return p.Kind == Buffer })
+		hasSurface := slices.ContainsFunc(f.declared, func(p emulate.Param) bool { return p.SurfaceUse != "" })
 		length := min(max(defaultBufferLength, f.Block[0]*f.Block[1]*f.Block[2]), maxBlockThreads)
 		for position, p := range f.Params {
 			argument := &document.Argument{Type: string(p.Type)}
 			switch {
+			case p.Kind == Scalar && f.declared[position].SurfaceUse != "" && budget > 0:
+				argument = defaultSurface(f.declared[position].SurfaceUse)
+				budget -= len(argument.Surface.Values)
 			case p.Kind == Scalar:
 				argument.Value = defaultScalar(p, position, hasBuffer)
+				if hasSurface && !p.Type.IsFloat() {
+					// It may be a coordinate, and only 0 is aligned and inside for every access.
+					argument.Value = "0"
+				}
 			case p.Kind == Buffer && length <= budget:
 				budget -= length
 				argument.Buffer = &document.Buffer{Values: ramp(length, p)}
@@ -51,6 +61,30 @@ func (b *Build) DefaultArguments() [][]*document.Argument {
 		}
 	}
 	return all
+}
+
+// defaultSurface has texels of the size that an instruction reads or writes.
+func defaultSurface(instruction string) *document.Argument {
+	surface := &document.Surface{Width: 4, Height: 1, Depth: 1, Channels: 1}
+	argument := &document.Argument{Type: "u32", Surface: surface}
+	for word := range strings.SplitSeq(instruction, ".") {
+		switch word {
+		case "1d", "2d", "3d", "a1d", "a2d":
+			surface.Geometry = word
+		case "v2", "v4":
+			surface.Channels = int(word[1] - '0')
+		case "b8", "b16", "b64":
+			argument.Type = "u" + word[1:]
+		}
+	}
+	if !strings.HasSuffix(surface.Geometry, "1d") {
+		surface.Height = 3
+	}
+	if surface.Geometry != "1d" && surface.Geometry != "2d" {
+		surface.Depth = 2
+	}
+	surface.Values = ramp(surface.Width*surface.Height*surface.Depth*surface.Channels, Param{})
+	return argument
 }
 
 func defaultScalar(p Param, position int, besideBuffer bool) string {

@@ -25,10 +25,10 @@ type Outcome struct {
 	Findings []Finding
 }
 
-// Finding is the emulator's, with its source line.
+// Finding is the emulator's, with its source lines.
 type Finding struct {
 	emulate.Finding
-	SourceLine int
+	SourceLine, OtherSourceLine int
 }
 
 // Run runs a launch to its end. The error is a *RequestError; when ctx ends, the status is Limit.
@@ -74,7 +74,7 @@ func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.
 		}
 	}
 	for _, finding := range result.Findings {
-		outcome.Findings = append(outcome.Findings, Finding{finding, b.SourceLine(finding.Line)})
+		outcome.Findings = append(outcome.Findings, Finding{finding, b.SourceLine(finding.Line), b.SourceLine(finding.OtherLine)})
 	}
 	return outcome
 }

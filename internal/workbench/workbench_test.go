@@ -224,3 +224,18 @@ func TestHostOnlyCodeSaysWhyItHasNoPTX(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 }
+
+func TestASurfaceParameterStartsAsASurface(t *testing.T) {
+	b := build(t, document.LLVM, `define i16 @f(i64 %s, i32 %layer, i32 %x) {
+  %t = call {i16, i16, i16, i16} @llvm.nvvm.suld.1d.array.v4i8.trap(i64 %s, i32 %layer, i32 %x)
+  %c = extractvalue {i16, i16, i16, i16} %t, 2
+  ret i16 %c
+}`)
+	var launch document.Launch
+	for _, argument := range b.DefaultArguments()[0] {
+		launch.Args = append(launch.Args, *argument)
+	}
+	if outcome, err := b.Run(t.Context(), launch, emulate.Options{}); err != nil || outcome.Status != OK || outcome.Return.Text != "2" {
+		t.Errorf("the defaults give %+v, %v", outcome, err)
+	}
+}

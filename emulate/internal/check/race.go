@@ -66,7 +66,7 @@ func (k *Checker) checkWords(c *machine.Context, block *blockState, access *mach
 		word := &block.history[at/wordBytes]
 		for i := range word {
 			old := &word[i]
-			if old.conflicts(&now) && !block.precedes(int(old.thread), old.time, int(now.thread)) && !(old.writes() && storesTheSame(c, access)) {
+			if old.conflicts(&now) && !block.precedes(int(old.thread), old.time, int(now.thread)) && (!old.writes() || !storesTheSame(c, access)) {
 				k.reportRace(c, access, old)
 				break
 			}

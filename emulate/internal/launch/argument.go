@@ -134,8 +134,12 @@ func (b *binder) buffer(t number.Type, buffer *document.Buffer) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
+	return pack(t, buffer.Values, size)
+}
+
+func pack(t number.Type, values []string, size int) ([]byte, error) {
 	data := make([]byte, size)
-	for i, text := range buffer.Values {
+	for i, text := range values {
 		bits, err := number.Parse(t, text)
 		if err != nil {
 			return nil, fmt.Errorf("value %d: %w", i+1, err)
@@ -163,8 +167,16 @@ func (b *binder) surface(t number.Type, given *document.Surface) (*machine.Surfa
 		return nil, nil, errors.New("a surface has 1, 2 or 4 channels")
 	}
 	size, err := b.reserve(t.Size(), s.Channels, s.Width, s.Height, s.Depth)
-	if err != nil || given.Base64 == "" {
-		return s, make([]byte, size), err
+	switch count := len(given.Values); {
+	case err != nil:
+		return nil, nil, err
+	case count > 0 && given.Base64 != "":
+		return nil, nil, errors.New("a surface has values or base64, not both")
+	case count > 0 && count*t.Size() != size:
+		return nil, nil, fmt.Errorf("the surface's texels take %d values, but it has %d", size/t.Size(), count)
+	case given.Base64 == "":
+		data, err := pack(t, given.Values, size)
+		return s, data, err
 	}
 	data, err := decode(given.Base64)
 	if err == nil && len(data) != size {

@@ -6,8 +6,8 @@ import (
 	"ptxplay/emulate/internal/machine"
 )
 
-// findPointers marks the parameters that end up in an address, so that an argument form can offer a buffer for them.
-// It is a guess from the text, and never affects a run.
+// findPointers marks the parameters that end up in an address, so that an argument form can offer a buffer for them, and
+// likewise the handles of surfaces. It is a guess from the text, and never affects a run.
 func (f *function) findPointers() {
 	sources := map[machine.Slot][]machine.Slot{}
 	var addresses []machine.Slot
@@ -15,6 +15,9 @@ func (f *function) findPointers() {
 		op := &f.lowered.Ops[i]
 		opcode, _, _ := strings.Cut(op.Name, ".")
 		for _, use := range op.Reads {
+			if param := f.paramLoads[use.Slot]; param != nil && use.Steers && (opcode == "suld" || opcode == "sust" || opcode == "sured") {
+				param.SurfaceUse = op.Name
+			}
 			if use.Type.Bits() != f.AddressBits {
 				continue
 			}

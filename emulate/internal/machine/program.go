@@ -89,6 +89,8 @@ type Place struct {
 	Offset, Size int
 	// Pointer is set where a parameter is declared or used as an address.
 	Pointer bool
+	// SurfaceUse is the name of an instruction that takes a parameter for a surface's handle.
+	SurfaceUse string
 }
 
 // Flow is what an operation does to the program counter.

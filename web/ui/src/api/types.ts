@@ -10,7 +10,17 @@ export interface Argument {
   value?: string;
   base64?: string;
   buffer?: { values?: string[]; base64?: string; count?: number };
-  surface?: { geometry: string; width: number; height?: number; depth?: number };
+  surface?: Surface;
+}
+
+export interface Surface {
+  geometry: string;
+  width: number;
+  height?: number;
+  depth?: number;
+  channels?: number;
+  values?: string[];
+  base64?: string;
 }
 
 export interface Launch {
@@ -128,7 +138,10 @@ export interface Finding {
   message: string;
   line: number;
   ptxLine: number;
+  otherLine?: number;
+  otherPtxLine?: number;
   thread: Thread;
+  step: number;
   count: number;
 }
 

@@ -3,6 +3,7 @@
 import type { Argument, Param } from "../api/types";
 import { bitsOf, checkNumber, NUMBER_TYPES } from "./numbers";
 import type { Parsed } from "./parsed";
+import { nearestSurface, parseSurface, type SurfaceShape, shapeOf } from "./surface";
 import { plural } from "./text";
 
 /** How the text of a field is read. "values", "zeros" and "raw" all make a buffer. */
@@ -12,6 +13,8 @@ export interface TextField {
   form: Form;
   type: string;
   text: string;
+  /** Makes a buffer's contents those of a surface. */
+  surface?: SurfaceShape;
 }
 
 /** An argument that came in a document and that the form cannot edit. It is passed on as it is. */
@@ -30,9 +33,10 @@ export function isBuffer(form: Field["form"]): boolean {
 }
 
 export function fieldOf(argument: Argument): Field {
-  const { type, buffer } = argument;
-  if (argument.surface) {
-    return { form: "fixed", argument };
+  const { type, buffer, surface } = argument;
+  if (surface) {
+    const contents = fieldOf({ type, buffer: surface });
+    return contents.form === "fixed" ? { form: "fixed", argument } : { ...contents, surface: shapeOf(surface) };
   }
   if (buffer?.values) {
     return { form: "values", type, text: buffer.values.join(", ") };
@@ -99,6 +103,11 @@ export function parseField(field: Field, param: Param): Parsed<Argument> {
     return { value: field.argument };
   }
   const parsers = { scalar: parseScalar, bytes: parseBytes, values: parseValues, zeros: parseZeros, raw: parseRaw };
+  if (field.surface) {
+    const contents: Parsed<Argument> =
+      field.form === "zeros" ? { value: { type: field.type } } : parsers[field.form](field, param);
+    return contents.value ? parseSurface(field.surface, contents.value) : contents;
+  }
   return parsers[field.form](field, param);
 }
 
@@ -107,7 +116,10 @@ export function unparsedArgument(field: Field): Argument {
   if (field.form === "fixed") {
     return field.argument;
   }
-  const { form, type, text } = field;
+  const { form, type, text, surface } = field;
+  if (surface) {
+    return { type, surface: { ...nearestSurface(surface), values: form === "values" ? [text] : undefined } };
+  }
   if (form === "scalar") {
     return { type, value: text };
   }

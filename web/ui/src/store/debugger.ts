@@ -42,7 +42,7 @@ export function createDebugger(connect: () => DebugConnection, runnable: Readonl
     const replies = [];
     if (session?.document !== document) {
       session = { document };
-      replies.push(exchange(connection, { type: "start", document, checks: false, step: state.value?.step ?? 0 }));
+      replies.push(exchange(connection, { type: "start", document, checks: true, step: state.value?.step ?? 0 }));
     }
     if (command) {
       replies.push(exchange(connection, command));

@@ -2,6 +2,7 @@ import type { Memory, RunResult } from "../../api/types";
 import { formatCount, plural } from "../../model/text";
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
+import { Findings, Place } from "./Findings";
 import { Section } from "./Section";
 
 const FAILURES: Record<string, string> = {
@@ -17,6 +18,7 @@ export function Result({ result }: { result: RunResult }) {
   return (
     <Section title="Result" class="result" aside={count}>
       {result.status === "ok" ? <Returned value={result.return} /> : <Failure result={result} />}
+      <Findings findings={result.findings.filter(({ message }) => message !== result.message)} />
       {result.stdout && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: text that scrolls must be reachable by keyboard
         <pre class="stdout" tabIndex={0}>
@@ -52,7 +54,6 @@ function Returned({ value }: { value: RunResult["return"] }) {
 }
 
 function Failure({ result }: { result: RunResult }) {
-  const { focus, source } = useStore();
   const { line = 0, ptxLine = 0 } = result.diagnostics.at(-1) ?? {};
   return (
     <div class="callout error">
@@ -60,12 +61,7 @@ function Failure({ result }: { result: RunResult }) {
       <div>
         <strong>{FAILURES[result.status] ?? "The run stopped"}</strong>
         <p>{result.message}</p>
-        {line > 0 && (
-          <button type="button" class="place" onClick={() => focus.jumpTo(line)}>
-            line {line}
-          </button>
-        )}{" "}
-        {ptxLine > 0 && !source.isPtx.value && <span class="muted">PTX line {ptxLine}</span>}
+        <Place line={line} ptxLine={ptxLine} />
       </div>
     </div>
   );
