@@ -18,6 +18,7 @@ const (
 	integerText = mmaSummary + "The sum is exact, and then wraps or saturates."
 
 	hopperCaveat     = "The ISA leaves the order and the rounding open. This is Hopper's; other generations differ."
+	edgeCaveat       = " The recordings have no infinite or NaN operand and no f32 overflow; here an overflow gives infinity."
 	unrecordedCaveat = " It was recorded for other shapes or types, not for this one."
 )
 
@@ -40,13 +41,13 @@ func mmaFamily(fidelity Fidelity, summary, caveat string, forms ...string) *fami
 
 // The first form that fits wins, so each recorded family stands before the wider one that it is part of.
 var mmaFamilies = []*family{
-	mmaFamily(Hardware, floatsText, hopperCaveat,
+	mmaFamily(Hardware, floatsText, hopperCaveat+edgeCaveat,
 		"m16n8k16 :f32 :f16 :f16 :f32 @80/7.0", "m16n8k16 :f16 :f16 :f16 :f16 @80/7.0", "m16n8k16 :f32 :bf16 :bf16 :f32 @80/7.0",
 		"m16n8k8 :f32 :tf32 :tf32 :f32 @80/7.0"),
 	mmaFamily(Specification, floatsText, hopperCaveat+unrecordedCaveat,
 		"m16n8k8 :f32 :f16 :f16 :f32 @75/6.5", "m16n8k8 :f16 :f16 :f16 :f16 @75/6.5", "m16n8k8 :f32 :bf16 :bf16 :f32 @80/7.0",
 		"m16n8k4 :f32 :tf32 :tf32 :f32 @80/7.0"),
-	mmaFamily(Hardware, bytesText, hopperCaveat, "m16n8k32 :f32 :e4m3 :e4m3 :f32 @89/8.4", "m16n8k32 :f32 :e5m2 :e5m2 :f32 @89/8.4"),
+	mmaFamily(Hardware, bytesText, hopperCaveat+edgeCaveat, "m16n8k32 :f32 :e4m3 :e4m3 :f32 @89/8.4", "m16n8k32 :f32 :e5m2 :e5m2 :f32 @89/8.4"),
 	mmaFamily(Specification, bytesText, hopperCaveat+unrecordedCaveat,
 		"m16n8k16@89/8.7|m16n8k32 :f32 :e4m3|e5m2 :e4m3|e5m2 :f32 @89/8.4", "m16n8k16|m16n8k32 :f16 :e4m3|e5m2 :e4m3|e5m2 :f16 @89/8.7"),
 	mmaFamily(Hardware, doublesText, hopperCaveat, "m8n8k4|m16n8k8@90/7.8 {rn} :f64 :f64 :f64 :f64 @80/7.0"),

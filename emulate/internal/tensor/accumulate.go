@@ -98,7 +98,7 @@ func aligned(magnitude uint32, shift int, sign int8) int64 {
 
 func (a *adder) round(sum softfloat.Value) uint64 {
 	if sum.Class == softfloat.Finite && sum.Exponent > a.format.Bias() {
-		// Cutting toward zero does not stop a tensor core from overflowing.
+		// No recording shows an overflow. An infinity is taken, as the largest finite number would hide it.
 		sum.Class = softfloat.Infinite
 	}
 	if bits := a.format.Round(sum, a.mode); a.format.Magnitude(bits) != 0 {
