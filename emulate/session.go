@@ -9,6 +9,9 @@ import (
 	"ptxplay/emulate/internal/timeline"
 )
 
+// SchedulerVersion changes whenever a launch would take its steps in another order, so that a step number would name another moment.
+const SchedulerVersion = machine.SchedulerVersion
+
 // checkpointBytes is what one session may spend on going back quickly.
 const checkpointBytes = 32 << 20
 

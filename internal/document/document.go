@@ -23,6 +23,9 @@ type Document struct {
 	// KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
 	KeepCalls bool   `json:"keepCalls,omitempty"`
 	Launch    Launch `json:"launch,omitzero"`
+	// Moment and Breakpoints are where the debugger stood.
+	Moment      Moment      `json:"moment,omitzero"`
+	Breakpoints Breakpoints `json:"breakpoints,omitzero"`
 }
 
 // Patch holds new values for some of a document's fields. The others are nil.

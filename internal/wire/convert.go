@@ -39,7 +39,7 @@ func FromInfo(version string, info compile.Info) Toolchain {
 			{ID: string(document.PTX), Name: "PTX", Available: true, Opts: []string{}},
 		},
 		SMs:       each(info.SMs, func(sm compile.SM) SM { return SM(sm) }),
-		DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions),
+		DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions), Scheduler: emulate.SchedulerVersion,
 	}
 }
 
@@ -52,7 +52,7 @@ func FromBuild(b *workbench.Build) Compiled {
 		}
 	}
 	return Compiled{
-		Status: string(b.Status), PTX: b.PTX, IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
+		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
 		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry,
 	}
 }
@@ -120,7 +120,7 @@ func fromThread(t emulate.Thread) Thread {
 func FromSession(session *workbench.Session, paused bool) *State {
 	now, b := session.State(), session.Build
 	state := &State{
-		Step: now.Step, Stopped: StoppedAtStep, Thread: fromThread(now.Thread),
+		Step: now.Step, Stopped: "step", Thread: fromThread(now.Thread),
 		PTXLine: now.Line, Line: b.SourceLine(now.Line), LastPTXLine: now.LastLine, LastLine: b.SourceLine(now.LastLine),
 		Stack: each(now.Stack, func(f emulate.Frame) Frame {
 			return Frame{Function: f.Function, SourceName: b.SourceName(f.Function), PTXLine: f.Line, Line: b.SourceLine(f.Line)}
@@ -129,11 +129,11 @@ func FromSession(session *workbench.Session, paused bool) *State {
 	}
 	switch {
 	case now.Result != nil:
-		state.Stopped, state.Result = StoppedAtEnd, new(FromOutcome(session.Outcome(now.Result)))
+		state.Stopped, state.Result = "end", new(FromOutcome(session.Outcome(now.Result)))
 	case paused:
-		state.Stopped = StoppedPaused
+		state.Stopped = "paused"
 	case now.Step == 0:
-		state.Stopped = StoppedAtStart
+		state.Stopped = "start"
 	}
 	return state
 }

@@ -1,13 +1,20 @@
 package wire
 
-import "ptxplay/internal/document"
+import (
+	"ptxplay/internal/document"
+	"ptxplay/internal/view"
+)
 
 // The types of a Request.
 const (
-	RequestStart = "start"
-	RequestMove  = "move"
-	RequestSeek  = "seek"
-	RequestPause = "pause"
+	RequestStart  = "start"
+	RequestMove   = "move"
+	RequestSeek   = "seek"
+	RequestSelect = "select"
+	RequestWriter = "writer"
+	RequestPause  = "pause"
+	RequestLanes  = "lanes"
+	RequestMemory = "memory"
 )
 
 // Request is a client's message on the debug WebSocket.
@@ -18,6 +25,16 @@ type Request struct {
 	Checks   bool               `json:"checks,omitempty"`
 	Motion   string             `json:"motion,omitempty"`
 	Step     int64              `json:"step,omitempty"`
+	// Thread is the one to select, in a start, a seek or a select.
+	Thread *Thread `json:"thread,omitempty"`
+	// Breakpoints hold for this move alone.
+	Breakpoints document.Breakpoints `json:"breakpoints,omitzero"`
+	// Register or Span is what a writer request asks about. Span is also what a memory request reads.
+	Register string     `json:"register,omitempty"`
+	Span     *view.Span `json:"span,omitempty"`
+	// From and Count are the rows of State.Registers that a lanes request wants.
+	From  int `json:"from,omitempty"`
+	Count int `json:"count,omitempty"`
 }
 
 // The types of a Reply.
@@ -25,40 +42,56 @@ const (
 	ReplyState     = "state"
 	ReplyError     = "error"
 	ReplyCancelled = "cancelled"
+	ReplyLanes     = "lanes"
+	ReplyMemory    = "memory"
+	// ReplyProgress may come any number of times before a request's answer.
+	ReplyProgress = "progress"
 )
 
 // Reply is the server's answer to the Request with the same ID.
 type Reply struct {
-	ID          int64        `json:"id"`
-	Type        string       `json:"type"`
-	State       *State       `json:"state,omitempty"`
-	Error       string       `json:"error,omitempty"`
-	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+	ID          int64          `json:"id"`
+	Type        string         `json:"type"`
+	State       *State         `json:"state,omitempty"`
+	Error       string         `json:"error,omitempty"`
+	Diagnostics []Diagnostic   `json:"diagnostics,omitempty"`
+	Step        int64          `json:"step,omitempty"`
+	Rows        []view.LaneRow `json:"rows,omitempty"`
+	Base64      []byte         `json:"base64,omitempty"`
 }
-
-// The reasons that a State gives for having stopped.
-const (
-	StoppedAtStart = "start"
-	StoppedAtStep  = "step"
-	StoppedPaused  = "paused"
-	StoppedAtEnd   = "end"
-)
 
 // State is one moment of a run, as one thread sees it.
 type State struct {
-	Step    int64  `json:"step"`
+	Step int64 `json:"step"`
+	// Stopped is start, step, breakpoint, finding, writer, unwritten, paused or end.
 	Stopped string `json:"stopped"`
 	Thread  Thread `json:"thread"`
+	// Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
+	Explored int64 `json:"explored"`
+	Complete bool  `json:"complete"`
+	// PTXHash tells whether the session's PTX is the one that a compile gave.
+	PTXHash string `json:"ptxHash"`
+	Grid    [3]int `json:"grid"`
+	Block   [3]int `json:"block"`
 	// PTXLine is the thread's next instruction, and Line the source line that it came from.
 	PTXLine int `json:"ptxLine"`
 	Line    int `json:"line"`
 	// LastPTXLine is the instruction that the thread just ran.
-	LastPTXLine int        `json:"lastPtxLine"`
-	LastLine    int        `json:"lastLine"`
-	Stack       []Frame    `json:"stack"`
-	Registers   []Register `json:"registers"`
-	// Result is null until the run ends.
-	Result *Result `json:"result"`
+	LastPTXLine int               `json:"lastPtxLine"`
+	LastLine    int               `json:"lastLine"`
+	Stack       []Frame           `json:"stack"`
+	Registers   []Register        `json:"registers"`
+	Specials    []view.Named      `json:"specials"`
+	Warp        view.Warp         `json:"warp"`
+	Regions     []view.Region     `json:"regions"`
+	Explanation *view.Explanation `json:"explanation"`
+	// Findings are those up to Explored. One with the step n is about the instruction that runs from step n-1.
+	Findings []Finding `json:"findings"`
+	// Stdout is what has been printed so far.
+	Stdout string `json:"stdout"`
+	// Result is null, and Counts empty, until the run ends.
+	Result *Result      `json:"result"`
+	Counts []view.Count `json:"counts"`
 }
 
 // Frame is one call in progress.

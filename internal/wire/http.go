@@ -2,7 +2,10 @@
 // These types are a promise to clients, so they only ever gain fields. Lists are never null.
 package wire
 
-import "ptxplay/internal/document"
+import (
+	"ptxplay/internal/document"
+	"ptxplay/internal/view"
+)
 
 // Error is the body of every answer that is not a 2xx.
 type Error struct {
@@ -23,6 +26,8 @@ type Toolchain struct {
 	SMs         []SM       `json:"sms"`
 	DefaultSM   string     `json:"defaultSm"`
 	PTXVersions []string   `json:"ptxVersions"`
+	// Scheduler is the version of the order in which warps run, on which step numbers depend.
+	Scheduler int `json:"scheduler"`
 }
 
 // Language is a source language and its optimisation levels.
@@ -62,8 +67,10 @@ type Fix struct {
 
 // Compiled answers POST /api/v1/compile.
 type Compiled struct {
-	Status      string          `json:"status"`
-	PTX         string          `json:"ptx"`
+	Status string `json:"status"`
+	PTX    string `json:"ptx"`
+	// PTXHash names this PTX in a link's moment.
+	PTXHash     string          `json:"ptxHash"`
 	IR          string          `json:"ir"`
 	Lines       []int           `json:"lines"`
 	Target      document.Target `json:"target"`
@@ -121,11 +128,7 @@ type Result struct {
 }
 
 // Value is some bits, read in a type.
-type Value struct {
-	Type string `json:"type"`
-	Hex  string `json:"hex"`
-	Text string `json:"text"`
-}
+type Value = view.Value
 
 // Return is a function's result: Base64 has the PTX parameter's bytes, and Value reads them in the source type.
 type Return struct {
@@ -156,10 +159,7 @@ type Finding struct {
 }
 
 // Thread is a block in the grid and a thread in that block, both linear with x fastest.
-type Thread struct {
-	Block int `json:"block"`
-	Index int `json:"index"`
-}
+type Thread = document.Thread
 
 // Link answers POST /api/v1/snippets.
 type Link struct {

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
@@ -81,6 +82,9 @@ func buildCompiled(result *compile.Result) *Build {
 	}
 	return b
 }
+
+// Hash names the PTX.
+func (b *Build) Hash() string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(b.PTX))) }
 
 // SourceLine is the source line that a PTX line came from, or 0.
 func (b *Build) SourceLine(ptxLine int) int {

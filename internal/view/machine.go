@@ -1,0 +1,80 @@
+// Package view holds what a debugger shows of a moment, beyond one thread's registers. The emulator fills these types in,
+// and the WebSocket sends them as they are, so they only ever gain fields.
+package view
+
+// Value is some bits, read in a type.
+type Value struct {
+	Type string `json:"type"`
+	Hex  string `json:"hex"`
+	Text string `json:"text"`
+}
+
+// Named is a value with the name of the register that holds it. A constant has no name.
+type Named struct {
+	Name string `json:"name"`
+	Value
+}
+
+// Group is the lanes of the selected warp that are at one instruction. A lane in no group has exited, or has no thread.
+type Group struct {
+	// Lanes has bit n set for lane n.
+	Lanes   uint32 `json:"lanes"`
+	PTXLine int    `json:"ptxLine"`
+	// Status is "active" for the group that runs next in its warp, "inactive" for one that could, and "waiting".
+	Status string `json:"status"`
+	// Reason says what a waiting group waits for.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Warp is the selected thread's warp.
+type Warp struct {
+	// Present has a bit for each lane that has a thread.
+	Present uint32  `json:"present"`
+	Groups  []Group `json:"groups"`
+}
+
+// LaneRow is one register across the warp.
+type LaneRow struct {
+	Name string `json:"name"`
+	// Hex has 32 entries. One is empty where the lane has not written the register, or is not in this call.
+	Hex []string `json:"hex"`
+	// JustWritten has a bit for each lane that wrote it in the selected thread's last step.
+	JustWritten uint32 `json:"justWritten"`
+}
+
+// Region is a named piece of memory that the selected thread can reach.
+type Region struct {
+	// Space is global, shared, local, const or param.
+	Space   string `json:"space"`
+	Address uint64 `json:"address"`
+	Size    int    `json:"size"`
+	Name    string `json:"name"`
+	// Type is that of its elements, as declared.
+	Type string `json:"type"`
+	// Argument is the index of the argument that it came from, or -1.
+	Argument int      `json:"argument"`
+	Surface  *Surface `json:"surface,omitempty"`
+}
+
+// Surface is the shape of a region that holds texels.
+type Surface struct {
+	Geometry string `json:"geometry"`
+	Width    int    `json:"width"`
+	Height   int    `json:"height"`
+	Depth    int    `json:"depth"`
+	Channels int    `json:"channels"`
+}
+
+// Span names some bytes of memory.
+type Span struct {
+	Space   string `json:"space"`
+	Address uint64 `json:"address"`
+	Size    int    `json:"size"`
+}
+
+// Count is how often a line of PTX ran.
+type Count struct {
+	PTXLine int   `json:"ptxLine"`
+	Warps   int64 `json:"warps"`
+	Threads int64 `json:"threads"`
+}
