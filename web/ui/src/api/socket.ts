@@ -1,7 +1,7 @@
-import type { DebugReply, DebugRequest } from "./types";
+import type { DebugReply, DebugRequest } from "./debug";
 
 const CONNECTION_LOST = "The connection to the server was lost. Step or run to reconnect.";
-const REPLY_TYPES = new Set(["state", "error", "cancelled"]);
+const REPLY_TYPES = new Set(["state", "lanes", "memory", "error", "cancelled"]);
 
 /** One connection to the debugger. Once closed it stays closed: its session on the server is gone. */
 export interface DebugConnection {

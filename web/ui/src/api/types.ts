@@ -42,6 +42,21 @@ export interface Program {
 
 export interface PlaygroundDocument extends Program {
   launch?: Launch;
+  moment?: Moment;
+  breakpoints?: Breakpoints;
+}
+
+/** A place in a run. It holds only for the PTX and the scheduler that it was made with. */
+export interface Moment {
+  step?: number;
+  thread?: Thread;
+  ptxHash?: string;
+  scheduler?: number;
+}
+
+export interface Breakpoints {
+  source?: number[];
+  ptx?: number[];
 }
 
 export interface Language {
@@ -55,6 +70,7 @@ export interface Language {
 export interface Toolchain {
   version: string;
   llvm: string;
+  scheduler: number;
   install?: string;
   confined: boolean;
   unconfined?: string;
@@ -100,6 +116,7 @@ export interface PtxFunction {
 export interface Compiled {
   status: "ok" | "compile-error" | "limit";
   ptx: string;
+  ptxHash: string;
   ir: string;
   lines: number[];
   target: Target;
@@ -112,14 +129,6 @@ export interface Value {
   type: string;
   hex: string;
   text: string;
-}
-
-export interface Register extends Value {
-  name: string;
-  declared: string;
-  written: boolean;
-  justRead: boolean;
-  justWritten: boolean;
 }
 
 export interface Memory {
@@ -155,35 +164,6 @@ export interface RunResult {
   stdout: string;
   findings: Finding[];
 }
-
-export interface Frame {
-  function: string;
-  sourceName: string;
-  ptxLine: number;
-  line: number;
-}
-
-export interface MachineState {
-  step: number;
-  stopped: "start" | "step" | "paused" | "end";
-  thread: Thread;
-  ptxLine: number;
-  line: number;
-  lastPtxLine: number;
-  lastLine: number;
-  stack: Frame[];
-  registers: Register[];
-  result: RunResult | null;
-}
-
-export type DebugRequest =
-  | { type: "start"; document: PlaygroundDocument; checks: boolean; step: number }
-  | { type: "move"; motion: "step" | "continue" }
-  | { type: "seek"; step: number }
-  | { type: "pause" };
-
-export type DebugReply =
-  { type: "state"; state: MachineState } | { type: "error"; error: string } | { type: "cancelled" };
 
 export interface Example {
   id: string;

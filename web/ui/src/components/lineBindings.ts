@@ -2,7 +2,8 @@
 
 import type { Extension } from "@codemirror/state";
 import { computed } from "@preact/signals";
-import type { Diagnostic, MachineState } from "../api/types";
+import type { MachineState } from "../api/debug";
+import type { Diagnostic } from "../api/types";
 import { executionLayer, focusLayer, linkLayer, revealLine } from "../editor/marks";
 import { reportLines } from "../editor/setup";
 import type { LineLink } from "../model/links";

@@ -1,6 +1,7 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import type { DebugRequest, Location, MachineState, Span } from "../api/debug";
 import type { DebugConnection } from "../api/socket";
-import type { DebugRequest, MachineState, PlaygroundDocument } from "../api/types";
+import type { PlaygroundDocument, Thread } from "../api/types";
 
 /** A state, with the document whose run it belongs to. */
 interface Moment {
@@ -82,7 +83,7 @@ export function createDebugger(connect: () => DebugConnection, runnable: Readonl
 
   async function run() {
     continuing.value++;
-    await request({ type: "move", motion: "continue" });
+    await request({ type: "move", motion: "continue", breakpoints: {} });
     continuing.value--;
   }
 
@@ -95,7 +96,14 @@ export function createDebugger(connect: () => DebugConnection, runnable: Readonl
     canMove,
     canRestart,
     run,
-    step: () => request({ type: "move", motion: "step" }),
+    step: () => request({ type: "move", motion: "step", breakpoints: {} }),
+    seek: (step: number, thread?: Thread) => request({ type: "seek", step, thread }),
+    select: (thread: Thread) => request({ type: "select", thread }),
+    findWriter: (location: Location) => request({ type: "writer", ...location }),
+    async readMemory(span: Span): Promise<Uint8Array | undefined> {
+      const reply = await connection?.send({ type: "memory", span });
+      return reply?.type === "memory" ? Uint8Array.from(atob(reply.base64 ?? ""), (c) => c.charCodeAt(0)) : undefined;
+    },
     pause: () => request({ type: "pause" }),
     restart: () => request({ type: "seek", step: 0 }),
   };

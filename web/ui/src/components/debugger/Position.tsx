@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import type { MachineState } from "../../api/types";
+import type { MachineState } from "../../api/debug";
 import { useStore } from "../context";
 
 /** The instruction that the register marks speak of, the one that comes next, and the calls that lead to it. */

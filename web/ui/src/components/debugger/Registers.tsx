@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { MachineState, Register } from "../../api/types";
+import type { MachineState, Register } from "../../api/debug";
 import { useStore } from "../context";
 import { Section } from "./Section";
 

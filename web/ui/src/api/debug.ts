@@ -1,0 +1,100 @@
+// The messages of the debug WebSocket.
+
+import type { Breakpoints, Finding, PlaygroundDocument, RunResult, Thread, Value } from "./types";
+import type { Explanation, Region } from "./views";
+
+export interface Register extends Value {
+  name: string;
+  declared: string;
+  written: boolean;
+  justRead: boolean;
+  justWritten: boolean;
+}
+
+export interface Frame {
+  function: string;
+  sourceName: string;
+  ptxLine: number;
+  line: number;
+}
+
+/** The lanes of a warp that are at one instruction. A mask has bit n set for lane n. */
+export interface Group {
+  lanes: number;
+  ptxLine: number;
+  status: "active" | "inactive" | "waiting";
+  reason?: string;
+}
+
+export interface Warp {
+  present: number;
+  groups: Group[];
+}
+
+/** One register across the warp. A lane that has not written it has an empty entry. */
+export interface LaneRow {
+  name: string;
+  hex: string[];
+  justWritten: number;
+}
+
+export interface Span {
+  space: string;
+  address: number;
+  size: number;
+}
+
+export interface Count {
+  ptxLine: number;
+  warps: number;
+  threads: number;
+}
+
+export interface MachineState {
+  step: number;
+  stopped: "start" | "step" | "breakpoint" | "finding" | "writer" | "unwritten" | "paused" | "end";
+  thread: Thread;
+  /** The furthest step reached, which is the last if the run is complete. */
+  explored: number;
+  complete: boolean;
+  ptxHash: string;
+  grid: number[];
+  block: number[];
+  ptxLine: number;
+  line: number;
+  lastPtxLine: number;
+  lastLine: number;
+  /** Innermost first. */
+  stack: Frame[];
+  registers: Register[];
+  specials: (Value & { name: string })[];
+  warp: Warp;
+  regions: Region[];
+  explanation: Explanation | null;
+  findings: Finding[];
+  stdout: string;
+  result: RunResult | null;
+  counts: Count[];
+}
+
+export type Motion = "step" | "back" | "over" | "out" | "line" | "continue" | "reverse";
+
+/** Something that an instruction can write. */
+export type Location = { register: string } | { span: Span };
+
+export type DebugRequest =
+  | { type: "start"; document: PlaygroundDocument; checks: boolean; step: number; thread?: Thread }
+  | { type: "move"; motion: Motion; breakpoints: Breakpoints }
+  | { type: "seek"; step: number; thread?: Thread }
+  | { type: "select"; thread: Thread }
+  | ({ type: "writer" } & Location)
+  | { type: "pause" }
+  | { type: "lanes"; from: number; count: number }
+  | { type: "memory"; span: Span };
+
+export type DebugReply =
+  | { type: "state"; state: MachineState }
+  | { type: "lanes"; rows?: LaneRow[] }
+  | { type: "memory"; base64?: string }
+  | { type: "error"; error: string }
+  | { type: "cancelled" };
