@@ -1,0 +1,3 @@
+export function Explain() {
+  return <p class="hint">Step to see an instruction worked through.</p>;
+}
