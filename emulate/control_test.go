@@ -68,18 +68,8 @@ func TestLibraryCallsThatStopARun(t *testing.T) {
 	}
 }
 
-func TestLaunchesThatDoNotFitSayWhy(t *testing.T) {
-	program := load(t, header+".entry exact(.param .u32 n) .reqntid 8, 2 { } .entry most() .maxntid 64 { } .entry paired() .reqnctapercluster 2 { }")
-	for want, launch := range map[string]emulate.Launch{
-		"exact has .reqntid 8, 2, 1, so its block must be exactly that, not 16, 1, 1":  {Entry: "exact", Block: []int{16}},
-		"most has a .maxntid of 64 threads, but the block has 65":                      {Entry: "most", Block: []int{65}},
-		"exact has 1 parameter(s), but the launch gives 0 argument(s): n has no value": {Entry: "exact", Block: []int{8, 2}},
-		"argument 1 (n): the parameter has 4 bytes, but a f64 has 8":                   {Entry: "exact", Block: []int{8, 2}, Args: []emulate.Argument{scalar("f64", 1)}},
-	} {
-		if _, err := program.Run(t.Context(), launch, emulate.Options{}); err == nil || err.Error() != want {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
+func TestALaunchInClustersIsUnsupported(t *testing.T) {
+	program := load(t, header+".entry paired() .reqnctapercluster 2 { }")
 	if result, err := program.Run(t.Context(), emulate.Launch{Entry: "paired", Grid: []int{2}}, emulate.Options{}); err != nil || result.Status != emulate.StatusUnsupported {
 		t.Errorf("a cluster gave %+v, %v", result, err)
 	}

@@ -57,6 +57,20 @@ func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
 			32, "setp.lt.u32 p, u, 8; @p bra low;\nbar.sync 0; ret;\nlow: bar.sync 0;",
 			"sync 7 ×1: thread 0 reaches bar.sync while lanes 8-31 of its warp are at another barrier instruction, on PTX line 6",
 		},
+		{
+			64, "st.shared.u32 [tile], u;",
+			"race 5 ×63: thread 32 writes 4 bytes at shared address 0x400, which thread 3 writes on PTX line 5, and nothing such as __syncthreads (bar.sync) orders the two",
+		},
+		{1, "and.b32 r, r1, 1;\nst.u32 [d], r;", "uninitialized 5 ×1: thread 0 reads r1 before anything has written it; the value is stored to global memory on PTX line 6"},
+		{
+			32, "mov.u32 r, tile; setp.lt.u32 p, u, 15; @p mov.u32 r1, r;\nldmatrix.sync.aligned.m8n8.x2.shared.b16 {r2, r3}, [r1];",
+			"uninitialized 6 ×1: thread 15 reads r1 before anything has written it; the value steers ldmatrix.sync.aligned.m8n8.x2.shared.b16 on PTX line 6\n" +
+				"out-of-bounds 6 ×1: thread 15 reads 16 bytes at shared address 0x0, offset -1024 in the block's shared memory, which has 4096 bytes",
+		},
+		{
+			32, "and.b32 r, u, 16; mov.u32 r1, tile; mad.lo.u32 r, r, 2, r1;\nwmma.load.c.sync.aligned.row.m16n16k16.shared.f16 {r1, r2, r3, r4}, [r];",
+			"sync 6 ×1: thread 16 runs wmma.load.c.sync.aligned.row.m16n16k16.shared.f16 with another address or stride than lane 0; the whole warp must give the same",
+		},
 		{1, "mbarrier.arrive.shared.b64 _, [tile];", "trap 5 ×1: thread 0 uses the mbarrier at shared address 0x400, which mbarrier.init has not set up"},
 	} {
 		var got []string
@@ -75,9 +89,13 @@ func TestCorrectKernelsRaiseNothing(t *testing.T) {
 		"an undefined value that is not chosen":    "selp.b32 r, 7, r1, 1; st.u32 [d], r;",
 		"an undefined test that a false one masks": "setp.eq.u32 p, r1, 0; and.pred p, p, 0; mov.b32 r, 7; @p mov.b32 r, 0; st.u32 [d], r;",
 		"padding beside a value":                   "mov.b16 h, 7; mov.b32 r, {h, h1}; st.u32 [d], r;",
-		"one value from all threads":               "st.shared.u32 [tile], 7; bar.sync 0; ld.shared.u32 r, [tile]; st.u32 [d], r;",
-		"neighbouring bytes":                       "mov.u32 r1, tile; add.u32 r1, r1, u; st.shared.u8 [r1], 7; ld.shared.u8 r, [r1]; st.u32 [d], r;",
-		"a writer that exits before the barrier":   first + "@p st.shared.u32 [tile], 7; @p st.u32 [d], 7; @p exit; bar.sync 0; ld.shared.u32 r, [tile]; st.u32 [d], r;",
+		"a bit field that is cleared":              "and.b32 r, r1, 0xffffff0f; bfe.u32 r, r, 4, 4; add.u32 r, r, 7; st.u32 [d], r;",
+		"a bit field at the top":                   "and.b32 r, r1, 0x0fffffff; or.b32 r, r, 0x70000000; shr.u32 r, r, 28; st.u32 [d], r;",
+		"no address in the lanes that give no row": "and.b32 r, u, 31; setp.lt.u32 p, r, 8; mov.u32 r, tile; @p mad.lo.u32 r1, u, 16, r; mov.b32 r, 7;" +
+			"stmatrix.sync.aligned.m8n8.x1.shared.b16 [r1], {r}; ldmatrix.sync.aligned.m8n8.x1.shared.b16 {r2}, [r1]; st.u32 [d], r2;",
+		"one value from all threads":             "st.shared.u32 [tile], 7; bar.sync 0; ld.shared.u32 r, [tile]; st.u32 [d], r;",
+		"neighbouring bytes":                     "mov.u32 r1, tile; add.u32 r1, r1, u; st.shared.u8 [r1], 7; ld.shared.u8 r, [r1]; st.u32 [d], r;",
+		"a writer that exits before the barrier": first + "@p st.shared.u32 [tile], 7; @p st.u32 [d], 7; @p exit; bar.sync 0; ld.shared.u32 r, [tile]; st.u32 [d], r;",
 		"a flag behind a fence": first + "@p st.shared.u32 [tile], 0; bar.sync 0; setp.eq.u32 p, u, 40; @p st.shared.u32 [tile+4], 7; @p membar.cta; @p st.volatile.shared.u32 [tile], 1;" +
 			"wait: ld.volatile.shared.u32 r, [tile]; setp.eq.u32 q, r, 0; @q bra wait; ld.shared.u32 r, [tile+4]; st.u32 [d], r;",
 		"release and acquire through global memory": "ld.param.u64 d1, [out]; setp.eq.u32 p, u, 40; @p st.shared.u32 [tile], 7; @p st.release.cta.u32 [d1+256], 1;" +

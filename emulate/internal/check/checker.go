@@ -17,6 +17,8 @@ type Checker struct {
 	found []machine.Finding
 	// places gives the index in found of each distinct bug.
 	places map[place]int
+	// acrossWarps marks the races in found that name threads of two warps.
+	acrossWarps [maxFindings]bool
 	// heap is the state of each block from malloc, by its address.
 	heap map[uint64]*memory
 	// loaded is what the running collective has read.

@@ -113,14 +113,20 @@ func (o *order) victim(word *history, now *record) int {
 
 func (k *Checker) reportRace(c *machine.Context, access *machine.Access, old *record) {
 	line, otherLine := cmp.Or(access.Op, c.Op).Line, c.Program.Ops[old.op].Line
-	k.report(place{kind: machine.Race, line: max(line, otherLine), other: min(line, otherLine)}, func() machine.Finding {
-		other, cure := machine.Thread{Block: c.Block.Index, Index: int(old.thread)}, "__syncthreads (bar.sync)"
-		if other.Warp() == c.Warp.Index {
-			cure = "__syncwarp (bar.warp.sync)"
-		}
+	at := place{kind: machine.Race, line: max(line, otherLine), other: min(line, otherLine)}
+	other, cure := machine.Thread{Block: c.Block.Index, Index: int(old.thread)}, "__syncwarp (bar.warp.sync)"
+	describe := func() machine.Finding {
 		finding := c.Finding(machine.Race, access.Lane, "%s, which %s %s on PTX line %d, and nothing such as %s orders the two",
 			access.Describe(), c.ThreadName(other), old.mode, otherLine, cure)
 		finding.Line, finding.OtherLine = line, otherLine
 		return finding
-	})
+	}
+	k.report(at, describe)
+	// A race between warps speaks for all at its place, since __syncwarp would not cure it.
+	if index, listed := k.places[at]; listed && other.Warp() != c.Warp.Index && !k.acrossWarps[index] {
+		cure = "__syncthreads (bar.sync)"
+		count := k.found[index].Count
+		k.found[index], k.acrossWarps[index] = describe(), true
+		k.found[index].Count = count
+	}
 }

@@ -20,6 +20,8 @@ type origin struct {
 	register string
 	access   machine.Access
 	lane     int
+	// masked is set once an and has cleared some of the value's bits.
+	masked bool
 }
 
 func newOrigin(c *machine.Context, lane int) *origin {
@@ -114,8 +116,8 @@ func (k *Checker) checkOperands(c *machine.Context) {
 	}
 	var tainted lanes.Mask
 	for _, use := range op.Reads {
-		if undefined := r.undefined[use.Register] & c.Mask; undefined != 0 && use.Steers {
-			k.useRegister(c, use.Register, c.Mask, "steers "+op.Name)
+		if undefined := r.undefined[use.Register] & c.Mask &^ use.Ignored; undefined != 0 && use.Steers {
+			k.useRegister(c, use.Register, undefined, "steers "+op.Name)
 		} else {
 			tainted |= undefined
 		}
@@ -164,6 +166,8 @@ func (r *registers) carry(c *machine.Context, lane int) {
 	}
 	if decided {
 		first = nil
+	} else if op.Carry == machine.UnlessZero || op.Carry == machine.UnlessOnes {
+		first = r.throughMask(c, lane, first)
 	}
 	if op.Carry == machine.FromChosen {
 		if first = sources[2]; first == nil {
@@ -178,63 +182,22 @@ func (r *registers) carry(c *machine.Context, lane int) {
 	}
 }
 
-// carryAcrossLanes follows a shuffle lane by lane. Other collectives mix many values, not all of which count for every
-// result, so theirs are undefined only where a whole operand is.
-func (k *Checker) carryAcrossLanes(c *machine.Context, x *machine.Exchange) {
-	var results [lanes.Count]*origin
-	if x.Shuffled {
-		results = shuffledOrigins(c, x)
-	} else if from := k.collectiveOrigin(c, x); from != nil {
-		for lane := range results {
-			results[lane] = from
+// throughMask lets a bit field be set in a word that is otherwise undefined: an and clears the field, and an or may fill it.
+// A mask with the top bit set is taken to clear a field. Any other may be picking one out, which the next step tells.
+func (r *registers) throughMask(c *machine.Context, lane int, from *origin) *origin {
+	for _, use := range c.Op.Reads {
+		if r.undefined[use.Register].Has(lane) || use.Type == "pred" {
+			continue
 		}
-	}
-	for _, party := range x.Parties {
-		r := registersOf(party.Frame)
-		for i, use := range party.Op().Writes {
-			for lane := range party.Mask.Each() {
-				if from := results[lane]; i == 0 || !x.Shuffled {
-					r.write(use.Slot, lane, from)
-				} else {
-					r.write(use.Slot, lane, nil)
-				}
-			}
-		}
-	}
-}
-
-func shuffledOrigins(c *machine.Context, x *machine.Exchange) (results [lanes.Count]*origin) {
-	var sources [lanes.Count]*origin
-	for _, party := range x.Parties {
-		for lane := range party.Mask.Each() {
-			sources[lane] = registersOf(party.Frame).read(c, party.Op().Reads[0].Register, lane)
-		}
-	}
-	for lane := range x.Mask.Each() {
-		from := x.From[lane]
-		if results[lane] = sources[from]; from != lane && !(x.Mask & x.Members).Has(from) {
-			results[lane] = newOrigin(c, lane)
-			results[lane].kind, results[lane].lane = machine.Sync, from
-		}
-	}
-	return results
-}
-
-func (k *Checker) collectiveOrigin(c *machine.Context, x *machine.Exchange) *origin {
-	loaded := k.loaded
-	k.loaded.undefined, k.loaded.defined = nil, false
-	if c.Op.Carry == machine.ThroughMemory {
-		if loaded.defined {
+		clears := c.Op.Carry == machine.UnlessZero
+		if from.masked || clears && c.Regs[use.Slot][lane] > use.Type.Mask()/2 {
 			return nil
 		}
-		return loaded.undefined
-	}
-	r, party := registersOf(c.Frame), x.Parties[0]
-	for _, use := range c.Op.Reads {
-		// With a single value from each lane, as in a vote, every lane counts.
-		if undefined := r.undefined[use.Register] & party.Mask; undefined == party.Mask || undefined != 0 && !c.Op.Collective.Aligned {
-			return r.read(c, use.Register, undefined.First())
+		if clears {
+			masked := *from
+			masked.masked = true
+			return &masked
 		}
 	}
-	return nil
+	return from
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/tensor"
 	"ptxplay/internal/ptx"
@@ -60,6 +61,11 @@ func buildSquareTransfer(in *instruction) {
 	mode := machine.Writes
 	if load {
 		detail.address, mode = in.Address(in.Next(), in.space()), machine.Reads
+	}
+	for i := range in.Op.Reads {
+		if use := &in.Op.Reads[i]; use.Steers {
+			use.Ignored = lanes.All << (count * squareSide)
+		}
 	}
 	for i := range count {
 		detail.Operands = append(detail.Operands, Matrix{fmt.Sprint("M", i), "b16", tensor.Square(in.has("trans")), load, first + i})

@@ -157,6 +157,8 @@ type Use struct {
 	Type     number.Type
 	// Steers is set for an address, an index or a count: a value that decides what happens and is no part of the result.
 	Steers bool
+	// Ignored holds the lanes in which the operation does not look at the value.
+	Ignored lanes.Mask
 }
 
 // Carry says how undefined source bits reach an operation's results.

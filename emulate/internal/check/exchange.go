@@ -1,0 +1,67 @@
+package check
+
+import (
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/machine"
+)
+
+// carryAcrossLanes follows a shuffle lane by lane. Other collectives mix many values, not all of which count for every
+// result, so theirs are undefined only where a whole operand is.
+func (k *Checker) carryAcrossLanes(c *machine.Context, x *machine.Exchange) {
+	var results [lanes.Count]*origin
+	if x.Shuffled {
+		results = shuffledOrigins(c, x)
+	} else if from := k.collectiveOrigin(c, x); from != nil {
+		for lane := range results {
+			results[lane] = from
+		}
+	}
+	for _, party := range x.Parties {
+		r := registersOf(party.Frame)
+		for i, use := range party.Op().Writes {
+			for lane := range party.Mask.Each() {
+				if from := results[lane]; i == 0 || !x.Shuffled {
+					r.write(use.Slot, lane, from)
+				} else {
+					r.write(use.Slot, lane, nil)
+				}
+			}
+		}
+	}
+}
+
+func shuffledOrigins(c *machine.Context, x *machine.Exchange) (results [lanes.Count]*origin) {
+	var sources [lanes.Count]*origin
+	for _, party := range x.Parties {
+		for lane := range party.Mask.Each() {
+			sources[lane] = registersOf(party.Frame).read(c, party.Op().Reads[0].Register, lane)
+		}
+	}
+	for lane := range x.Mask.Each() {
+		from := x.From[lane]
+		if results[lane] = sources[from]; from != lane && !(x.Mask & x.Members).Has(from) {
+			results[lane] = newOrigin(c, lane)
+			results[lane].kind, results[lane].lane = machine.Sync, from
+		}
+	}
+	return results
+}
+
+func (k *Checker) collectiveOrigin(c *machine.Context, x *machine.Exchange) *origin {
+	loaded := k.loaded
+	k.loaded.undefined, k.loaded.defined = nil, false
+	if c.Op.Carry == machine.ThroughMemory {
+		if loaded.defined {
+			return nil
+		}
+		return loaded.undefined
+	}
+	r, party := registersOf(c.Frame), x.Parties[0]
+	for _, use := range c.Op.Reads {
+		// With a single value from each lane, as in a vote, every lane counts.
+		if undefined := r.undefined[use.Register] & party.Mask; undefined == party.Mask || undefined != 0 && !c.Op.Collective.Aligned {
+			return r.read(c, use.Register, undefined.First())
+		}
+	}
+	return nil
+}
