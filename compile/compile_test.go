@@ -194,3 +194,15 @@ func TestConcurrentCompilesKeepApart(t *testing.T) {
 		})
 	}
 }
+
+func TestCUDACompilesForFamilyTargets(t *testing.T) {
+	const source = `#if defined(__CUDA_ARCH_FEAT_SM100_ALL) || defined(__CUDA_ARCH_FEAT_SM121_ALL)
+#error a family lacks some features
+#endif
+__device__ int f() { return __CUDA_ARCH__; }`
+	for sm, arch := range map[string]string{"sm_100f": "1000", "sm_121f": "1210"} {
+		if ptx := mustCompile(t, cuda(sm, source)).PTX; !strings.Contains(ptx, ".target "+sm) || !strings.Contains(ptx, arch) {
+			t.Errorf("%s gave\n%s", sm, ptx)
+		}
+	}
+}

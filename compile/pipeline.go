@@ -63,6 +63,11 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if err := j.adoptSpellings(ctx); err != nil {
 		return nil, err
 	}
+	if j.language == document.HLSL && j.unsupported == nil {
+		if err := j.correctTruth(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if errors := slices.Concat(j.unsupported, j.misusedSpellings()); len(errors) > 0 {
 		return &Result{Status: StatusCompileError, Target: j.settings.Target, Diagnostics: errors}, nil
 	}
@@ -84,6 +89,9 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	result := j.result(plain, twin)
 	if result.Status == StatusOK {
 		result.Diagnostics = append(result.Diagnostics, j.vanishedCalls(ctx, twin)...)
+		if j.uncorrected {
+			result.Diagnostics = append(result.Diagnostics, uncorrectedWarning)
+		}
 	}
 	return result, nil
 }

@@ -66,6 +66,8 @@ type job struct {
 	// anyVersion is set when the PTX version was left to us.
 	anyVersion         bool
 	notes, unsupported []Diagnostic
+	// uncorrected is set when correctTruth could not read the source.
+	uncorrected bool
 }
 
 // bareName is the function that is put around bare statements.

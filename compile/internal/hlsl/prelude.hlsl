@@ -69,6 +69,10 @@ __attribute__((const)) float __rsqrt(float) __asm__("llvm.nvvm.rsqrt.approx.f");
     T a = (T)x, b = (T)y, c = (T)z; \
     return (T)(value); \
   }
+// __both_numbers counts with bools as ints.
+template <class T> struct __counting { typedef T type; };
+template <> struct __counting<bool> { typedef int type; };
+template <class A, class B> using __both_numbers = __like<__both<A, B>, typename __counting<__element<__both<A, B> > >::type>;
 template <class A, class B> using __both_fractional = __fractional<__both<A, B> >;
 #define __HLSL_BITS(T) (8 * (uint)sizeof(T))
 
@@ -82,7 +86,7 @@ __HLSL_THREE(clamp, __both, min(max(a, b), c))
 template <class T> __HLSL_INLINE T __mad(T a, T b, T c) {
   if constexpr (__is_integral(__element<T>)) return a * b + c; else return __builtin_elementwise_fma(a, b, c);
 }
-__HLSL_THREE(mad, __both, __mad(a, b, c))
+__HLSL_THREE(mad, __both_numbers, __mad(a, b, c))
 __HLSL_THREE(fma, __both_fractional, __builtin_elementwise_fma(a, b, c))
 __HLSL_EACH(sign, int, (int)(x > (T)0) - (int)(x < (T)0))
 
@@ -138,7 +142,7 @@ template <class C, int N, class A, class B, class T = vector<__element<__both<A,
   return chosen;
 }
 
-__HLSL_TWO(dot, __both, __element<T>, __sum(a * b))
+__HLSL_TWO(dot, __both_numbers, __element<T>, __sum(a * b))
 __HLSL_TWO(cross, __both_fractional, T, a.yzx * b.zxy - a.zxy * b.yzx)
 template <class T> __HLSL_INLINE __fractional<T> length(T x) { return abs((__fractional<T>)x); }
 template <class T, int N> __HLSL_INLINE __fractional<T> length(vector<T, N> x) { return sqrt(dot((vector<__fractional<T>, N>)x, x)); }

@@ -3,6 +3,7 @@ package toolchain
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ptxplay/compile/internal/sandbox"
@@ -62,14 +63,21 @@ func (t *Toolchain) Echo() sandbox.Command {
 // FrontEnd turns CUDA into optimised IR. It bypasses clang's driver, which would make the result depend on the
 // host's processor, C library and CUDA toolkit; the flags are those that the driver passes for device code.
 func (t *Toolchain) FrontEnd(s Settings, debugInfo bool) sandbox.Command {
-	return t.clang(s, debugInfo,
+	// clang knows no family such as sm_100f. The builtins of sm_100a include the family's, and llc refuses the rest.
+	processor, isFamily := strings.CutSuffix(s.Target.SM, "f")
+	var macros []string
+	if isFamily {
+		macros = []string{"-U__CUDA_ARCH_FEAT_SM" + strings.TrimPrefix(processor, "sm_") + "_ALL"}
+		processor += "a"
+	}
+	return t.clang(s, debugInfo, append(macros,
 		"-x", "cuda", "-fcuda-is-device",
 		"-triple", s.Triple, "-aux-triple", "x86_64-unknown-linux-gnu",
-		"-target-cpu", s.Target.SM, "-target-feature", s.feature(),
+		"-target-cpu", processor, "-target-feature", s.feature(),
 		"-std=c++20", "-fgnuc-version=4.2.1", "-mframe-pointer=all", "-fno-threadsafe-statics",
 		"-mllvm", "-enable-memcpyopt-without-libcalls",
 		"-fnative-half-arguments-and-returns", "-Wunused-function",
-	)
+	)...)
 }
 
 // HLSLFrontEnd turns HLSL into IR for DirectX, with every function and with half as a type of 16 bits.
@@ -78,6 +86,13 @@ func (t *Toolchain) HLSLFrontEnd(s Settings, debugInfo bool) sandbox.Command {
 		"-x", "hlsl", "-triple", "dxil-pc-shadermodel6.6-library", "-std=hlsl202x",
 		"-fnative-half-type", "-fnative-int16-type", "-femit-all-decls", "-Wno-c++17-extensions", "-Wno-nan-infinity-disabled",
 	)
+}
+
+// HLSLSyntax prints, as JSON, the syntax tree of a namespace.
+func (t *Toolchain) HLSLSyntax(namespace string) sandbox.Command {
+	clang := t.HLSLFrontEnd(Settings{Level: BackEndOnly}, false)
+	clang.Args = append(slices.DeleteFunc(clang.Args, func(arg string) bool { return arg == "-emit-llvm" }), "-ast-dump=json", "-ast-dump-filter", namespace)
+	return clang
 }
 
 func (t *Toolchain) clang(s Settings, debugInfo bool, language ...string) sandbox.Command {
