@@ -60,6 +60,7 @@ func (s *server) routes() http.Handler {
 		jobs := r.With(admitAtMost(maxJobs), middleware.RequestSize(maxRequestBytes))
 		jobs.Post("/compile", endpoint(s.compile))
 		jobs.Post("/run", endpoint(s.run))
+		jobs.Post("/equivalence", endpoint(s.checkEquivalence))
 		jobs.Post("/snippets", endpoint(s.saveSnippet))
 	})
 	return r

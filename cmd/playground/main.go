@@ -26,6 +26,7 @@ type commandLine struct {
 	Serve   serveCommand       `cmd:"" default:"withargs" help:"Serve the playground. This is the default; for --addr, --data and the rest, see playground serve --help."`
 	Compile cli.CompileCommand `cmd:"" help:"Print a file's PTX."`
 	Run     cli.RunCommand     `cmd:"" help:"Compile a file and run one of its functions or kernels."`
+	Compare cli.CompareCommand `cmd:"" aliases:"equiv" help:"Check whether two targets, optimisation levels or functions give the same results."`
 	Doctor  cli.DoctorCommand  `cmd:"" help:"Check LLVM, confinement and the data folder."`
 
 	LLVMDir string           `name:"llvm-dir" type:"path" placeholder:"DIR" help:"Look for LLVM only in this prefix or bin folder."`

@@ -1,4 +1,4 @@
-// Package cli holds the commands that work in a terminal: compile, run and doctor. docs/cli.md describes them.
+// Package cli holds the commands that work in a terminal: compile, run, compare and doctor. docs/cli.md describes them.
 package cli
 
 import (

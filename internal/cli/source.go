@@ -27,16 +27,22 @@ type Source struct {
 	JSON      bool   `name:"json" help:"Print what the HTTP API would answer."`
 }
 
-func (s Source) build(ctx context.Context, env Environment) (*workbench.Build, error) {
+func (s Source) document(env Environment) (document.Document, error) {
 	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls}
 	if doc.Language == "" {
 		var known bool
 		if doc.Language, known = document.LanguageOfFile(s.File); !known {
-			return nil, fmt.Errorf("cannot tell the language of %s; add --language llvm, cuda, hlsl or ptx", s.name())
+			return doc, fmt.Errorf("cannot tell the language of %s; add --language llvm, cuda, hlsl or ptx", s.name())
 		}
 	}
 	var err error
-	if doc.Source, err = s.read(env.Stdin); err != nil {
+	doc.Source, err = s.read(env.Stdin)
+	return doc, err
+}
+
+func (s Source) build(ctx context.Context, env Environment) (*workbench.Build, error) {
+	doc, err := s.document(env)
+	if err != nil {
 		return nil, err
 	}
 	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})

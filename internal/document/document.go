@@ -26,6 +26,8 @@ type Document struct {
 	// Moment and Breakpoints are where the debugger stood.
 	Moment      Moment      `json:"moment,omitzero"`
 	Breakpoints Breakpoints `json:"breakpoints,omitzero"`
+	// Compare is set while a comparison is open.
+	Compare *Variant `json:"compare,omitempty"`
 }
 
 // Patch holds new values for some of a document's fields. The others are nil.
