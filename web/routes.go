@@ -10,7 +10,6 @@ import (
 
 	"ptxplay/internal/gallery"
 	"ptxplay/internal/snippet"
-	"ptxplay/internal/wire"
 	"ptxplay/internal/workbench"
 )
 
@@ -24,7 +23,8 @@ type server struct {
 	config   Config
 	bench    *workbench.Workbench
 	store    snippet.Store
-	examples []wire.Example
+	examples []gallery.Example
+	tours    []gallery.Tour
 	// serving ends when the server starts to shut down.
 	serving context.Context
 	sockets sync.WaitGroup
@@ -35,7 +35,11 @@ func newServer(serving context.Context, config Config, bench *workbench.Workbenc
 	if err != nil {
 		return nil, err
 	}
-	return &server{config: config, bench: bench, store: store, examples: wire.FromExamples(examples), serving: serving}, nil
+	tours, err := gallery.LoadTours(examples)
+	if err != nil {
+		return nil, err
+	}
+	return &server{config: config, bench: bench, store: store, examples: examples, tours: tours, serving: serving}, nil
 }
 
 func (s *server) routes() http.Handler {
@@ -47,17 +51,20 @@ func (s *server) routes() http.Handler {
 	r.Get("/healthz", serveHealth)
 	r.Get("/", servePage)
 	r.Get("/s/{id}", servePage)
+	r.Get("/embed/{id}", serveEmbed)
 	r.With(middleware.Compress(compressionLevel)).Get("/static/*", serveAsset)
 
 	r.Route("/api/v1", func(r chi.Router) {
 		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit))
 		r.Get("/toolchain", endpoint(s.toolchain))
-		r.Get("/examples", endpoint(s.listExamples))
+		r.With(middleware.Compress(compressionLevel)).Get("/examples", endpoint(s.listExamples))
+		r.Get("/tours", endpoint(s.listTours))
 		r.Get("/instructions/{name}", endpoint(describeInstruction))
 		r.Get("/snippets/{id}", endpoint(s.loadSnippet))
 		r.With(admitAtMost(maxSockets)).Get("/debug", s.debug)
 
 		jobs := r.With(admitAtMost(maxJobs), middleware.RequestSize(maxRequestBytes))
+		jobs.Get("/tours/{id}", endpoint(s.loadTour))
 		jobs.Post("/compile", endpoint(s.compile))
 		jobs.Post("/run", endpoint(s.run))
 		jobs.Post("/equivalence", endpoint(s.checkEquivalence))

@@ -1,4 +1,4 @@
-// Package gallery reads the embedded examples.
+// Package gallery reads the embedded examples and tours.
 package gallery
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"ptxplay/examples"
 	"ptxplay/internal/document"
+	"ptxplay/internal/workbench"
 )
 
 // Example is a document with a lesson. examples/README.md describes the fields.
@@ -28,9 +29,23 @@ type Example struct {
 
 // Expectation is what a test holds an example to.
 type Expectation struct {
-	Instructions []string `json:"instructions"`
-	Return       string   `json:"return"`
-	Because      string   `json:"because"`
+	Instructions         []string         `json:"instructions"`
+	ComparedInstructions []string         `json:"comparedInstructions"`
+	Status               workbench.Status `json:"status"`
+	Return               string           `json:"return"`
+	// Buffers holds values with spaces between them, by the argument's index.
+	Buffers  map[int]string `json:"buffers"`
+	Stdout   string         `json:"stdout"`
+	Findings []Finding      `json:"findings"`
+	Sectors  []int          `json:"sectors"`
+	Ways     []int          `json:"ways"`
+	Because  string         `json:"because"`
+}
+
+// Finding is a kind of finding, on a line of the source.
+type Finding struct {
+	Kind string `json:"kind"`
+	Line int    `json:"line"`
 }
 
 // Load gives every example, in the order to show them.
@@ -39,6 +54,7 @@ func Load() ([]Example, error) {
 	if err != nil {
 		return nil, err
 	}
+	folders = slices.DeleteFunc(folders, func(folder fs.DirEntry) bool { return folder.Name() == toursFolder })
 	all := make([]Example, len(folders))
 	for i, folder := range folders {
 		if all[i], err = read(folder.Name()); err != nil {
@@ -50,14 +66,8 @@ func Load() ([]Example, error) {
 }
 
 func read(id string) (Example, error) {
-	metadata, err := examples.FS.ReadFile(path.Join(id, "example.json"))
-	if err != nil {
-		return Example{}, err
-	}
 	example := Example{ID: id}
-	decoder := json.NewDecoder(bytes.NewReader(metadata))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&example); err != nil {
+	if err := decode(path.Join(id, "example.json"), &example); err != nil {
 		return Example{}, err
 	}
 	names, err := fs.Glob(examples.FS, path.Join(id, "source.*"))
@@ -71,4 +81,14 @@ func read(id string) (Example, error) {
 	example.Source = string(source)
 	example.Language, _ = document.LanguageOfFile(names[0])
 	return example, example.Validate()
+}
+
+func decode(name string, into any) error {
+	data, err := examples.FS.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
 }

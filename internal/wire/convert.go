@@ -7,7 +7,6 @@ import (
 	"ptxplay/emulate"
 	"ptxplay/internal/document"
 	"ptxplay/internal/gallery"
-	"ptxplay/internal/number"
 	"ptxplay/internal/workbench"
 )
 
@@ -116,42 +115,9 @@ func fromThread(t emulate.Thread) Thread {
 	return Thread{Block: t.Block, Index: t.Index}
 }
 
-// FromSession is a session's present state. paused says that its last move was cut short.
-func FromSession(session *workbench.Session, paused bool) *State {
-	now, b := session.State(), session.Build
-	state := &State{
-		Step: now.Step, Stopped: "step", Thread: fromThread(now.Thread),
-		PTXLine: now.Line, Line: b.SourceLine(now.Line), LastPTXLine: now.LastLine, LastLine: b.SourceLine(now.LastLine),
-		Stack: each(now.Stack, func(f emulate.Frame) Frame {
-			return Frame{Function: f.Function, SourceName: b.SourceName(f.Function), PTXLine: f.Line, Line: b.SourceLine(f.Line)}
-		}),
-		Registers: each(now.Registers, fromRegister),
-	}
-	switch {
-	case now.Result != nil:
-		state.Stopped, state.Result = "end", new(FromOutcome(session.Outcome(now.Result)))
-	case paused:
-		state.Stopped = "paused"
-	case now.Step == 0:
-		state.Stopped = "start"
-	}
-	return state
-}
-
-func fromRegister(r emulate.Register) Register {
-	register := Register{
-		Name: r.Name, Declared: r.Declared, Value: Value{Type: r.Type},
-		Written: r.Written, JustRead: r.JustRead, JustWritten: r.JustWritten,
-	}
-	if r.Written {
-		register.Hex, register.Text = number.Hex(number.Type(r.Type), r.Value), number.Format(number.Type(r.Type), r.Value)
-	}
-	return register
-}
-
 // FromExamples is the list of examples.
 func FromExamples(examples []gallery.Example) []Example {
 	return each(examples, func(e gallery.Example) Example {
-		return Example{ID: e.ID, Title: e.Title, Category: e.Category, Description: e.Description, Document: e.Document}
+		return Example{ID: e.ID, Title: e.Title, Category: e.Category, Description: e.Description, Instructions: e.Expect.Instructions, Document: e.Document}
 	})
 }

@@ -169,9 +169,10 @@ type Link struct {
 
 // Example is one entry of GET /api/v1/examples.
 type Example struct {
-	ID          string            `json:"id"`
-	Title       string            `json:"title"`
-	Category    string            `json:"category"`
-	Description string            `json:"description"`
-	Document    document.Document `json:"document"`
+	ID           string            `json:"id"`
+	Title        string            `json:"title"`
+	Category     string            `json:"category"`
+	Description  string            `json:"description"`
+	Instructions []string          `json:"instructions"`
+	Document     document.Document `json:"document"`
 }

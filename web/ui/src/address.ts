@@ -1,18 +1,39 @@
 // Every URL is made from the base that the server names, so the page also works under a path.
 
+import type { TourPlace } from "./store/tour";
+
 export const base = new URL(document.getElementById("app")?.dataset.base ?? "/", location.origin);
 
 export function linkUrl(id: string): string {
   return new URL(`s/${encodeURIComponent(id)}`, base).href;
 }
 
+export function embedUrl(id: string): string {
+  return new URL(`embed/${encodeURIComponent(id)}`, base).href;
+}
+
+const path = location.pathname.slice(base.pathname.length);
+
+/** Whether this is the compact page that other sites frame. */
+export const isEmbedded = path.startsWith("embed/");
+
 export function linkIdInAddress(): string | undefined {
-  return /^s\/([^/]+)/.exec(location.pathname.slice(base.pathname.length))?.[1];
+  return /^(?:s|embed)\/([^/]+)/.exec(path)?.[1];
+}
+
+export function tourUrl({ id, index }: TourPlace): string {
+  return new URL(`?tour=${encodeURIComponent(id)}${index > 0 ? `&stop=${index + 1}` : ""}`, base).href;
+}
+
+export function tourInAddress(): TourPlace | undefined {
+  const query = new URLSearchParams(location.search);
+  const id = query.get("tour");
+  return id ? { id, index: Number(query.get("stop") ?? 1) - 1 } : undefined;
 }
 
 /** The address names a link only while the page holds exactly that link, so that a reload never drops an edit. */
-export function showInAddress(linkId: string | undefined): void {
-  const url = linkId ? linkUrl(linkId) : base.href;
+export function showInAddress(linkId: string | undefined, tour?: TourPlace): void {
+  const url = linkId ? linkUrl(linkId) : (tour && tourUrl(tour)) || base.href;
   if (location.href !== url) {
     history.replaceState(null, "", url);
   }

@@ -1,10 +1,11 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { base, linkIdInAddress, showInAddress } from "./address";
+import { base, isEmbedded, linkIdInAddress, showInAddress, tourInAddress } from "./address";
 import { type Api, createApi, messageOf } from "./api/http";
 import { connectDebugger } from "./api/socket";
-import { listenForKeys } from "./commands";
 import { App, StartupFailure } from "./components/App";
+import { Embed } from "./components/Embed";
+import { listenForKeys } from "./keys";
 import { createStore, type Store } from "./store";
 import { readDraft, type Snapshot, writeDraft } from "./store/draft";
 import { openFirstDocument } from "./store/startup";
@@ -38,13 +39,23 @@ async function start(root: HTMLElement) {
   const api = createApi(base);
   const [toolchain, examples, { link, error }] = await Promise.all([api.toolchain(), api.examples(), loadLink(api)]);
   const store = createStore({ api, connect: () => connectDebugger(base), toolchain, examples });
+  store.tour.greet(tourInAddress());
+  listenForKeys(store);
+  // A frame neither reads nor replaces the visitor's draft.
+  if (isEmbedded) {
+    if (!link?.linkId) {
+      throw new Error(error);
+    }
+    store.restore(link);
+    render(<Embed store={store} linkId={link.linkId} />, root);
+    return;
+  }
   openFirstDocument(store, readDraft(window), link);
   if (error) {
     store.notices.warn(error, location.href);
   }
   keepDraft(store);
-  effect(() => showInAddress(store.linkId.value));
-  listenForKeys(store);
+  effect(() => showInAddress(store.linkId.value, store.tour.place.value));
   render(<App store={store} />, root);
 }
 

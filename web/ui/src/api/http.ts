@@ -1,4 +1,5 @@
 import type { Instruction } from "./instruction";
+import type { Tour, TourSummary } from "./tour";
 import type { Compiled, Example, PlaygroundDocument, Program, Toolchain } from "./types";
 
 const UNREACHABLE = "The server cannot be reached. Check that it is still running.";
@@ -39,6 +40,8 @@ export function createApi(base: URL) {
   return {
     toolchain: () => request<Toolchain>("toolchain"),
     examples: () => request<Example[]>("examples"),
+    tours: () => request<TourSummary[]>("tours"),
+    tour: (id: string) => request<Tour>(`tours/${encodeURIComponent(id)}`),
     compile: (program: Program, signal: AbortSignal) => post<Compiled>("compile", program, signal),
     saveLink: (document: PlaygroundDocument) => post<{ id: string }>("snippets", document),
     // A name holds only letters, digits, dots and colons, which a path takes as they are.

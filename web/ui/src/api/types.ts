@@ -170,5 +170,6 @@ export interface Example {
   title: string;
   category: string;
   description: string;
+  instructions: string[];
   document: PlaygroundDocument;
 }

@@ -1,18 +1,24 @@
 // The one store. Its parts do not import each other: this file alone says how they are joined.
 
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { type Api, messageOf } from "../api/http";
 import type { DebugConnection } from "../api/socket";
 import type { Example, Patch, PlaygroundDocument, Toolchain } from "../api/types";
+import { followLines, holdsInstruction } from "../model/breakpoints";
 import { resembles } from "../model/text";
-import { createCompiler } from "./compiler";
+import { createBookmark } from "./bookmark";
+import { createBreakpoints } from "./breakpoints";
+import { type Build, createCompiler } from "./compiler";
 import { createDebugger } from "./debugger";
 import type { Snapshot } from "./draft";
-import { createFocus } from "./focus";
+import { createFocus, type Side } from "./focus";
 import { createHistory } from "./history";
 import { createLaunchForm } from "./launch";
 import { createNotices } from "./notices";
+import { createReadings } from "./readings";
+import { createSession } from "./session";
 import { createSource } from "./source";
+import { createTour } from "./tour";
 
 export interface Services {
   api: Api;
@@ -33,13 +39,34 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   const notices = createNotices();
   const source = createSource(toolchain, noteEdit);
   const form = createLaunchForm(notices, noteEdit);
-  const compiler = createCompiler(api, source.program, ({ output }) =>
-    form.setFunctions(output.functions, output.entry),
-  );
+  const breakpoints = createBreakpoints(() => {
+    edits++;
+    linkId.value = undefined;
+  });
+  const compiler = createCompiler(api, source.program, adopt);
   const focus = createFocus(compiler.links);
   const history = createHistory(() => snapshot.value, restore);
 
-  const document = computed<PlaygroundDocument>(() => ({ ...source.program.value, launch: form.launch.value }));
+  const subject = computed(() => ({
+    ptxHash: compiler.build.value?.output.ptxHash ?? "",
+    entry: form.entry.value?.sourceName,
+    launch: form.launch.value,
+  }));
+  const bookmark = createBookmark(subject, toolchain.scheduler, notices);
+
+  /** A run at its start needs no moment, unless its hash has to vouch for breakpoints in the PTX. */
+  const moment = computed(() => {
+    const place = bookmark.moment.value;
+    const needed = place?.step || place?.thread?.block || place?.thread?.index || breakpoints.all.value.ptx;
+    const outrun = compiler.build.value && (compiler.pending.value || place?.ptxHash !== subject.value.ptxHash);
+    return needed && !outrun ? place : undefined;
+  });
+  const document = computed<PlaygroundDocument>(() => ({
+    ...source.program.value,
+    launch: form.launch.value,
+    ...(moment.value && { moment: moment.value }),
+    ...(Object.keys(breakpoints.all.value).length > 0 && { breakpoints: breakpoints.all.value }),
+  }));
   const snapshot = computed<Snapshot>(() => ({
     document: document.value,
     exampleId: exampleId.value,
@@ -52,7 +79,28 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     const ready = build && !compiler.failed.value && form.entry.value && form.valid.value;
     return ready ? { ...build.program, launch: form.launch.value } : null;
   });
-  const debug = createDebugger(connect, runnable);
+  const session = createSession(connect, runnable, bookmark.openingPlace);
+  const canRun = computed(() => runnable.value !== null);
+  const debug = createDebugger(session, canRun, breakpoints.all, notices);
+  const ptxLines = computed(() => compiler.build.value?.output.ptx.split("\n") ?? []);
+
+  effect(() => breakpoints.follow("source", source.text.value));
+  effect(() => {
+    if (debug.state.value) {
+      bookmark.note(debug.state.value);
+    }
+  });
+
+  const tour = createTour(api, {
+    examples,
+    exampleId,
+    runnable,
+    restore,
+    open: history.open,
+    state: debug.state,
+    seek: debug.seek,
+    warn: notices.warn,
+  });
 
   /** The example that is open. Its note stays through small edits, which notes often invite. */
   const example = computed(() => {
@@ -66,16 +114,34 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     notices.outdate();
   }
 
+  function adopt({ output }: Build) {
+    if (bookmark.check(output.ptxHash) === "ptx" || source.isPtx.value) {
+      breakpoints.clear("ptx");
+    }
+    breakpoints.follow("ptx", output.ptx);
+    form.setFunctions(output.functions, output.entry);
+  }
+
+  /** Whether a run can stop on a line. */
+  function hasCode(side: Side, line: number): boolean {
+    return side === "ptx" || source.isPtx.value
+      ? holdsInstruction(ptxLines.value[line - 1] ?? "")
+      : compiler.links.value.some(({ sourceLine }) => sourceLine === line);
+  }
+
   function restore(restored: Snapshot) {
     batch(() => {
       edits++;
       notices.outdate();
       source.load(restored.document);
       form.load(restored.document.launch);
+      bookmark.load(restored.document.moment);
+      breakpoints.load(restored.document.breakpoints, restored.document.source);
+      focus.cursor.value = null;
       // An unchanged program is not compiled again, so its build must stay.
       const build = compiler.build.value;
       if (build?.program === source.program.value) {
-        form.setFunctions(build.output.functions, build.output.entry);
+        adopt(build);
       } else if (compiler.pending.value) {
         compiler.reset();
       }
@@ -107,7 +173,9 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   /** Makes a diagnostic's fix. A new text opens as a document of its own, so that Undo brings the old one back. */
   function applyFix(patch: Patch) {
     if (patch.source !== undefined) {
-      history.open({ document: { ...document.value, ...(patch.language && { opt: undefined }), ...patch } });
+      const followed = { source: followLines(breakpoints.lines.source.value, source.text.value, patch.source) };
+      const kept = { ...document.value, moment: undefined, breakpoints: followed };
+      history.open({ document: { ...kept, ...(patch.language && { opt: undefined }), ...patch } });
       return;
     }
     batch(() => {
@@ -123,7 +191,8 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   function editPtx() {
     const build = compiler.build.value;
     if (build) {
-      history.open({ document: { language: "ptx", source: build.output.ptx, launch: form.launch.value } });
+      const kept = { launch: form.launch.value, breakpoints: { source: breakpoints.lines.ptx.value } };
+      history.open({ document: { language: "ptx", source: build.output.ptx, ...kept } });
     }
   }
 
@@ -154,8 +223,14 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     form,
     compiler,
     debug,
+    breakpoints,
+    readings: createReadings(),
+    keysShown: signal(false),
+    ptxLines,
+    hasCode,
     focus,
     history,
+    tour,
     generation,
     linkId,
     snapshot,

@@ -55,7 +55,7 @@ test(
 
 test("the keyboard alone opens an example, leaves the editor and steps", async (playground, { page }) => {
   const focusedLabel = () => page.evaluate(() => document.activeElement.ariaLabel);
-  for (const key of ["Tab", "Enter", "Tab", "Tab", "Enter"]) {
+  for (const key of ["Tab", "Enter", "r", "o", "t", "Enter"]) {
     await playground.press(key);
   }
   assert.equal(await focusedLabel(), "Examples");

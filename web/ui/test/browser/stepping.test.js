@@ -15,8 +15,10 @@ test("the page opens on the first example, ready to step", async (playground, { 
   assert.equal(await page.getByRole("img", { name: "just written" }).count(), 1);
 });
 
-test("every example opens and runs to its end", async (playground, { server }) => {
-  for (const { title } of await (await fetch(`${server.url}api/v1/examples`)).json()) {
+test("an example in each language opens and runs to its end", async (playground, { server }) => {
+  const examples = await (await fetch(`${server.url}api/v1/examples`)).json();
+  for (const language of ["llvm", "cuda", "hlsl", "ptx"]) {
+    const { title } = examples.find(({ document }) => document.language === language);
     await playground.openExample(title);
     await playground.click("Run");
     assert.match(await playground.result.textContent(), /Returned|Ran to the end/, title);

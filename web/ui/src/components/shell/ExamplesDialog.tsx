@@ -1,49 +1,119 @@
-import type { Example } from "../../api/types";
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { searchExamples } from "../../model/search";
+import { plural } from "../../model/text";
 import { useStore } from "../context";
 import { Dialog } from "../controls/Dialog";
-import { Prose } from "../controls/Prose";
+import { cardToward } from "../lessons/arrows";
+import { ExampleCard, TourCard } from "../lessons/Cards";
 
 export function ExamplesDialog({ onClose }: { onClose(): void }) {
-  const { examples } = useStore();
-  const categories = [...new Set(examples.map(({ category }) => category))];
   return (
     <Dialog title="Examples" size="wide" onClose={onClose}>
-      {(close) =>
-        categories.map((category) => (
-          <section key={category} class="example-group">
-            <h3>{category}</h3>
-            <div class="example-cards">
-              {examples
-                .filter((example) => example.category === category)
-                .map((example) => (
-                  <ExampleCard key={example.id} example={example} onOpened={close} />
-                ))}
-            </div>
-          </section>
-        ))
-      }
+      {(close) => <Gallery close={close} />}
     </Dialog>
   );
 }
 
-function ExampleCard({ example, onOpened }: { example: Example; onOpened(): void }) {
-  const store = useStore();
-  const { language, target } = example.document;
-  const languageName = store.toolchain.languages.find(({ id }) => id === language)?.name;
-  const tags = [languageName, target?.sm, !store.isAvailable(language) && "needs LLVM"];
+function Gallery({ close }: { close(): void }) {
+  const { examples, tour } = useStore();
+  const query = useSignal("");
+  const category = useSignal("");
+  const search = useRef<HTMLInputElement>(null);
+  const results = useRef<HTMLDivElement>(null);
+  useEffect(() => results.current?.scrollTo(0, 0), [query.value, category.value]);
 
-  function open() {
-    store.openExample(example);
-    onOpened();
+  const categories = [...new Set(examples.map((example) => example.category))];
+  const found = searchExamples(examples, query.value);
+  const within = (name: string) => found.filter((example) => !name || example.category === name);
+  const shown = within(category.value);
+  const searching = query.value.trim() !== "";
+  const cardsOf = (name: string) =>
+    within(name).map((example) => <ExampleCard key={example.id} example={example} onOpened={close} />);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const cards = [...(results.current?.querySelectorAll<HTMLElement>(".example-card") ?? [])];
+    const from = event.target as HTMLElement;
+    if (from === search.current && event.key === "Enter" && searching) {
+      event.preventDefault();
+      cards[0]?.click();
+      return;
+    }
+    const entering = from === search.current && event.key === "ArrowDown";
+    const next = entering ? cards[0] : cardToward(event.key, from, cards, search.current ?? from);
+    if (next) {
+      event.preventDefault();
+      next.focus();
+    }
   }
 
   return (
-    <button type="button" class="example-card" aria-current={store.example.value === example} onClick={open}>
-      <span class="example-title">{example.title}</span>
-      <span class="example-tags">{tags.filter(Boolean).join(" · ")}</span>
-      <span class="example-description">
-        <Prose text={example.description} />
-      </span>
-    </button>
+    <search class="gallery" onKeyDown={onKeyDown}>
+      <div class="gallery-search">
+        <input
+          ref={search}
+          class="text-input"
+          aria-label="Search the examples"
+          placeholder="Search: a topic, an instruction or an intrinsic"
+          // On a touch screen, the keyboard would cover the list.
+          autofocus={!matchMedia("(pointer: coarse)").matches}
+          autocapitalize="off"
+          spellcheck={false}
+          value={query}
+          onInput={(event) => {
+            query.value = event.currentTarget.value;
+          }}
+        />
+        <span role="status">{plural(shown.length, "example")}</span>
+      </div>
+      <div class="gallery-categories" role="radiogroup" aria-label="Category">
+        {["", ...categories].map((name) => (
+          <label key={name}>
+            <input
+              type="radio"
+              name="category"
+              checked={category.value === name}
+              onChange={() => {
+                category.value = name;
+              }}
+            />
+            {name || "All"} <span class="muted">{within(name).length}</span>
+          </label>
+        ))}
+      </div>
+      <div ref={results} class="gallery-results">
+        {!searching && !category.value && tour.all.value.length > 0 && (
+          <Group title="Guided tours">
+            {tour.all.value.map((summary) => (
+              <TourCard key={summary.id} summary={summary} onOpened={close} />
+            ))}
+          </Group>
+        )}
+        {searching && <div class="example-cards">{cardsOf(category.value)}</div>}
+        {!searching &&
+          (category.value ? [category.value] : categories).map((name) => (
+            <Group key={name} title={name}>
+              {cardsOf(name)}
+            </Group>
+          ))}
+        {shown.length === 0 && (
+          <p class="gallery-empty">
+            {found.length > 0
+              ? `Nothing in ${category.value} matches. Choose All to see ${plural(found.length, "example")} from elsewhere.`
+              : "No example matches. Try fewer words, or an instruction such as shfl or cvt."}
+          </p>
+        )}
+      </div>
+    </search>
+  );
+}
+
+function Group({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="example-group">
+      <h3>{title}</h3>
+      <div class="example-cards">{children}</div>
+    </section>
   );
 }

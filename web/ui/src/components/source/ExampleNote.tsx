@@ -1,8 +1,22 @@
 import { useStore } from "../context";
 import { Prose } from "../controls/Prose";
+import { TourPanel } from "../lessons/TourPanel";
 
+/** The lesson under the source: a tour's prompt, or else what the example says of itself. */
 export function ExampleNote() {
-  const example = useStore().example.value;
+  const store = useStore();
+  const example = store.example.value;
+  const { current, stop, loading } = store.tour;
+  if (loading.value) {
+    return (
+      <p class="example-note muted" role="status">
+        Preparing the tour…
+      </p>
+    );
+  }
+  if (current.value && stop.value) {
+    return <TourPanel tour={current.value} stop={stop.value} />;
+  }
   if (!example) {
     return null;
   }

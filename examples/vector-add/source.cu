@@ -1,0 +1,7 @@
+// Each thread adds one pair of elements.
+extern "C" __global__ void add(const float *a,
+    const float *b, float *sum, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    sum[i] = a[i] + b[i];
+}

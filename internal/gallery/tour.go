@@ -1,0 +1,78 @@
+package gallery
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"ptxplay/examples"
+)
+
+const toursFolder = "tours"
+
+// Tour leads through examples. examples/README.md describes the fields.
+type Tour struct {
+	ID          string `json:"-"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	Order       int    `json:"order"`
+	Stops       []Stop `json:"stops"`
+}
+
+// Stop is a prompt, tied to a place in an example's run.
+type Stop struct {
+	Example string `json:"example"`
+	// After is a pattern for the name of an instruction that Thread, of block 0, has just run for the Occurrence-th time.
+	// Empty means the start of the run.
+	After      string `json:"after"`
+	Occurrence int    `json:"occurrence"`
+	Thread     int    `json:"thread"`
+	Title      string `json:"title"`
+	Prompt     string `json:"prompt"`
+	// Read and Wrote are values that a test must find in the instruction's registers.
+	Read  []string `json:"read"`
+	Wrote []string `json:"wrote"`
+}
+
+// LoadTours gives every tour, in the order to show them.
+func LoadTours(all []Example) ([]Tour, error) {
+	files, err := examples.FS.ReadDir(toursFolder)
+	if err != nil {
+		return nil, err
+	}
+	tours := make([]Tour, len(files))
+	for i, file := range files {
+		if tours[i], err = readTour(file.Name(), all); err != nil {
+			return nil, fmt.Errorf("tour %s: %w", file.Name(), err)
+		}
+	}
+	slices.SortStableFunc(tours, func(a, b Tour) int { return cmp.Compare(a.Order, b.Order) })
+	return tours, nil
+}
+
+func readTour(name string, all []Example) (Tour, error) {
+	tour := Tour{ID: strings.TrimSuffix(name, ".json")}
+	if err := decode(path.Join(toursFolder, name), &tour); err != nil {
+		return Tour{}, err
+	}
+	if len(tour.Stops) == 0 {
+		return Tour{}, errors.New("it has no stops")
+	}
+	for i, stop := range tour.Stops {
+		if _, err := stop.example(all); err != nil {
+			return Tour{}, fmt.Errorf("stop %d: %w", i+1, err)
+		}
+	}
+	return tour, nil
+}
+
+func (s Stop) example(all []Example) (Example, error) {
+	at := slices.IndexFunc(all, func(e Example) bool { return e.ID == s.Example })
+	if at < 0 {
+		return Example{}, fmt.Errorf("there is no example %q", s.Example)
+	}
+	return all[at], nil
+}
