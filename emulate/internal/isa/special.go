@@ -119,6 +119,7 @@ func (in *instruction) special(operand *ptx.Operand, t number.Type, rules lower.
 		value = func(c *machine.Context, lane int) uint64 { return uint64(register.axes(c, lane)[axis]) }
 	}
 	mask := t.Mask()
+	in.Op.ReadsSpecial = true
 	in.Computed(t, func(c *machine.Context, lane int) uint64 { return value(c, lane) & mask })
 	return true
 }

@@ -31,7 +31,7 @@ func (m *Machine) LanesAreIndependent() bool {
 func (op *Op) isPrivate(hasGlobals bool) bool {
 	words := strings.Split(op.Name, ".")
 	switch {
-	case op.Fills != nil, op.Flow == Meet, op.Flow == Exit:
+	case op.ReadsSpecial, op.Flow == Meet, op.Flow == Exit:
 		return false
 	case words[0] == "st" && hasGlobals:
 		return slices.Contains(words, "param") || slices.Contains(words, "local")

@@ -145,6 +145,8 @@ type Origin struct {
 	Name          string
 	Reads, Writes []Use
 	Carry         Carry
+	// ReadsSpecial is set where a source is a special register, such as %tid.
+	ReadsSpecial bool
 	// Detail is for whoever explains the instruction.
 	Detail any
 }
