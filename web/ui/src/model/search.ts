@@ -24,7 +24,7 @@ function details({ category, description, document }: Example): string[] {
 function mentions(text: string, word: string): boolean {
   const [whole, part] = [text.toLowerCase(), word.toLowerCase().replace(/^@/, "")];
   for (let at = whole.indexOf(part); at >= 0 && part; at = whole.indexOf(part, at + 1)) {
-    if (!/^[a-z\d]{2}/.test(whole.charAt(at - 1) + part)) {
+    if (!/^[a-z\d]{2}/.test((whole[at - 1] ?? " ") + part)) {
       return true;
     }
   }

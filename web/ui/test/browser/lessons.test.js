@@ -36,8 +36,7 @@ test("a tour opens from its address, follows the steps and keeps the draft", asy
   assert.equal(await title(), "An instruction says it all");
   assert.match(await page.locator(".debugger-pane").textContent(), /0x3f800001/);
   await playground.fill("Value of b", "2");
-  assert.match(await tour.textContent(), /before your changes/);
-  await playground.click("Return there");
+  await playground.click("Restore the example");
   await title();
   assert.equal(await playground.control("Value of b").inputValue(), "1e-30");
 

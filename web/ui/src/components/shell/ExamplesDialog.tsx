@@ -55,7 +55,7 @@ function Gallery({ close }: { close(): void }) {
           ref={search}
           class="text-input"
           aria-label="Search the examples"
-          placeholder="Search: a topic, an instruction or an intrinsic"
+          placeholder="Topic, instruction or intrinsic"
           // On a touch screen, the keyboard would cover the list.
           autofocus={!matchMedia("(pointer: coarse)").matches}
           autocapitalize="off"
