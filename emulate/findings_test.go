@@ -59,7 +59,7 @@ func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
 		},
 		{
 			64, "st.shared.u32 [tile], u;",
-			"race 5 ×63: thread 32 writes 4 bytes at shared address 0x400, which thread 3 writes on PTX line 5, and nothing such as __syncthreads (bar.sync) orders the two",
+			"race 5 ×63: thread 1 writes 4 bytes at shared address 0x400, which thread 0 writes on PTX line 5, and nothing such as __syncthreads (bar.sync) orders the two",
 		},
 		{1, "and.b32 r, r1, 1;\nst.u32 [d], r;", "uninitialized 5 ×1: thread 0 reads r1 before anything has written it; the value is stored to global memory on PTX line 6"},
 		{
@@ -70,6 +70,10 @@ func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
 		{
 			32, "and.b32 r, u, 16; mov.u32 r1, tile; mad.lo.u32 r, r, 2, r1;\nwmma.load.c.sync.aligned.row.m16n16k16.shared.f16 {r1, r2, r3, r4}, [r];",
 			"sync 6 ×1: thread 16 runs wmma.load.c.sync.aligned.row.m16n16k16.shared.f16 with another address or stride than lane 0; the whole warp must give the same",
+		},
+		{
+			64, "setp.lt.u32 p, u, 40;\n@p bar.sync 0;\nst.u32 [d], 1;",
+			"sync 6 ×24: thread 40 goes on to PTX line 7 without passing this bar.sync, which every thread of the block must reach or none",
 		},
 		{1, "mbarrier.arrive.shared.b64 _, [tile];", "trap 5 ×1: thread 0 uses the mbarrier at shared address 0x400, which mbarrier.init has not set up"},
 	} {

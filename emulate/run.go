@@ -14,6 +14,8 @@ type Options struct {
 	// Checks looks for races, reads of undefined values and misuse of .sync, at some cost in speed.
 	Checks bool
 	Limits Limits
+	// SourceLines gives, for each line of PTX, the source line that it came from or 0. Findings are merged, and StepLine goes, by those.
+	SourceLines []int
 }
 
 // Limits bound a run. A field left at zero has its default. Time is bounded by the context.
@@ -87,7 +89,7 @@ func (p *Program) start(request Launch, options Options, track bool) (*machine.M
 	}
 	m := machine.New(p.lowered, prepared, track)
 	if options.Checks {
-		m.Observer = check.New()
+		m.Observer = check.New(options.SourceLines)
 	}
 	return m, nil
 }

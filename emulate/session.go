@@ -3,10 +3,10 @@ package emulate
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
+	"ptxplay/internal/view"
 )
 
 // SchedulerVersion changes whenever a launch would take its steps in another order, so that a step number would name another moment.
@@ -17,10 +17,41 @@ const checkpointBytes = 32 << 20
 
 // Session is a run under a debugger. A step number and a thread name a moment in it. It is not safe for concurrent use.
 type Session struct {
-	timeline *timeline.Timeline
-	view     *machine.Machine
-	thread   machine.Thread
+	// Breakpoints are the PTX lines before which Continue and Reverse stop.
+	Breakpoints []int
+
+	sourceLines []int
+	timeline    *timeline.Timeline
+	view        *machine.Machine
+	thread      machine.Thread
+	stopped     Stop
+	// absent is the selected thread's block while the view does not hold it: as it will start, or as it finished.
+	absent struct {
+		*machine.Block
+		finished bool
+	}
+	// behind trails the view, and replays the steps that are explained.
+	behind    *machine.Machine
+	explained struct {
+		step   int64
+		thread machine.Thread
+		*view.Explanation
+	}
 }
+
+// Stop is why a session is where it is.
+type Stop string
+
+// The reasons.
+const (
+	AtStep       Stop = "step"
+	AtBreakpoint Stop = "breakpoint"
+	// AtFinding is before the instruction that a finding is about.
+	AtFinding Stop = "finding"
+	// AtWriter is just after the instruction that was asked for, and Unwritten means that there is none.
+	AtWriter  Stop = "writer"
+	Unwritten Stop = "unwritten"
+)
 
 // Debug starts a session at step zero, with thread zero selected. An error means that the launch does not fit.
 func (p *Program) Debug(request Launch, options Options) (*Session, error) {
@@ -28,67 +59,77 @@ func (p *Program) Debug(request Launch, options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{timeline: timeline.New(scout, checkpointBytes)}
+	scout.Counts = make([]machine.Count, len(p.lowered.Ops))
+	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, sourceLines: options.SourceLines}
 	s.view = s.timeline.Before(0).Restore()
 	return s, nil
 }
 
-// Motion is a way to move through a run.
-type Motion int
+// OnProgress sets a function that hears, every few thousand steps of a long move, which step has been reached.
+func (s *Session) OnProgress(report func(step int64)) { s.timeline.Progress = report }
 
-// The motions.
-const (
-	// StepInto runs one instruction of the selected thread, and whatever other threads must do first.
-	StepInto Motion = iota
-	// Continue runs to the end.
-	Continue
-)
+// Explore runs ahead to a step without moving, which tells how long a short run is and what the checks find in it.
+func (s *Session) Explore(ctx context.Context, step int64) error {
+	return s.timeline.Explore(ctx, step)
+}
 
 // Seek goes to a step, or to the end if the run is shorter. If the context ends first, the session is at an earlier step.
+// A run that stops early selects the thread that stopped it.
 func (s *Session) Seek(ctx context.Context, step int64) (err error) {
 	s.view, err = s.timeline.At(ctx, s.view, max(step, 0))
+	s.arrive(AtStep)
 	return err
 }
 
-// Move makes a motion. If the context ends first, the session is part of the way there.
-func (s *Session) Move(ctx context.Context, motion Motion) error {
-	switch motion {
-	case StepInto:
-		start := s.view.Step
-		return s.advance(ctx, func() bool {
-			w := s.warp()
-			if w == nil || w.Last[s.thread.Lane()].Step <= start {
-				return false
-			}
-			group := w.GroupOf(s.thread.Lane())
-			return group == nil || group.Wait == machine.Ready
-		})
-	case Continue:
-		return s.Seek(ctx, math.MaxInt64)
-	default:
-		return fmt.Errorf("there is no motion %d", motion)
+func (s *Session) arrive(why Stop) {
+	if s.stopped = why; s.view.Stopped != nil {
+		s.thread = s.view.Stopped.Thread
 	}
 }
 
-// advance takes steps until a condition holds or the run ends.
-func (s *Session) advance(ctx context.Context, arrived func() bool) error {
-	for !s.view.Ended {
-		if s.view.Step%timeline.Chunk == 0 {
-			if err := s.timeline.Explore(ctx, s.view.Step); err != nil {
-				return err
-			}
-		}
-		if s.view.Run(s.view.Step + 1); arrived() {
-			break
-		}
+// Select chooses the thread that State describes and that steps follow.
+func (s *Session) Select(thread Thread) error {
+	if blocks, threads := s.view.Grid.Count(), s.view.Block.Count(); thread.Block < 0 || thread.Block >= blocks || thread.Index < 0 || thread.Index >= threads {
+		return fmt.Errorf("there is no thread %d in block %d; the launch has %d block(s) of %d thread(s)", thread.Index, thread.Block, blocks, threads)
 	}
-	return s.timeline.Explore(ctx, s.view.Step)
-}
-
-// warp is the selected thread's warp, if its block is at hand.
-func (s *Session) warp() *machine.Warp {
-	if block := s.view.FindBlock(s.thread.Block); block != nil {
-		return block.Warps[s.thread.Warp()]
-	}
+	s.thread = machine.Thread(thread)
 	return nil
+}
+
+// block is the selected thread's. It is nil only for a launch that could not start.
+func (s *Session) block() *machine.Block {
+	index := s.thread.Block
+	if block := s.view.FindBlock(index); block != nil || !s.view.Started(0) {
+		return block
+	}
+	if finished := s.view.Started(index); s.absent.Block == nil || s.absent.Index != index || s.absent.finished != finished {
+		if s.absent.finished = finished; finished {
+			s.absent.Block = s.timeline.FinishedBlock(index)
+		} else {
+			s.absent.Block = s.view.NewBlock(index)
+		}
+	}
+	return s.absent.Block
+}
+
+// place is the selected thread's warp, and its group unless it has exited.
+func (s *Session) place() (*machine.Warp, *machine.Group) {
+	block := s.block()
+	if block == nil {
+		return nil, nil
+	}
+	w := block.Warps[s.thread.Warp()]
+	return w, w.GroupOf(s.thread.Lane())
+}
+
+// frame is the selected thread's innermost call or, once it has exited, its entry's.
+func (s *Session) frame() *machine.Frame {
+	w, group := s.place()
+	if group != nil {
+		return group.Frame
+	}
+	if w == nil {
+		return nil
+	}
+	return w.Root
 }

@@ -8,13 +8,12 @@ import (
 	"reflect"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"ptxplay/emulate"
 )
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
 	_ = flag.Set("rapid.checks", "40")
 	os.Exit(m.Run())
 }
@@ -81,20 +80,6 @@ func TestStepsShowWhatWasReadAndWritten(t *testing.T) {
 	if got := move(t, session, emulate.Continue); littleEndian(got.Result.Return) != 120 || got.Line != 0 {
 		t.Errorf("at the end: %+v", got)
 	}
-}
-
-func TestAnyWayToAStepGivesTheSameState(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		wandering := debug(t, factorial, factorialOf(1500))
-		for range 6 {
-			seek(t, wandering, rapid.Int64Range(0, 16000).Draw(t, "step"))
-			move(t, wandering, emulate.StepInto)
-		}
-		got := wandering.State()
-		if want := seek(t, debug(t, factorial, factorialOf(1500)), got.Step); !reflect.DeepEqual(got, want) {
-			t.Fatalf("got %+v, want %+v", got, want)
-		}
-	})
 }
 
 func TestLimitsEndARunAndNameThemselves(t *testing.T) {

@@ -31,6 +31,7 @@ func TestFormsThatFollowTheSpecification(t *testing.T) {
 		"mov.b16 h, 0x8000; cvt.rn.bf16x2.ue8m0x2 r, h;":              0x40000040,
 		"cvt.rn.satfinite.tf32.f32 r, " + inf + ";":                   0x7f7fe000,
 		"mov.u32 r1, 5; add.u32 r, r1+2, 1;":                          8,
+		"mov.b128 o, -1; mov.b128 {d1, d2}, o; sub.u64 d, d2, d1;":    1,
 		"min.f32 r, 3.0, -1.0, 2.0;":                                  0xbf800000,
 		"min.abs.f32 r, 3.0, -4.0, -2.0;":                             0x40000000,
 		"max.f32 r, " + nan + ", 1.0, " + nan + ";":                   0x3f800000,

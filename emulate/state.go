@@ -11,15 +11,27 @@ import (
 
 // State is a moment of a session, as the selected thread sees it.
 type State struct {
-	Step   int64
-	Thread Thread
+	Step    int64
+	Stopped Stop
+	Thread  Thread
+	// Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
+	Explored    int64
+	Complete    bool
+	Grid, Block [3]int
 	// Line is the thread's next instruction, or 0 once it has exited. LastLine is the one before.
 	Line, LastLine int
 	// Stack starts with the innermost call.
 	Stack     []Frame
 	Registers []Register
-	// Result is set at the end of the run.
+	Specials  []Named
+	Warp      Warp
+	Regions   []Region
+	// Findings are what the checks found up to Explored, and Stdout what was printed up to Step.
+	Findings []Finding
+	Stdout   string
+	// Result and Counts are set at the end of the run.
 	Result *Result
+	Counts []Count
 }
 
 // Frame is a call in progress.
@@ -40,31 +52,34 @@ type Register struct {
 
 // State describes the present moment.
 func (s *Session) State() State {
-	state := State{Step: s.view.Step, Thread: Thread(s.thread)}
-	if s.view.Ended {
-		state.Result = resultOf(s.timeline.Scout)
+	scout := s.timeline.Scout
+	state := State{
+		Step: s.view.Step, Stopped: s.stopped, Thread: Thread(s.thread), Explored: scout.Step, Complete: scout.Ended,
+		Grid: s.view.Grid, Block: s.view.Block, Findings: checked(scout), Stdout: string(s.view.Stdout),
 	}
-	w, lane := s.warp(), s.thread.Lane()
+	if s.view.Ended {
+		state.Result, state.Counts = resultOf(scout), counts(scout)
+	}
+	w, group := s.place()
 	if w == nil {
 		return state
 	}
-	frame := w.Root
-	if group := w.GroupOf(lane); group != nil {
-		frame, state.Line = group.Frame, group.Op().Line
-		for call, pc := frame, group.PC; call != nil; call, pc = call.Caller, call.CallPC {
+	if group != nil {
+		state.Line = group.Op().Line
+		for call, pc := group.Frame, group.PC; call != nil; call, pc = call.Caller, call.CallPC {
 			state.Stack = append(state.Stack, Frame{call.Function.Name, call.Function.Ops[pc].Line})
 		}
 	}
-	last := s.view.Program.Ops[w.Last[lane].Op]
-	if last != nil {
+	if last := s.view.Program.Ops[w.Last[s.thread.Lane()].Op]; last != nil {
 		state.LastLine = last.Line
 	}
-	state.Registers = registers(s.view.Program, frame, lane, w.Last[lane])
+	state.Registers, state.Specials, state.Warp, state.Regions = s.registers(w), s.specials(w), warpOf(w), s.regions()
 	return state
 }
 
-func registers(program *machine.Program, frame *machine.Frame, lane int, last machine.Visit) []Register {
-	function := frame.Function
+func (s *Session) registers(w *machine.Warp) []Register {
+	program, frame, lane := s.view.Program, s.frame(), s.thread.Lane()
+	function, last := frame.Function, w.Last[lane]
 	all := make([]Register, len(function.Slots))
 	readAs := readerTypes(function)
 	for slot, info := range function.Slots {
@@ -83,14 +98,27 @@ func registers(program *machine.Program, frame *machine.Frame, lane int, last ma
 	}
 	// After a call, a return or an exit from a callee, the last instruction's slots are another frame's.
 	if op := program.Ops[last.Op]; op != nil && (last.Skipped || op.Flow != machine.Call && op.Flow != machine.Return && op.Flow != machine.Exit) {
-		markUses(all, op, last.Skipped)
+		markUses(all, op, last.Skipped, s.finished(w, lane))
 	}
-	named := slices.DeleteFunc(all, func(r Register) bool { return r.Name == "" })
-	slices.SortStableFunc(named, func(a, b Register) int { return compareNames(a.Name, b.Name) })
+	var named []Register
+	for _, slot := range namedSlots(function) {
+		named = append(named, all[slot])
+	}
 	return named
 }
 
-func markUses(bySlot []Register, op *machine.Op, skipped bool) {
+// namedSlots lists a function's registers in the order that they are shown.
+func namedSlots(function *machine.Function) (slots []machine.Slot) {
+	for slot := range function.Slots {
+		if function.Slots[slot].Name != "" {
+			slots = append(slots, machine.Slot(slot))
+		}
+	}
+	slices.SortStableFunc(slots, func(a, b machine.Slot) int { return compareNames(function.Slots[a].Name, function.Slots[b].Name) })
+	return slots
+}
+
+func markUses(bySlot []Register, op *machine.Op, skipped, finished bool) {
 	if op.Guard != machine.NoSlot {
 		bySlot[op.Guard].JustRead = true
 	}
@@ -101,7 +129,7 @@ func markUses(bySlot []Register, op *machine.Op, skipped bool) {
 		bySlot[use.Register].JustRead = true
 	}
 	for _, use := range op.Writes {
-		bySlot[use.Slot].JustWritten = bySlot[use.Slot].Written
+		bySlot[use.Slot].JustWritten = finished
 	}
 }
 

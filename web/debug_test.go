@@ -61,8 +61,10 @@ func (s socket) ask(requests ...wire.Request) []wire.Reply {
 	}
 	replies := make([]wire.Reply, len(requests))
 	for i := range replies {
-		if err := wsjson.Read(s.t.Context(), s.conn, &replies[i]); err != nil || replies[i].ID != int64(i+1) {
-			s.t.Fatalf("reply %d is %+v, %v", i+1, replies[i], err)
+		for replies[i].Type == "" || replies[i].Type == wire.ReplyProgress {
+			if err := wsjson.Read(s.t.Context(), s.conn, &replies[i]); err != nil || replies[i].ID != int64(i+1) {
+				s.t.Fatalf("reply %d is %+v, %v", i+1, replies[i], err)
+			}
 		}
 	}
 	return replies

@@ -4,30 +4,46 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"time"
 
 	"ptxplay/emulate"
 	"ptxplay/internal/wire"
 	"ptxplay/internal/workbench"
 )
 
-// motions are the ways to move, by their names on the wire. A long one gives way to any later request;
-// the others always finish, so that no key press is lost.
+const (
+	// lookahead is how far a new session runs at once, so that most runs have their length and findings from the start.
+	lookahead        = 1 << 15
+	progressInterval = 100 * time.Millisecond
+	maxLaneRows      = 512
+	maxMemoryRead    = 1 << 20
+	maxBreakpoints   = 1000
+)
+
+// motions are the ways to move, by their names on the wire. A long one gives way to any later move;
+// the others finish unless they are paused, so that no key press is lost.
 var motions = map[string]struct {
 	motion emulate.Motion
 	long   bool
 }{
-	"step":     {emulate.StepInto, false},
-	"continue": {emulate.Continue, true},
+	"step": {emulate.StepInto, false}, "back": {emulate.StepBack, false}, "over": {emulate.StepOver, false}, "line": {emulate.StepLine, false},
+	"out": {emulate.StepOut, false}, "continue": {emulate.Continue, true}, "reverse": {emulate.Reverse, true},
 }
 
 func mayRunLong(request wire.Request) bool {
 	return request.Type == wire.RequestMove && motions[request.Motion].long || request.Type == wire.RequestSeek && request.Step > 0
 }
 
+func onlyLooks(request wire.Request) bool {
+	return request.Type == wire.RequestLanes || request.Type == wire.RequestMemory
+}
+
 // debugger is one connection's debug session, if it has one.
 type debugger struct {
 	bench   *workbench.Workbench
 	session *workbench.Session
+	// notify sends a message ahead of a request's answer.
+	notify func(wire.Reply)
 }
 
 func (d *debugger) answer(request queued) (reply wire.Reply) {
@@ -43,35 +59,33 @@ func (d *debugger) answer(request queued) (reply wire.Reply) {
 		// Were the old session to outlive a failed start, moves would show the wrong program's state.
 		d.session = nil
 	}
-	if request.malformed != nil {
+	switch {
+	case request.malformed != nil:
 		return errorReply(request.malformed)
-	}
-	if request.Step < 0 {
+	case request.Step < 0:
 		return refusal("the step is negative; steps count from 0")
+	case request.Type == wire.RequestStart:
+		return d.start(request)
 	}
-	switch request.Type {
-	case wire.RequestStart:
-		return d.start(request.ctx, request.Request)
-	case wire.RequestMove:
-		known, ok := motions[request.Motion]
-		if !ok {
-			return refusal("unknown motion %.40q; use step or continue", request.Motion)
-		}
-		return d.advance(request.ctx, func(ctx context.Context) error { return d.session.Move(ctx, known.motion) })
-	case wire.RequestSeek:
-		return d.seek(request.ctx, request.Step)
-	case wire.RequestPause:
-		return d.advance(request.ctx, func(context.Context) error { return context.Canceled })
+	handle := map[string]func(queued) wire.Reply{
+		wire.RequestMove: d.move, wire.RequestSeek: d.seek, wire.RequestSelect: d.choose, wire.RequestWriter: d.seekWriter,
+		wire.RequestPause: d.pause, wire.RequestLanes: d.lanes, wire.RequestMemory: d.memory,
+	}[request.Type]
+	switch {
+	case handle == nil:
+		return refusal("unknown request type %.40q; use start, move, seek, select, writer, pause, lanes or memory", request.Type)
+	case d.session == nil:
+		return refusal("there is no session; send start first")
 	default:
-		return refusal("unknown request type %.40q; use start, move, seek or pause", request.Type)
+		return handle(request)
 	}
 }
 
-func (d *debugger) start(ctx context.Context, request wire.Request) wire.Reply {
+func (d *debugger) start(request queued) wire.Reply {
 	if request.Document == nil {
 		return refusal("start needs a document")
 	}
-	build, err := d.bench.Build(ctx, *request.Document)
+	build, err := d.bench.Build(request.ctx, *request.Document)
 	if errors.Is(err, context.Canceled) {
 		return wire.Reply{Type: wire.ReplyCancelled}
 	}
@@ -85,25 +99,94 @@ func (d *debugger) start(ctx context.Context, request wire.Request) wire.Reply {
 		}
 		return reply
 	}
-	if request.Step == 0 {
-		return wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, false)}
-	}
-	return d.seek(ctx, request.Step)
+	return d.advance(request, func(ctx context.Context) error {
+		if err := d.session.Explore(ctx, lookahead); err != nil {
+			return err
+		}
+		err := d.session.Seek(ctx, request.Step)
+		if request.Thread != nil {
+			// The launch may have shrunk since the thread was chosen, and then thread 0 will do.
+			_ = d.session.Select(emulate.Thread(*request.Thread))
+		}
+		return err
+	})
 }
 
-func (d *debugger) seek(ctx context.Context, step int64) wire.Reply {
-	return d.advance(ctx, func(ctx context.Context) error { return d.session.Seek(ctx, step) })
+func (d *debugger) move(request queued) wire.Reply {
+	known, ok := motions[request.Motion]
+	if !ok {
+		return refusal("unknown motion %.40q; use step, back, over, out, line, continue or reverse", request.Motion)
+	}
+	if len(request.Breakpoints.Source)+len(request.Breakpoints.PTX) > maxBreakpoints {
+		return refusal("a move takes at most %d breakpoints", maxBreakpoints)
+	}
+	d.session.SetBreakpoints(request.Breakpoints)
+	return d.advance(request, func(ctx context.Context) error { return d.session.Move(ctx, known.motion) })
 }
 
-// advance moves the session and gives its state. A move fails only by being cut short.
-func (d *debugger) advance(ctx context.Context, move func(context.Context) error) wire.Reply {
-	if d.session == nil {
-		return refusal("there is no session; send start first")
+func (d *debugger) seek(request queued) wire.Reply {
+	return d.advance(request, func(ctx context.Context) error {
+		if err := d.session.Seek(ctx, request.Step); err != nil || request.Thread == nil {
+			return err
+		}
+		return d.session.Select(emulate.Thread(*request.Thread))
+	})
+}
+
+func (d *debugger) choose(request queued) wire.Reply {
+	if request.Thread == nil {
+		return refusal("select needs a thread")
 	}
-	ctx, cancel := context.WithTimeout(ctx, runTimeout)
+	return d.advance(request, func(context.Context) error { return d.session.Select(emulate.Thread(*request.Thread)) })
+}
+
+func (d *debugger) seekWriter(request queued) wire.Reply {
+	return d.advance(request, func(ctx context.Context) error {
+		if request.Span != nil {
+			return d.session.SeekMemoryWriter(ctx, *request.Span)
+		}
+		return d.session.SeekRegisterWriter(ctx, request.Register)
+	})
+}
+
+func (d *debugger) pause(queued) wire.Reply {
+	return wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, true)}
+}
+
+func (d *debugger) lanes(request queued) wire.Reply {
+	if request.Count > maxLaneRows {
+		return refusal("ask for at most %d rows at a time", maxLaneRows)
+	}
+	return wire.Reply{Type: wire.ReplyLanes, Rows: d.session.Lanes(request.From, request.Count)}
+}
+
+func (d *debugger) memory(request queued) wire.Reply {
+	if request.Span == nil || request.Span.Size > maxMemoryRead {
+		return refusal("memory needs a span of at most %d bytes", maxMemoryRead)
+	}
+	data, err := d.session.Memory(*request.Span)
+	if err != nil {
+		return refusal("%v", err)
+	}
+	return wire.Reply{Type: wire.ReplyMemory, Base64: data}
+}
+
+// advance moves the session and gives its state, also where the move was cut short.
+func (d *debugger) advance(request queued, move func(context.Context) error) wire.Reply {
+	ctx, cancel := context.WithTimeout(request.ctx, runTimeout)
 	defer cancel()
-	paused := move(ctx) != nil
-	return wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, paused)}
+	reported := time.Now()
+	d.session.OnProgress(func(step int64) {
+		if time.Since(reported) >= progressInterval {
+			d.notify(wire.Reply{ID: request.ID, Type: wire.ReplyProgress, Step: step})
+			reported = time.Now()
+		}
+	})
+	err := move(ctx)
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		return refusal("%v", err)
+	}
+	return wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, err != nil)}
 }
 
 func refusal(format string, args ...any) wire.Reply {

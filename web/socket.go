@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxQueuedRequests is how far a client may run ahead of its answers before the server stops reading.
-	maxQueuedRequests = 4
+	maxQueuedRequests = 16
 	// pingInterval keeps proxies from closing a quiet connection, and finds clients that vanished.
 	pingInterval = 30 * time.Second
 )
@@ -54,7 +54,11 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 		keepAlive(ctx, conn)
 	}()
 
-	d := debugger{bench: s.bench}
+	d := debugger{bench: s.bench, notify: func(reply wire.Reply) {
+		if writeReply(ctx, conn, reply) != nil {
+			hangUp()
+		}
+	}}
 	for request := range requests {
 		if ctx.Err() != nil || writeReply(ctx, conn, d.answer(request)) != nil {
 			return
@@ -70,7 +74,9 @@ func writeReply(ctx context.Context, conn *websocket.Conn, reply wire.Reply) err
 }
 
 func readRequests(ctx context.Context, conn *websocket.Conn, requests chan<- queued) {
-	interruptMove, interruptStart := func() {}, func() {}
+	interruptMove := func() {}
+	// unanswered ends each request that may still be queued or at work.
+	var unanswered []context.CancelFunc
 	for {
 		_, data, err := conn.Read(ctx)
 		if err != nil {
@@ -78,16 +84,17 @@ func readRequests(ctx context.Context, conn *websocket.Conn, requests chan<- que
 		}
 		var next queued
 		next.malformed = decodeJSON(data, &next.Request)
-		next.ctx, next.release = context.WithCancel(ctx)
-
-		interruptMove()
-		// A move that follows a start is meant for where that start leads, so it has to wait.
-		if next.Type == wire.RequestStart || next.Type == wire.RequestPause {
-			interruptStart()
+		if !onlyLooks(next.Request) {
+			interruptMove()
 		}
-		if next.Type == wire.RequestStart {
-			interruptStart = next.release
-		} else if mayRunLong(next.Request) {
+		if next.Type == wire.RequestStart || next.Type == wire.RequestPause {
+			for _, interrupt := range unanswered {
+				interrupt()
+			}
+		}
+		next.ctx, next.release = context.WithCancel(ctx)
+		unanswered = append(unanswered[max(len(unanswered)-maxQueuedRequests-1, 0):], next.release)
+		if mayRunLong(next.Request) {
 			interruptMove = next.release
 		}
 		select {

@@ -25,6 +25,8 @@ type Build struct {
 	BareEntry string
 
 	program *emulate.Program
+	// isSource is set where the user wrote the PTX.
+	isSource bool
 	// invalid holds the errors in PTX that LLVM printed. Diagnostics has them as warnings.
 	invalid []Diagnostic
 }
@@ -36,7 +38,7 @@ var (
 
 // buildPTX loads PTX that the user wrote, so its errors are errors and its own directives are the target.
 func buildPTX(result *compile.Result) *Build {
-	b := &Build{Status: OK, PTX: result.PTX, Lines: result.Lines}
+	b := &Build{Status: OK, PTX: result.PTX, Lines: result.Lines, isSource: true}
 	b.Target = document.Target{SM: firstGroup(targetDirective, b.PTX), PTX: firstGroup(versionDirective, b.PTX)}
 	program, diagnostics := emulate.Load(b.PTX)
 	for _, d := range diagnostics {

@@ -40,6 +40,7 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	if err != nil {
 		return nil, err
 	}
+	options.SourceLines = b.Lines
 	result, err := b.program.Run(ctx, launch, options)
 	if err != nil {
 		return nil, entry.misfit(err)
@@ -73,46 +74,6 @@ func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.
 			outcome.Args[i] = &Memory{Type: number.Type(argument.Type), Bytes: data}
 		}
 	}
-	for _, finding := range result.Findings {
-		outcome.Findings = append(outcome.Findings, Finding{finding, b.SourceLine(finding.Line), b.SourceLine(finding.OtherLine)})
-	}
+	outcome.Findings = b.Findings(result.Findings)
 	return outcome
-}
-
-// Session is a run that can be stepped. It is not safe for concurrent use.
-type Session struct {
-	*emulate.Session
-	Build *Build
-
-	entry  Function
-	launch document.Launch
-}
-
-// Debug starts a session at step 0. The error is a *RequestError.
-func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session, error) {
-	if failure := b.Failure(); failure != nil {
-		return nil, badRequest("the program does not compile: %s", failure.Message)
-	}
-	entry, err := b.bind(&launch)
-	if err != nil {
-		return nil, err
-	}
-	session, err := b.program.Debug(launch, options)
-	if err != nil {
-		return nil, entry.misfit(err)
-	}
-	return &Session{Session: session, Build: b, entry: entry, launch: launch}, nil
-}
-
-// Outcome puts the result of the session's last State in source terms.
-func (s *Session) Outcome(result *emulate.Result) *Outcome {
-	return s.Build.outcome(s.entry, s.launch, result)
-}
-
-// SourceName is the name under which a PTX function was written.
-func (b *Build) SourceName(name string) string {
-	if at := slices.IndexFunc(b.Functions, func(f Function) bool { return f.Name == name }); at >= 0 {
-		return b.Functions[at].SourceName
-	}
-	return name
 }

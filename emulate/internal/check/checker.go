@@ -17,8 +17,6 @@ type Checker struct {
 	found []machine.Finding
 	// places gives the index in found of each distinct bug.
 	places map[place]int
-	// acrossWarps marks the races in found that name threads of two warps.
-	acrossWarps [maxFindings]bool
 	// heap is the state of each block from malloc, by its address.
 	heap map[uint64]*memory
 	// loaded is what the running collective has read.
@@ -28,6 +26,9 @@ type Checker struct {
 	}
 	// notes is the number of origins kept beside memory.
 	notes int
+	// beyond remembers liesBeyond.
+	beyond      map[[2]*machine.Op]bool
+	sourceLines []int
 }
 
 // place is what the repeats of one bug have in common.
@@ -37,8 +38,18 @@ type place struct {
 	format      string
 }
 
-// New makes a Checker.
-func New() *Checker { return &Checker{places: map[place]int{}, heap: map[uint64]*memory{}} }
+// New makes a Checker. Given the source line of each PTX line, it merges the copies that unrolling makes of a bug.
+func New(sourceLines []int) *Checker {
+	return &Checker{places: map[place]int{}, heap: map[uint64]*memory{}, beyond: map[[2]*machine.Op]bool{}, sourceLines: sourceLines}
+}
+
+// sourceLine is negative, to keep it apart from the PTX lines that stand for themselves.
+func (k *Checker) sourceLine(line int) int {
+	if line >= 1 && line <= len(k.sourceLines) && k.sourceLines[line-1] != 0 {
+		return -k.sourceLines[line-1]
+	}
+	return line
+}
 
 // Findings gives what has been found so far, in the order of the run.
 func (k *Checker) Findings() []machine.Finding {
@@ -47,14 +58,21 @@ func (k *Checker) Findings() []machine.Finding {
 	return found
 }
 
-// report counts a repeat, and describes only a bug that is new.
-func (k *Checker) report(at place, describe func() machine.Finding) {
-	if index, known := k.places[at]; known {
+// report counts a repeat, and describes only a bug that is new. It gives nil once the list is full.
+func (k *Checker) report(at place, describe func() machine.Finding) *machine.Finding {
+	line, other := k.sourceLine(at.line), k.sourceLine(at.other)
+	at.line, at.other = max(line, other), min(line, other)
+	index, known := k.places[at]
+	switch {
+	case known:
 		k.found[index].Count++
-	} else if len(k.found) < maxFindings {
-		k.places[at] = len(k.found)
+	case len(k.found) == maxFindings:
+		return nil
+	default:
+		index, k.places[at] = len(k.found), len(k.found)
 		k.found = append(k.found, describe())
 	}
+	return &k.found[index]
 }
 
 // Misuse implements machine.Observer.
@@ -79,6 +97,9 @@ func (*Checker) Retire(*machine.Context) {}
 // Access implements machine.Observer.
 func (k *Checker) Access(c *machine.Context, access *machine.Access) {
 	k.carryThroughMemory(c, access)
+	if access.Space == machine.Shared || access.Space == machine.Global {
+		warpStateOf(c.Warp).touched[access.Lane] = c.Op
+	}
 	if access.Space == machine.Shared || access.Space == machine.Global && access.Mode&(machine.Atomic|machine.Volatile) != 0 {
 		k.checkOrder(c, access)
 	}
@@ -96,13 +117,17 @@ func (k *Checker) Exchange(c *machine.Context, x *machine.Exchange) {
 
 // Arrive implements machine.Observer.
 func (*Checker) Arrive(c *machine.Context, barrier int, mask lanes.Mask) {
+	for lane := range mask.Each() {
+		warpStateOf(c.Warp).touched[lane] = nil
+	}
 	if order := orderOf(c); order != nil {
 		order.arrive(&order.barriers[barrier], threadsOf(c, mask))
 	}
 }
 
 // Release implements machine.Observer.
-func (*Checker) Release(c *machine.Context, barrier int, warps uint32) {
+func (k *Checker) Release(c *machine.Context, barrier int, warps uint32) {
+	k.checkSkippers(c, lanes.Mask(warps))
 	order := orderOf(c)
 	if order == nil {
 		return

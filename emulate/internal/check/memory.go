@@ -57,12 +57,7 @@ func (k *Checker) write(m *memory, offset, size int, from *origin) {
 }
 
 func stackOf(c *machine.Context, lane int) *memory {
-	stacks, ok := c.Warp.Shadow.(*[lanes.Count]memory)
-	if !ok {
-		stacks = new([lanes.Count]memory)
-		c.Warp.Shadow = stacks
-	}
-	stack := &stacks[lane]
+	stack := &warpStateOf(c.Warp).stacks[lane]
 	first := stack.states == nil
 	if missing := len(c.Warp.Stacks[lane]) - len(stack.states); missing > 0 {
 		stack.states = append(stack.states, make([]state, missing)...)

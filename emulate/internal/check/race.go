@@ -2,12 +2,17 @@ package check
 
 import (
 	"cmp"
+	"strings"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 )
 
-const wordBytes = 4
+const (
+	wordBytes = 4
+	warpCure  = "__syncwarp (bar.warp.sync)"
+	blockCure = "__syncthreads (bar.sync)"
+)
 
 // record is one access to a word of shared memory.
 type record struct {
@@ -113,20 +118,15 @@ func (o *order) victim(word *history, now *record) int {
 
 func (k *Checker) reportRace(c *machine.Context, access *machine.Access, old *record) {
 	line, otherLine := cmp.Or(access.Op, c.Op).Line, c.Program.Ops[old.op].Line
-	at := place{kind: machine.Race, line: max(line, otherLine), other: min(line, otherLine)}
-	other, cure := machine.Thread{Block: c.Block.Index, Index: int(old.thread)}, "__syncwarp (bar.warp.sync)"
-	describe := func() machine.Finding {
+	other := machine.Thread{Block: c.Block.Index, Index: int(old.thread)}
+	finding := k.report(place{kind: machine.Race, line: line, other: otherLine}, func() machine.Finding {
 		finding := c.Finding(machine.Race, access.Lane, "%s, which %s %s on PTX line %d, and nothing such as %s orders the two",
-			access.Describe(), c.ThreadName(other), old.mode, otherLine, cure)
+			access.Describe(), c.ThreadName(other), old.mode, otherLine, warpCure)
 		finding.Line, finding.OtherLine = line, otherLine
 		return finding
-	}
-	k.report(at, describe)
-	// A race between warps speaks for all at its place, since __syncwarp would not cure it.
-	if index, listed := k.places[at]; listed && other.Warp() != c.Warp.Index && !k.acrossWarps[index] {
-		cure = "__syncthreads (bar.sync)"
-		count := k.found[index].Count
-		k.found[index], k.acrossWarps[index] = describe(), true
-		k.found[index].Count = count
+	})
+	// A race between warps decides the advice for all at its place.
+	if finding != nil && other.Warp() != c.Warp.Index {
+		finding.Message = strings.Replace(finding.Message, warpCure, blockCure, 1)
 	}
 }

@@ -81,3 +81,30 @@ type Arithmetic struct {
 	// FlushesInputs is set where .ftz applies to the sources.
 	FlushesInputs bool
 }
+
+// Decode is the value of one element of any type.
+func Decode(t number.Type, bits uint64) softfloat.Value { return readerOf(t, false)(bits) }
+
+// Unrounded is the operation's result before rounding. The mode decides only the sign of a zero.
+func (a *Arithmetic) Unrounded(operands [3]softfloat.Value, mode softfloat.Mode) softfloat.Value {
+	if a.Operation == "cvt" {
+		return operands[0]
+	}
+	return operations[a.Operation].exact(operands[0], operands[1], operands[2], mode)
+}
+
+// Rounded is what the instruction would give in some mode, apart from the bits of a NaN.
+func (a *Arithmetic) Rounded(operands [3]softfloat.Value, mode softfloat.Mode) uint64 {
+	value, rounding := a.Unrounded(operands, mode), a.Rounding
+	if rounding.Mode = mode; a.Whole {
+		value = value.Integral(mode)
+	}
+	switch {
+	case rounding.Format == nil:
+		return integerOf(a.Result).clamp(value.Negative, value.WholeMagnitude()) & a.Result.Mask()
+	case a.Result == "tf32":
+		return rounding.Apply(value) << number.TF32Padding
+	default:
+		return rounding.Apply(value)
+	}
+}

@@ -132,12 +132,15 @@ func (in *Instruction) source(operand *ptx.Operand, t number.Type, rules Rules) 
 		return []machine.Slot{in.offsetRegister(*operand, t, rules)}
 	}
 	var slots []machine.Slot
-	if operand.Kind == ptx.Literal && t != "b128" {
-		bits, ok := encode(operand.Constant, t)
+	if operand.Kind == ptx.Literal {
+		bits, ok := encode(operand.Constant, slotType(t))
 		if !ok {
 			in.FailAt(operand.Span, "%s", literalMismatch(operand.Constant, t))
 		}
-		slots = []machine.Slot{in.Literal(bits)}
+		if slots = []machine.Slot{in.Literal(bits)}; t == "b128" {
+			// ptxas extends even a negative constant with zeros.
+			slots = append(slots, in.Literal(0))
+		}
 	} else {
 		slots = slices.Clone(in.register(operand, t, rules))
 	}

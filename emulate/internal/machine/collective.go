@@ -86,6 +86,9 @@ func (w *Warp) company(group *Group) lanes.Mask {
 	return mask
 }
 
+// Awaited is the lanes that a waiting group still needs.
+func (w *Warp) Awaited(group *Group) lanes.Mask { return w.members(group) &^ w.company(group) }
+
 // completeCollectives runs every meeting of the warp whose members have all come.
 func (c *Context) completeCollectives() {
 	w := c.Warp

@@ -90,7 +90,7 @@ func (b *Block) describeWait(w *Warp, group *Group) string {
 	who := fmt.Sprintf("%s at %s (PTX line %d)", group.Mask, op.Name, op.Line)
 	switch group.Wait {
 	case ForLanes:
-		return fmt.Sprintf("%s waiting for %s", who, w.members(group)&^w.company(group))
+		return fmt.Sprintf("%s waiting for %s", who, w.Awaited(group))
 	case ForWarps:
 		barrier := &b.barriers[group.Ticket]
 		if barrier.expected > 0 {

@@ -72,6 +72,10 @@ func (c *Context) step() {
 		for lane := range c.Active.Each() {
 			w.Last[lane] = Visit{c.Step, int32(op.ID), !c.Mask.Has(lane)}
 		}
+		if c.Counts != nil {
+			c.Counts[op.ID].Warps++
+			c.Counts[op.ID].Threads += int64(c.Active.Size())
+		}
 	}
 	if c.Observer != nil {
 		c.Observer.Issue(c)

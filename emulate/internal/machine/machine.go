@@ -73,6 +73,9 @@ type Finding struct {
 	Count int
 }
 
+// Count is how often an operation was issued, and to how many threads in all.
+type Count struct{ Warps, Threads int64 }
+
 // Machine is the whole state of a run. Its next state depends on nothing else.
 type Machine struct {
 	*Setup
@@ -93,6 +96,8 @@ type Machine struct {
 	// Observer, if any, sees every operation. Track makes frames and warps remember what last touched them.
 	Observer Observer
 	Track    bool
+	// Counts, if it is set beside Track, counts each operation by its ID. Snapshots leave it out.
+	Counts []Count
 
 	started int
 	quantum int

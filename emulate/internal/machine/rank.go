@@ -17,6 +17,22 @@ func (f *Function) Rank() {
 	r.rank(all, all, 0)
 }
 
+// Leads reports whether some path goes from one operation to another. Either may be another function's, and then none does.
+func (f *Function) Leads(from, to *Op) bool {
+	first, r := f.Ops[0].ID, ranker{ops: f.Ops}
+	if min(from.ID, to.ID) < first || max(from.ID, to.ID) >= first+len(f.Ops) {
+		return false
+	}
+	seen, pending := make([]bool, len(f.Ops)), slices.Clone(r.successors(from.ID-first))
+	for len(pending) > 0 {
+		pc := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; !seen[pc] {
+			seen[pc], pending = true, append(pending, r.successors(pc)...)
+		}
+	}
+	return seen[to.ID-first]
+}
+
 type ranker struct {
 	ops  []Op
 	next int32

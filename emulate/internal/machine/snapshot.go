@@ -16,6 +16,11 @@ type Snapshot struct {
 // Step is the step that the snapshot was taken at.
 func (s *Snapshot) Step() int64 { return s.machine.Step }
 
+// HasFinished reports whether a block had run to its end by then.
+func (s *Snapshot) HasFinished(block int) bool {
+	return s.machine.Started(block) && !slices.ContainsFunc(s.machine.Resident, func(b *Block) bool { return b.Index == block })
+}
+
 // Snapshot copies the machine, without its observer. earlier may be nil.
 func (m *Machine) Snapshot(earlier *Snapshot) *Snapshot {
 	snapshot := &Snapshot{machine: m.clone(), pages: make([][][]byte, len(m.Regions))}
@@ -65,7 +70,7 @@ func (s *Snapshot) Restore() *Machine {
 // clone copies everything but the contents of global memory.
 func (m *Machine) clone() *Machine {
 	twin := *m
-	twin.Observer, twin.context, twin.spare = nil, Context{}, spares{}
+	twin.Observer, twin.Counts, twin.context, twin.spare = nil, nil, Context{}, spares{}
 	twin.Regions = slices.Clone(m.Regions)
 	twin.Stdout, twin.Returned = slices.Clip(m.Stdout), slices.Clip(m.Returned)
 	twin.Resident = make([]*Block, len(m.Resident))

@@ -22,6 +22,8 @@ type Timeline struct {
 	Scout *machine.Machine
 	// Budget bounds the bytes of all checkpoints after the first.
 	Budget int
+	// Progress, if set, hears of each chunk of a long search.
+	Progress func(step int64)
 
 	checkpoints []*machine.Snapshot
 	interval    int64
@@ -36,7 +38,7 @@ func New(scout *machine.Machine, budget int) *Timeline {
 // Explore takes the scout to a step, or to the end of the run if that comes first.
 func (t *Timeline) Explore(ctx context.Context, step int64) error {
 	for !t.Scout.Ended && t.Scout.Step < step {
-		if err := ctx.Err(); err != nil {
+		if err := t.Pause(ctx, t.Scout.Step); err != nil {
 			return err
 		}
 		last := t.checkpoints[len(t.checkpoints)-1]
@@ -89,4 +91,48 @@ func (t *Timeline) At(ctx context.Context, from *machine.Machine, step int64) (*
 		}
 	}
 	return from, err
+}
+
+// Pause comes between chunks. It reports progress, and gives the context's error.
+func (t *Timeline) Pause(ctx context.Context, step int64) error {
+	if t.Progress != nil {
+		t.Progress(step)
+	}
+	return ctx.Err()
+}
+
+// Latest gives the last step, up to a limit, at which a test holds, or -1. The observer, if any, sees the replay.
+func (t *Timeline) Latest(ctx context.Context, limit int64, observer machine.Observer, holds func(*machine.Machine) bool) (int64, error) {
+	for found := int64(-1); limit >= 0; {
+		// Stretches overlap at their ends, as what an observer sees belongs to the step that follows it.
+		m := t.Before(limit - 1).Restore()
+		start := m.Step
+		for m.Observer = observer; ; m.Run(m.Step + 1) {
+			if holds(m) {
+				found = m.Step
+			}
+			if m.Step >= limit || m.Ended {
+				break
+			}
+			if m.Step%Chunk == 0 {
+				if err := t.Pause(ctx, m.Step); err != nil {
+					return -1, err
+				}
+			}
+		}
+		if limit = start; found >= 0 || start == 0 {
+			return found, nil
+		}
+	}
+	return -1, nil
+}
+
+// FinishedBlock gives a block as it ended. The scout must have seen it end.
+func (t *Timeline) FinishedBlock(index int) *machine.Block {
+	after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].HasFinished(index) })
+	m := t.checkpoints[after-1].Restore()
+	for m.Finished == nil || m.Finished.Index != index {
+		m.Run(m.Step + 1)
+	}
+	return m.Finished
 }

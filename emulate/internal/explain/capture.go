@@ -1,0 +1,95 @@
+// Package explain works one step through on its real operands, for a reader who wants to know why a value came out as it did.
+package explain
+
+import (
+	"slices"
+
+	"ptxplay/emulate/internal/isa"
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/view"
+)
+
+// capture is an observer that keeps what one thread's instruction read, touched and wrote.
+type capture struct {
+	machine.Unobservant
+	thread machine.Thread
+	op     *machine.Op
+	slots  []machine.SlotInfo
+	mask   lanes.Mask
+	// sources and results hold each operand across the warp. results is nil until the instruction is done.
+	sources, results []lanes.Register
+	members          lanes.Mask
+	accesses         []view.Access
+	texels           []view.Texel
+}
+
+// Next runs a machine over the thread's instruction, which must be its next step, and on until that is done or the
+// machine is at a step.
+func Next(m *machine.Machine, thread machine.Thread, until int64) *view.Explanation {
+	k := &capture{thread: thread}
+	m.Observer = k
+	defer func() { m.Observer = nil }()
+	m.Run(m.Step + 1)
+	for k.op.Flow == machine.Meet && k.mask.Has(thread.Lane()) && k.results == nil && m.Step < until && !m.Ended {
+		m.Run(m.Step + 1)
+	}
+	return k.explain()
+}
+
+func (k *capture) watches(c *machine.Context) bool {
+	return c.Block.Index == k.thread.Block && c.Warp.Index == k.thread.Warp()
+}
+
+func gather(c *machine.Context, uses []machine.Use) []lanes.Register {
+	values := make([]lanes.Register, len(uses))
+	for i, use := range uses {
+		values[i] = *c.Regs[use.Slot]
+	}
+	return values
+}
+
+func (k *capture) Issue(c *machine.Context) {
+	if k.op == nil {
+		k.op, k.slots, k.mask, k.sources = c.Op, c.Frame.Function.Slots, c.Mask, gather(c, c.Op.Reads)
+		if access, ok := c.Op.Detail.(*isa.SurfaceAccess); ok {
+			k.texels = texels(c, access)
+		}
+	} else if k.watches(c) && c.Op.Collective != nil && c.Op.Collective.Key == k.op.Collective.Key {
+		// Lanes that come later bring their own operands.
+		for i, values := range gather(c, c.Op.Reads[:min(len(c.Op.Reads), len(k.sources))]) {
+			k.sources[i].Merge(&values, c.Mask)
+		}
+	}
+}
+
+func (k *capture) Access(c *machine.Context, a *machine.Access) {
+	const mostAccesses = 1024
+	if k.watches(c) && c.Op == k.op && c.Op.Flow != machine.Call && len(k.accesses) < mostAccesses {
+		access := view.Access{
+			Lane: a.Lane, Span: view.Span{Space: a.Space.String(), Address: a.Address, Size: a.Size},
+			Reads: a.Mode&machine.Reads != 0, Writes: a.Mode&machine.Writes != 0,
+		}
+		if !slices.Contains(k.accesses, access) {
+			k.accesses = append(k.accesses, access)
+		}
+	}
+}
+
+func (k *capture) Exchange(c *machine.Context, x *machine.Exchange) {
+	if !k.watches(c) || !x.Mask.Has(k.thread.Lane()) {
+		return
+	}
+	k.mask, k.members, k.results = x.Mask, x.Mask&x.Members, make([]lanes.Register, len(k.op.Writes))
+	for _, party := range x.Parties {
+		for i, use := range party.Op().Writes {
+			k.results[i].Merge(party.Frame.Regs[use.Slot], party.Mask)
+		}
+	}
+}
+
+func (k *capture) Retire(c *machine.Context) {
+	if k.results == nil && k.watches(c) && c.Op == k.op && c.Mask.Has(k.thread.Lane()) {
+		k.results = gather(c, c.Op.Writes)
+	}
+}

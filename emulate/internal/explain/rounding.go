@@ -1,0 +1,244 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+
+	"ptxplay/emulate/internal/isa"
+	"ptxplay/internal/number"
+	"ptxplay/internal/softfloat"
+	"ptxplay/internal/view"
+)
+
+var (
+	modeNames = [...]string{softfloat.NearestEven: "rn", softfloat.TowardZero: "rz", softfloat.Down: "rm", softfloat.Up: "rp", softfloat.NearestAway: "rna"}
+	formulas  = map[string]string{
+		"add": "%s + %s", "sub": "%s − %s", "mul": "%s × %s", "div": "%s ÷ %s", "fma": "%s × %s + %s", "mad": "%s × %s + %s",
+		"rcp": "1 ÷ %s", "sqrt": "√%s", "cvt": "%s",
+	}
+)
+
+// element is the rounding of one element of a result.
+type element struct {
+	*isa.Arithmetic
+	view.Rounding
+	operands [3]softfloat.Value
+	result   uint64
+}
+
+func (k *capture) roundings(a *isa.Arithmetic) (all []view.Rounding) {
+	lane, count := k.thread.Lane(), k.op.Writes[0].Type.Count()
+	for i := range count {
+		e := element{Arithmetic: a, result: k.results[0][lane] >> (i * a.Result.Bits()) & a.Result.Mask()}
+		var texts []any
+		for source, use := range k.op.Reads {
+			t, bits := use.Type.Element(), k.sources[source][lane]
+			if use.Type.Count() > 1 {
+				bits >>= i * t.Bits()
+			} else if count > 1 && source != count-1-i {
+				// Of two sources that are packed into one result, the first goes to the high half.
+				continue
+			}
+			texts = append(texts, e.read(len(texts), t, bits&t.Mask()))
+		}
+		e.Formula = fmt.Sprintf(formulas[a.Operation], texts...)
+		all = append(all, e.explain())
+	}
+	return all
+}
+
+func (e *element) note(format string, args ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+}
+
+// read takes an operand, and gives its text for the formula.
+func (e *element) read(index int, t number.Type, bits uint64) string {
+	if e.FlushesInputs && t.Float().IsSubnormal(bits) {
+		e.note(".ftz acted: the operand %s is subnormal, and counted as zero.", number.Format(t, bits))
+		bits = t.Float().Flush(bits)
+	}
+	e.operands[index] = isa.Decode(t, bits)
+	if text := number.Format(t, bits); text[0] != '-' || index == 0 && e.Operation != "sqrt" {
+		return text
+	}
+	return "(" + number.Format(t, bits) + ")"
+}
+
+func (e *element) modeName(mode softfloat.Mode) string {
+	if e.Whole {
+		return modeNames[mode] + "i"
+	}
+	return modeNames[mode]
+}
+
+func (e *element) explain() view.Rounding {
+	rounding, t := &e.Arithmetic.Rounding, e.Arithmetic.Result
+	value, flushedInput := e.Unrounded(e.operands, rounding.Mode), len(e.Notes) > 0
+	e.Mode, e.Rounding.Result = e.modeName(rounding.Mode), valueOf(t, e.result)
+	for mode := range max(softfloat.Up, rounding.Mode) + 1 {
+		bits := e.result
+		if value.Class != softfloat.NaN {
+			bits = e.Rounded(e.operands, mode)
+		}
+		e.Modes = append(e.Modes, view.ModeResult{Mode: e.modeName(mode), Value: valueOf(t, bits)})
+	}
+	e.Exact = number.Format("f64", softfloat.F64.Round(value, softfloat.NearestEven))
+	switch value.Class {
+	case softfloat.NaN:
+		e.explainNaN()
+	case softfloat.Infinite:
+		e.note("The exact result is infinite, so there is nothing to round.")
+	case softfloat.Zero:
+		e.Below, e.Above, e.Ulps = &e.Rounding.Result, &e.Rounding.Result, "0"
+		e.note("The result is exactly zero.")
+		if e.Rounded(e.operands, softfloat.Down) != e.Rounded(e.operands, softfloat.Up) {
+			e.note("Terms of opposite signs that cancel give +0, or -0 in .rm.")
+		}
+	case softfloat.Finite:
+		e.explainNumber(value)
+	}
+	e.explainModifiers(value, flushedInput)
+	if e.Operation != "cvt" && t.Bits() == 16 {
+		e.note("PTX has only .rn for %s arithmetic; the other modes are shown to compare.", t)
+	}
+	return e.Rounding
+}
+
+func (e *element) explainNaN() {
+	if e.operands[0].Class == softfloat.NaN || e.operands[1].Class == softfloat.NaN || e.operands[2].Class == softfloat.NaN {
+		e.note("An operand is a NaN.")
+	} else {
+		e.note("The operation has no meaningful result, so it gives a NaN.")
+	}
+	switch t := e.Arithmetic.Result; {
+	case !t.IsFloat():
+		e.note("No integer stands for a NaN. The conversion gives 0, or only the top bit if either type has 64 bits.")
+	case t.Float().Specials == softfloat.FiniteOnly:
+		e.note("%s has no NaN, and gives its largest number instead.", t)
+	}
+}
+
+// neighbour is the nearest value of the result's type on one side, and what it stands for.
+func (e *element) neighbour(value softfloat.Value, side softfloat.Mode) (bits uint64, exact *big.Rat) {
+	plain := *e.Arithmetic
+	plain.Operation, plain.Rounding = "cvt", isa.Rounding{Format: plain.Rounding.Format}
+	bits = plain.Rounded([3]softfloat.Value{value}, side)
+	decoded := isa.Decode(plain.Result, bits)
+	if decoded.Class == softfloat.Infinite {
+		// Rounding treats infinity as the next power of two.
+		decoded = softfloat.Scaled(decoded.Negative, 1, plain.Rounding.Format.Bias()+1)
+	}
+	return bits, fraction(decoded)
+}
+
+func (e *element) explainNumber(value softfloat.Value) {
+	t, exact := e.Arithmetic.Result, exactly(e.Operation, e.operands)
+	e.Exact = decimal(exact)
+	belowBits, below := e.neighbour(value, softfloat.Down)
+	aboveBits, above := e.neighbour(value, softfloat.Up)
+	if beyond := exact.Cmp(below) < 0 || exact.Cmp(above) > 0; beyond || belowBits != aboveBits && (exact.Cmp(below) == 0 || exact.Cmp(above) == 0) {
+		e.explainOverflow()
+		return
+	}
+	e.Below, e.Above = new(valueOf(t, belowBits)), new(valueOf(t, aboveBits))
+	if belowBits == aboveBits {
+		e.note("The exact result fits %s, so nothing is lost in rounding.", t)
+		if e.result == belowBits {
+			e.Ulps = "0"
+		}
+		return
+	}
+	gap := new(big.Rat).Sub(above, below)
+	position := new(big.Rat).Quo(new(big.Rat).Sub(exact, below), gap)
+	side := position.Cmp(big.NewRat(1, 2))
+	e.Position = between(position, side)
+	chosen := e.result == aboveBits
+	if e.result == belowBits || chosen {
+		if chosen {
+			position.Sub(position, big.NewRat(1, 1))
+		}
+		if isa.Decode(t, e.result).Class != softfloat.Infinite {
+			e.Ulps = ulps(position.Neg(position))
+		}
+	}
+	e.note("%s", e.reason(side))
+}
+
+// between gives a position as a float64 that is on the same side of 0, 0.5 and 1.
+func between(position *big.Rat, side int) float64 {
+	rough, _ := position.Float64()
+	if rough == 0.5 {
+		rough = math.Nextafter(rough, 0.5+float64(side))
+	}
+	return min(max(rough, math.SmallestNonzeroFloat64), math.Nextafter(1, 0))
+}
+
+// ulps gives three digits, cut rather than rounded, so that an error just short of a half or a whole never shows as one.
+func ulps(x *big.Rat) string {
+	text := new(big.Float).SetPrec(64).SetMode(big.ToZero).SetRat(x).Text('g', 3)
+	if shown, _ := strconv.ParseFloat(text, 64); (math.Abs(shown) == 1 || math.Abs(shown) == 0.5) && new(big.Rat).SetFloat64(shown).Cmp(x) != 0 {
+		text = strconv.FormatFloat(shown+0.001*float64(x.Cmp(new(big.Rat).SetFloat64(shown))), 'g', 3, 64)
+	}
+	if x.Sign() > 0 {
+		return "+" + text
+	}
+	return text
+}
+
+func (e *element) reason(side int) string {
+	switch mode := e.Arithmetic.Rounding.Mode; {
+	case mode == softfloat.TowardZero:
+		return "." + e.Mode + " takes the neighbour nearer to zero, however close the other is."
+	case mode == softfloat.Down:
+		return "." + e.Mode + " takes the lower neighbour, however close the other is."
+	case mode == softfloat.Up:
+		return "." + e.Mode + " takes the upper neighbour, however close the other is."
+	case side != 0:
+		return "." + e.Mode + " takes the nearer neighbour."
+	case mode == softfloat.NearestAway:
+		return "It lies exactly halfway, and .rna takes the neighbour further from zero."
+	default:
+		return "It lies exactly halfway, and ." + e.Mode + " takes the even neighbour."
+	}
+}
+
+func (e *element) explainOverflow() {
+	switch t := e.Arithmetic.Result; {
+	case !t.IsFloat():
+		e.note("The value is outside the range of %s, and the conversion clamps to it.", t)
+	case t.Float().Specials == softfloat.IEEE:
+		e.note("The exact result is beyond the range of %s. A mode that rounds it toward zero gives the largest number, and the others infinity.", t)
+	default:
+		e.note("The exact result is beyond the range of %s.", t)
+	}
+}
+
+// explainModifiers tells whether each modifier acted, by doing without it.
+func (e *element) explainModifiers(value softfloat.Value, flushedInput bool) {
+	given := e.Arithmetic.Rounding
+	for _, m := range []struct {
+		name, effect string
+		flag         func(*isa.Rounding) *bool
+	}{
+		{"ftz", "a subnormal result becomes zero", func(r *isa.Rounding) *bool { return &r.Flush }},
+		{"sat", "the result is clamped to the range from +0 to 1", func(r *isa.Rounding) *bool { return &r.Saturate }},
+		{"relu", "a negative result becomes zero", func(r *isa.Rounding) *bool { return &r.ReLU }},
+		{"satfinite", "what is too large becomes the largest number", func(r *isa.Rounding) *bool { return &r.Finite }},
+	} {
+		without := *e.Arithmetic
+		if !*m.flag(&given) && (m.name != "ftz" || !e.FlushesInputs) {
+			continue
+		}
+		*m.flag(&without.Rounding) = false
+		switch other := without.Rounded(e.operands, given.Mode); {
+		case other != e.Rounded(e.operands, given.Mode):
+			e.note(".%s acted: %s. Without it, this would be %s.", m.name, m.effect, number.Format(without.Result, other))
+		case m.name == "satfinite" && e.Below == nil && value.Class != softfloat.NaN:
+			e.note(".%s acted: %s.", m.name, m.effect)
+		case m.name != "ftz" || !flushedInput:
+			e.note(".%s changed nothing here.", m.name)
+		}
+	}
+}

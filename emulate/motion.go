@@ -1,0 +1,202 @@
+package emulate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/emulate/internal/timeline"
+)
+
+// Motion is a way to move through a run.
+type Motion int
+
+// The motions. The steps follow the selected thread, and run whatever other threads must do first; if it has exited, they
+// follow the next thread to run.
+const (
+	// StepInto runs one instruction.
+	StepInto Motion = iota
+	// Continue runs until any warp is about to run a breakpoint or the subject of a finding, and selects it.
+	Continue
+	// StepBack undoes the thread's last instruction.
+	StepBack
+	// StepOver is StepInto, but runs a call to its end.
+	StepOver
+	// StepOut runs until the present call has returned.
+	StepOut
+	// StepLine runs until the thread is at another source line.
+	StepLine
+	// Reverse is Continue, backwards.
+	Reverse
+)
+
+// Move makes a motion. If the context ends first, the session is part of the way there, or has not moved.
+func (s *Session) Move(ctx context.Context, motion Motion) error {
+	switch motion {
+	case StepInto, StepOver, StepOut, StepLine:
+		return s.step(ctx, motion)
+	case Continue:
+		return s.forward(ctx)
+	case StepBack:
+		if w, _ := s.place(); w != nil && w.Last[s.thread.Lane()].Step > 0 {
+			return s.Seek(ctx, w.Last[s.thread.Lane()].Step-1)
+		}
+		return s.Seek(ctx, 0)
+	case Reverse:
+		return s.backward(ctx)
+	default:
+		return fmt.Errorf("there is no motion %d", motion)
+	}
+}
+
+func (s *Session) sourceLine(group *machine.Group) int {
+	if line := group.Op().Line; line >= 1 && line <= len(s.sourceLines) {
+		return s.sourceLines[line-1]
+	}
+	return group.Op().Line
+}
+
+func (s *Session) step(ctx context.Context, motion Motion) error {
+	if s.view.Ended {
+		return nil
+	}
+	if _, group := s.place(); group == nil {
+		s.selectNext()
+	}
+	_, from := s.place()
+	last, depth, line, why := s.view.Step, from.Frame.Depth, s.sourceLine(from), AtStep
+	err := s.advance(ctx, func() bool {
+		if !s.view.Started(s.thread.Block) {
+			return false
+		}
+		w, group := s.place()
+		if w.Last[s.thread.Lane()].Step <= last || group != nil && group.Wait != machine.Ready {
+			return false
+		}
+		last = s.view.Step
+		switch {
+		case group == nil, motion == StepInto, motion == StepOver && group.Frame.Depth <= depth, motion == StepOut && group.Frame.Depth < depth,
+			motion == StepLine && s.sourceLine(group) != 0 && (s.sourceLine(group) != line || group.Frame.Depth != depth):
+			return true
+		case slices.Contains(s.Breakpoints, group.Op().Line):
+			why = AtBreakpoint
+			return true
+		}
+		return false
+	})
+	s.arrive(why)
+	return err
+}
+
+// advance takes steps until a condition holds or the run ends.
+func (s *Session) advance(ctx context.Context, arrived func() bool) error {
+	for !s.view.Ended {
+		if s.view.Step%timeline.Chunk == 0 {
+			if err := s.timeline.Explore(ctx, s.view.Step+1); err != nil {
+				return err
+			}
+			if err := s.timeline.Pause(ctx, s.view.Step); err != nil {
+				return err
+			}
+		}
+		if s.view.Run(s.view.Step + 1); arrived() {
+			break
+		}
+	}
+	// The scout is at most a chunk behind, and must never stay so.
+	return s.timeline.Explore(context.WithoutCancel(ctx), s.view.Step)
+}
+
+// selectNext selects a thread of the group that runs next: in the selected lane, if the group has that.
+func (s *Session) selectNext() {
+	group, first := s.view.Next()
+	if lane := s.thread.Lane(); group.Mask.Has(lane) {
+		first.Index = first.Warp()*lanes.Count + lane
+	}
+	s.thread = first
+}
+
+// atBreakpoint gives a test of whether a machine is about to run one.
+func (s *Session) atBreakpoint() func(*machine.Machine) bool {
+	lines := map[int]bool{}
+	for _, line := range s.Breakpoints {
+		lines[line] = true
+	}
+	return func(m *machine.Machine) bool {
+		if m.Ended {
+			return false
+		}
+		group, _ := m.Next()
+		return lines[group.Op().Line]
+	}
+}
+
+func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
+	if err := s.Seek(ctx, finding.Step-1); err != nil {
+		return err
+	}
+	s.thread, s.stopped = machine.Thread(finding.Thread), AtFinding
+	return nil
+}
+
+func (s *Session) forward(ctx context.Context) error {
+	start, scout, atBreakpoint := s.view.Step, s.timeline.Scout, s.atBreakpoint()
+	for reached := start; ; {
+		horizon := reached + timeline.Chunk
+		if err := s.timeline.Explore(ctx, horizon); err != nil {
+			// The pause is where the run had got to, which is near a checkpoint.
+			_ = s.Seek(context.WithoutCancel(ctx), reached)
+			return err
+		}
+		findings := checked(scout)
+		next := slices.IndexFunc(findings, func(f Finding) bool { return f.Step-1 > start })
+		if reached = min(horizon, scout.Step); next >= 0 {
+			reached = min(reached, findings[next].Step-1)
+		}
+		if len(s.Breakpoints) > 0 && s.view.Step < reached {
+			if err := s.advance(ctx, func() bool { return s.view.Step >= reached || atBreakpoint(s.view) }); err != nil {
+				return err
+			}
+			if atBreakpoint(s.view) {
+				s.selectNext()
+				s.stopped = AtBreakpoint
+				return nil
+			}
+		}
+		switch {
+		case next >= 0 && reached == findings[next].Step-1:
+			return s.stopBefore(ctx, findings[next])
+		case scout.Ended && reached == scout.Step:
+			return s.Seek(ctx, reached)
+		}
+	}
+}
+
+func (s *Session) backward(ctx context.Context) error {
+	var finding Finding
+	for _, earlier := range checked(s.timeline.Scout) {
+		if earlier.Step-1 < s.view.Step {
+			finding = earlier
+		}
+	}
+	if len(s.Breakpoints) > 0 {
+		step, err := s.timeline.Latest(ctx, s.view.Step-1, nil, s.atBreakpoint())
+		if err != nil {
+			return err
+		}
+		if step >= max(finding.Step-1, 0) {
+			if err := s.Seek(ctx, step); err != nil {
+				return err
+			}
+			s.selectNext()
+			s.stopped = AtBreakpoint
+			return nil
+		}
+	}
+	if finding.Step > 0 {
+		return s.stopBefore(ctx, finding)
+	}
+	return s.Seek(ctx, 0)
+}

@@ -1,0 +1,78 @@
+package emulate
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/view"
+)
+
+type (
+	// Region is a named piece of memory.
+	Region = view.Region
+	// Span is some bytes of a state space.
+	Span = view.Span
+)
+
+// maxRegions keeps a deep recursion or a busy heap from filling every state.
+const maxRegions = 256
+
+// Memory reads bytes as the selected thread sees them.
+func (s *Session) Memory(span Span) ([]byte, error) {
+	w, _ := s.place()
+	if space := machine.SpaceNamed(span.Space); w != nil && space != machine.Generic && span.Size >= 0 {
+		c := machine.Context{Machine: s.view, Block: s.block(), Warp: w}
+		_, address, base, data := c.Span(space, span.Address, s.thread.Lane())
+		if offset := address - base; offset <= uint64(len(data)) && uint64(span.Size) <= uint64(len(data))-offset {
+			return bytes.Clone(data[offset:][:span.Size]), nil
+		}
+	}
+	return nil, fmt.Errorf("there are no %d bytes at %.20s address %#x", span.Size, span.Space, span.Address)
+}
+
+func (s *Session) regions() []Region {
+	m := s.view
+	var all []Region
+	add := func(space machine.Space, address uint64, size int, name, elements string, argument int) {
+		if size > 0 && len(all) < maxRegions {
+			all = append(all, Region{Space: space.String(), Address: address, Size: size, Name: name, Type: elements, Argument: argument})
+		}
+	}
+	for index, region := range m.Regions[:min(len(m.Regions), maxRegions/2)] {
+		add(machine.Global, region.Base, len(region.Data), region.Name, string(region.Type), slices.Index(m.ArgumentRegions, index))
+		if at := slices.IndexFunc(m.Surfaces, func(surface machine.Surface) bool { return surface.Region == index }); at >= 0 {
+			shape := &m.Surfaces[at]
+			all[len(all)-1].Surface = &view.Surface{Geometry: shape.Geometry, Width: shape.Width, Height: shape.Height, Depth: shape.Depth, Channels: shape.Channels}
+		}
+	}
+	for _, v := range m.Variables {
+		if v.Dynamic {
+			add(machine.Shared, m.Addresses[v], m.DynamicBytes, v.Name, string(v.Type), -1)
+		} else if v.Space != machine.Global {
+			add(v.Space, m.Addresses[v], v.Size, v.Name, string(v.Type), -1)
+		}
+	}
+	for i, param := range m.Entry.Params {
+		if m.Entry.Kernel {
+			add(machine.Param, uint64(machine.ParamBase+param.Offset), param.Size, param.Name, string(param.Type), i)
+		}
+	}
+	for frame := s.frame(); frame != nil && len(all) < maxRegions; frame = frame.Caller {
+		function := frame.Function
+		for i := range function.Locals {
+			local, space, argument := &function.Locals[i], machine.Local, -1
+			same := func(p machine.Place) bool { return p.Name == local.Name }
+			// A device function's parameters lie on the stack, where .param reaches them too.
+			if slices.ContainsFunc(function.Params, same) || slices.ContainsFunc(function.Results, same) {
+				space = machine.Param
+			}
+			if frame.Caller == nil {
+				argument = slices.IndexFunc(function.Params, same)
+			}
+			add(space, machine.Location{Frame: frame, Place: local}.Address(s.thread.Lane()), local.Size, local.Name, string(local.Type), argument)
+		}
+	}
+	return all
+}

@@ -1,0 +1,104 @@
+package emulate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ptxplay/emulate/internal/machine"
+)
+
+// watch is an observer that notes each write to one register, or to some memory.
+type watch struct {
+	machine.Unobservant
+	owner machine.Thread
+	// slot and depth name a register of the owner. Otherwise slot is NoSlot, and the rest names memory as the owner sees it.
+	slot       machine.Slot
+	depth      int
+	space      machine.Space
+	start, end uint64
+
+	// step is that of the last write, by writer. wiped means that it only made fresh stack.
+	step   int64
+	writer machine.Thread
+	wiped  bool
+}
+
+func (w *watch) note(c *machine.Context, lane int, wiped bool) {
+	w.step, w.writer, w.wiped = c.Step, c.Thread(lane), wiped
+}
+
+func (w *watch) covers(c *machine.Context, lane int, space machine.Space, start uint64, size int) bool {
+	seen := space == machine.Global || space == machine.Shared && c.Block.Index == w.owner.Block || c.Thread(lane) == w.owner
+	return seen && w.slot == machine.NoSlot && space == w.space && start < w.end && w.start < start+uint64(size)
+}
+
+func (w *watch) Retire(c *machine.Context) {
+	lane := w.owner.Lane()
+	if c.Thread(lane) == w.owner && c.Mask.Has(lane) && c.Frame.Depth == w.depth &&
+		slices.ContainsFunc(c.Op.Writes, func(use machine.Use) bool { return use.Slot == w.slot }) {
+		w.note(c, lane, false)
+	}
+}
+
+func (w *watch) Access(c *machine.Context, a *machine.Access) {
+	if a.Mode&machine.Writes != 0 && w.covers(c, a.Lane, a.Space, a.Address, a.Size) {
+		w.note(c, a.Lane, false)
+	}
+}
+
+func (w *watch) Pass(c *machine.Context, lane int, _, to machine.Location) {
+	if to.Place.Slots == nil && w.covers(c, lane, machine.Local, to.Address(lane), to.Place.Size) ||
+		c.Thread(lane) == w.owner && to.Frame.Depth == w.depth && slices.Contains(to.Place.Slots, w.slot) {
+		w.note(c, lane, false)
+	}
+}
+
+func (w *watch) Allocate(c *machine.Context, lane int, from, to uint64) {
+	if w.covers(c, lane, machine.Local, from, int(to-from)) {
+		w.note(c, lane, true)
+	}
+}
+
+// SeekRegisterWriter goes back to just after the instruction that gave a register of the selected thread its value.
+func (s *Session) SeekRegisterWriter(ctx context.Context, name string) error {
+	frame := s.frame()
+	slot := -1
+	if frame != nil && name != "" {
+		slot = slices.IndexFunc(frame.Function.Slots, func(info machine.SlotInfo) bool { return info.Name == name })
+	}
+	if slot < 0 {
+		return fmt.Errorf("this call has no register %.80q", name)
+	}
+	if frame.Writers[slot][s.thread.Lane()] == 0 {
+		s.stopped = Unwritten
+		return nil
+	}
+	return s.seekWriter(ctx, &watch{owner: s.thread, slot: machine.Slot(slot), depth: frame.Depth})
+}
+
+// SeekMemoryWriter goes back to just after the last write to some bytes, and selects the thread that made it.
+func (s *Session) SeekMemoryWriter(ctx context.Context, span Span) error {
+	if _, err := s.Memory(span); err != nil {
+		return err
+	}
+	return s.seekWriter(ctx, &watch{
+		owner: s.thread, slot: machine.NoSlot, space: machine.SpaceNamed(span.Space), start: span.Address, end: span.Address + uint64(span.Size),
+	})
+}
+
+func (s *Session) seekWriter(ctx context.Context, w *watch) error {
+	step, err := s.timeline.Latest(ctx, s.view.Step, w, func(m *machine.Machine) bool { return w.step > 0 && w.step == m.Step })
+	if err != nil {
+		return err
+	}
+	if step < 0 || w.wiped {
+		s.stopped = Unwritten
+		return nil
+	}
+	if err := s.Seek(ctx, step); err != nil {
+		return err
+	}
+	s.thread, s.stopped = w.writer, AtWriter
+	return nil
+}

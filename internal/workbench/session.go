@@ -1,0 +1,93 @@
+package workbench
+
+import (
+	"slices"
+	"strings"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/document"
+)
+
+// Session is a run that can be stepped. It is not safe for concurrent use.
+type Session struct {
+	*emulate.Session
+	Build *Build
+
+	entry  Function
+	launch document.Launch
+}
+
+// Debug starts a session at step 0. The error is a *RequestError.
+func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session, error) {
+	if failure := b.Failure(); failure != nil {
+		return nil, badRequest("the program does not compile: %s", failure.Message)
+	}
+	entry, err := b.bind(&launch)
+	if err != nil {
+		return nil, err
+	}
+	options.SourceLines = b.Lines
+	session, err := b.program.Debug(launch, options)
+	if err != nil {
+		return nil, entry.misfit(err)
+	}
+	return &Session{Session: session, Build: b, entry: entry, launch: launch}, nil
+}
+
+// Outcome puts the result of the session's last State in source terms.
+func (s *Session) Outcome(result *emulate.Result) *Outcome {
+	return s.Build.outcome(s.entry, s.launch, result)
+}
+
+// SourceName is the name under which a PTX function was written.
+func (b *Build) SourceName(name string) string {
+	if at := slices.IndexFunc(b.Functions, func(f Function) bool { return f.Name == name }); at >= 0 {
+		return b.Functions[at].SourceName
+	}
+	return name
+}
+
+// Findings puts findings in source terms.
+func (b *Build) Findings(found []emulate.Finding) (findings []Finding) {
+	for _, finding := range found {
+		findings = append(findings, Finding{finding, b.SourceLine(finding.Line), b.SourceLine(finding.OtherLine)})
+	}
+	return findings
+}
+
+// NameRegions gives the memory of each argument the name and type that its parameter has in the source.
+func (s *Session) NameRegions(regions []emulate.Region) {
+	for i := range regions {
+		if region := &regions[i]; region.Argument >= 0 {
+			param := s.entry.Params[region.Argument]
+			if region.Name = param.Name; region.Space == "param" && param.Kind == Scalar && param.Type.Size() == region.Size {
+				region.Type = string(param.Type)
+			}
+		}
+	}
+}
+
+// SetBreakpoints turns each source line into the first of its instructions in every basic block.
+func (s *Session) SetBreakpoints(breakpoints document.Breakpoints) {
+	s.Breakpoints = slices.Clone(breakpoints.PTX)
+	if len(breakpoints.Source) == 0 {
+		return
+	}
+	wanted := map[int]bool{}
+	for _, line := range breakpoints.Source {
+		wanted[line] = true
+	}
+	seen, ptxLine := map[int]bool{}, 0
+	for text := range strings.Lines(s.Build.PTX) {
+		ptxLine++
+		code, _, _ := strings.Cut(text, "//")
+		code = strings.TrimSpace(code)
+		isInstruction := code != "" && !strings.ContainsAny(code[:1], ".{})") && !strings.HasSuffix(code, ":")
+		if line := s.Build.SourceLine(ptxLine); wanted[line] && (s.Build.isSource || isInstruction && !seen[line]) {
+			seen[line], s.Breakpoints = true, append(s.Breakpoints, ptxLine)
+		}
+		if strings.HasSuffix(code, ":") || strings.HasPrefix(text, "{") {
+			clear(seen)
+		}
+	}
+}
