@@ -9,14 +9,16 @@ interface Digits {
 /** Beyond this many zeros after the point, an exact value is easier to read with an exponent. */
 const MOST_LEADING_ZEROS = 6;
 
-/** Every digit of a finite value. */
-export function exactDecimal({ negative, significand, scale }: Decoded): string {
+/** Every digit of a finite value, or the first `most` of them and then "…". */
+export function exactDecimal({ negative, significand, scale }: Decoded, most = Number.POSITIVE_INFINITY): string {
   const sign = negative ? "-" : "";
   if (significand === 0n) {
     return `${sign}0`;
   }
-  const exact = digitsOf(significand * decimalUnit(scale), Math.min(scale, 0));
-  return sign + (exact.exponent < -MOST_LEADING_ZEROS - 1 ? scientific(exact) : positional(exact));
+  const { digits, exponent } = digitsOf(significand * decimalUnit(scale), Math.min(scale, 0));
+  const shown = { digits: digits.length > most ? `${digits.slice(0, most)}…` : digits, exponent };
+  const plain = exponent >= -MOST_LEADING_ZEROS - 1 && exponent < most - 1;
+  return sign + (plain ? positional(shown) : scientific(shown));
 }
 
 /** The text of internal/number/format.go: the shortest digits that read back, as an f64 or else as an f32. */

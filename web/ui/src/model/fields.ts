@@ -1,18 +1,24 @@
 // A field is an argument as the form holds it: as text, which may not be valid yet.
 
 import type { Argument, Param } from "../api/types";
+import { defaultRecipe, generate, type Recipe } from "./fills";
+import { hexOf, parseHex } from "./hex";
+import { parseList } from "./lists";
 import { bitsOf, checkNumber, NUMBER_TYPES } from "./numbers";
 import type { Parsed } from "./parsed";
-import { nearestSurface, parseSurface, type SurfaceShape, shapeOf } from "./surface";
+import { nearestSurface, parseSurface, type SurfaceShape, shapeOf, valueCount } from "./surface";
 import { plural } from "./text";
+import { packVector, unpackVector, vectorOf } from "./vectors";
 
-/** How the text of a field is read. "values", "zeros" and "raw" all make a buffer. */
-export type Form = "scalar" | "bytes" | "values" | "zeros" | "raw";
+/** How the text of a field is read. All but the first three make a buffer. */
+export type Form = "scalar" | "bytes" | "vector" | "values" | "zeros" | "ramp" | "random" | "raw";
 
 export interface TextField {
   form: Form;
   type: string;
   text: string;
+  /** How a ramp or random values are made. `text` is then their count. */
+  recipe?: Recipe;
   /** Makes a buffer's contents those of a surface. */
   surface?: SurfaceShape;
 }
@@ -29,10 +35,15 @@ const DEFAULT_COUNT = 32;
 const POINTER_BYTES = 8;
 
 export function isBuffer(form: Field["form"]): boolean {
-  return form === "values" || form === "zeros" || form === "raw";
+  return form === "values" || form === "raw" || isCounted(form);
 }
 
-export function fieldOf(argument: Argument): Field {
+/** Whether the text is a count of elements, which a surface has from its shape. */
+export function isCounted(form: Field["form"]): boolean {
+  return form === "zeros" || form === "ramp" || form === "random";
+}
+
+export function fieldOf(argument: Argument, param?: Param): Field {
   const { type, buffer, surface } = argument;
   if (surface) {
     const contents = fieldOf({ type, buffer: surface });
@@ -48,35 +59,64 @@ export function fieldOf(argument: Argument): Field {
     return { form: "zeros", type, text: String(buffer.count ?? 0) };
   }
   if (type === "bytes") {
-    return hexField("bytes", argument, argument.base64 ?? "");
+    const field = hexField("bytes", argument, argument.base64 ?? "");
+    return (param && field.form === "bytes" && asVector(field, param)) || field;
   }
   return { form: "scalar", type, text: argument.value ?? "" };
 }
 
 function hexField(form: Form, argument: Argument, base64: string): Field {
   try {
-    const bytes = Array.from(atob(base64), (byte) => byte.charCodeAt(0).toString(16).padStart(2, "0"));
-    return { form, type: argument.type, text: bytes.join(" ") };
+    return { form, type: argument.type, text: hexOf(base64) };
   } catch {
     // A link may hold anything. The server will say what is wrong with it.
     return { form: "fixed", argument };
   }
 }
 
-export function defaultField(param: Param): Field {
-  return param.default ? fieldOf(param.default) : blankField("bytes", "bytes", param);
+/** The same bytes as a list of elements, if the parameter is a vector and the list loses nothing. */
+function asVector(field: TextField, param: Param): TextField | undefined {
+  const vector = vectorOf(param);
+  const bytes = parseHex(field.text).value;
+  const elements = vector && bytes?.length === param.size && unpackVector(vector, bytes);
+  return elements ? { form: "vector", type: vector.type, text: elements.join(", ") } : undefined;
 }
 
-export function blankField(form: Form, type: string, param: Param): TextField {
+/** The field in another form. It keeps its value, or else its length, where the form can hold that. */
+export function reform(field: TextField, form: Form, type: string, param: Param): TextField {
+  if (form === field.form) {
+    return { ...field, type };
+  }
+  const blank = { ...blankField(form, type, param), surface: field.surface };
+  const { base64, buffer, surface } = parseField(field, param).value ?? {};
+  const values = (buffer ?? surface)?.values;
+  const count = values?.length ?? buffer?.count;
+  if (base64 && form === "vector") {
+    return asVector({ ...blank, text: hexOf(base64) }, param) ?? blank;
+  }
+  const texts: Partial<Record<Form, string>> = { bytes: base64 && hexOf(base64), values: values?.join(", ") };
+  return { ...blank, text: (isCounted(form) ? count?.toString() : texts[form]) ?? blank.text };
+}
+
+export function defaultField(param: Param): Field {
+  return param.default ? fieldOf(param.default, param) : blankField("bytes", "bytes", param);
+}
+
+function blankField(form: Form, type: string, param: Param): TextField {
   const zeroBytes = (count: number) => Array(count).fill("00").join(" ");
   const texts: Record<Form, string> = {
     scalar: "0",
     values: "1, 2, 3, 4",
+    vector: Array(vectorOf(param)?.count ?? 0)
+      .fill("0")
+      .join(", "),
     zeros: String(DEFAULT_COUNT),
+    ramp: String(DEFAULT_COUNT),
+    random: String(DEFAULT_COUNT),
     bytes: zeroBytes(param.size),
     raw: zeroBytes(POINTER_BYTES),
   };
-  return { form, type, text: texts[form] };
+  return { form, type, text: texts[form], recipe: defaultRecipe(form, type) };
 }
 
 export function takesBuffer(param: Param): boolean {
@@ -98,17 +138,31 @@ export function fits(argument: Argument, param: Param): boolean {
   return argument.type === "bytes" || bitsOf(argument.type) <= param.size * 8;
 }
 
+const PARSERS: Record<Form, (field: TextField, param: Param) => Parsed<Argument>> = {
+  scalar: parseScalar,
+  bytes: parseBytes,
+  vector: parseVector,
+  values: parseValues,
+  zeros: parseCounted,
+  ramp: parseCounted,
+  random: parseCounted,
+  raw: parseRaw,
+};
+
 export function parseField(field: Field, param: Param): Parsed<Argument> {
   if (field.form === "fixed") {
     return { value: field.argument };
   }
-  const parsers = { scalar: parseScalar, bytes: parseBytes, values: parseValues, zeros: parseZeros, raw: parseRaw };
-  if (field.surface) {
-    const contents: Parsed<Argument> =
-      field.form === "zeros" ? { value: { type: field.type } } : parsers[field.form](field, param);
-    return contents.value ? parseSurface(field.surface, contents.value) : contents;
+  const parse = PARSERS[field.form];
+  if (!field.surface) {
+    return parse(field, param);
   }
-  return parsers[field.form](field, param);
+  const count = valueCount(field.surface);
+  if (field.form === "zeros" || count === undefined) {
+    return parseSurface(field.surface, { type: field.type });
+  }
+  const contents = parse(isCounted(field.form) ? { ...field, text: String(count) } : field, param);
+  return contents.value ? parseSurface(field.surface, contents.value) : contents;
 }
 
 /** The nearest that a document can come to a field that does not parse, so that a reload keeps what was typed. */
@@ -123,7 +177,7 @@ export function unparsedArgument(field: Field): Argument {
   if (form === "scalar") {
     return { type, value: text };
   }
-  return form === "bytes" ? { type } : { type, buffer: form === "values" ? { values: [text] } : {} };
+  return isBuffer(form) ? { type, buffer: form === "values" ? { values: [text] } : {} } : { type: "bytes" };
 }
 
 function parseScalar({ type, text }: TextField): Parsed<Argument> {
@@ -132,23 +186,24 @@ function parseScalar({ type, text }: TextField): Parsed<Argument> {
 }
 
 function parseValues({ type, text }: TextField): Parsed<Argument> {
-  // A list pasted from a program comes in brackets, and may end in a comma.
-  const list = text.replace(/^[\s[{(]+/, "").replace(/[\s\]}),;]+$/, "");
-  const values = list.split(/\s*[,;]\s*|\s+/);
-  for (const [index, value] of values.entries()) {
-    const error = checkNumber(type, value);
-    if (error) {
-      return { error: `Element ${index}: ${error}` };
-    }
-  }
-  return { value: { type, buffer: { values } } };
+  return bufferOf(type, parseList(type, text));
 }
 
-function parseZeros({ type, text }: TextField): Parsed<Argument> {
+function bufferOf(type: string, { value: values, error }: Parsed<string[]>): Parsed<Argument> {
+  return values ? { value: { type, buffer: { values } } } : { error };
+}
+
+function parseCounted({ type, text, recipe }: TextField): Parsed<Argument> {
   if (!/^\s*0*[1-9]\d{0,9}\s*$/.test(text)) {
     return { error: "Enter how many elements the buffer has, such as 32." };
   }
-  return { value: { type, buffer: { count: Number(text) } } };
+  const count = Number(text);
+  return recipe ? bufferOf(type, generate(recipe, type, count)) : { value: { type, buffer: { count } } };
+}
+
+function parseVector({ text }: TextField, param: Param): Parsed<Argument> {
+  const { value: bytes, error } = packVector(param, text);
+  return bytes === undefined ? { error } : { value: { type: "bytes", base64: btoa(bytes) } };
 }
 
 function parseBytes({ text }: TextField, param: Param): Parsed<Argument> {
@@ -165,14 +220,4 @@ function parseBytes({ text }: TextField, param: Param): Parsed<Argument> {
 function parseRaw({ type, text }: TextField): Parsed<Argument> {
   const { value: bytes, error } = parseHex(text);
   return bytes === undefined ? { error } : { value: { type, buffer: { base64: btoa(bytes) } } };
-}
-
-/** Gives one character for each byte. "0x1234" is refused, because it reads as a number, whose bytes run the other way. */
-function parseHex(text: string): Parsed<string> {
-  const groups = text.split(/[\s,]+/).filter(Boolean);
-  if (groups.length === 0 || !groups.every((group) => /^(?:0x[\da-f]{2}|(?:[\da-f]{2})+)$/i.test(group))) {
-    return { error: "Write each byte as two hex digits, lowest address first: 00 00 80 3f." };
-  }
-  const digits = groups.map((group) => group.replace(/^0x/i, "")).join("");
-  return { value: digits.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16))) };
 }

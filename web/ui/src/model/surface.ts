@@ -49,13 +49,19 @@ export function nearestSurface(shape: SurfaceShape): Surface {
   return { geometry: shape.geometry, width: 1, ...Object.fromEntries(axes), ...channels };
 }
 
+/** How many values a shape holds, if it is valid. */
+export function valueCount(shape: SurfaceShape): number | undefined {
+  const sizes = sizesOf(shape);
+  const valid = sizes.length === AXES[shape.geometry]?.length && !sizes.includes(0);
+  return valid ? sizes.reduce((product, size) => product * size, shape.channels) : undefined;
+}
+
 /** Turns a buffer, or no contents at all, into a surface. */
 export function parseSurface(shape: SurfaceShape, { type, buffer }: Argument): Parsed<Argument> {
-  const sizes = sizesOf(shape);
-  if (sizes.length !== AXES[shape.geometry]?.length || sizes.includes(0)) {
+  const count = valueCount(shape);
+  if (count === undefined) {
     return { error: `Write the size as ${axisNames(shape.geometry)}, in texels.` };
   }
-  const count = sizes.reduce((product, size) => product * size, shape.channels);
   const given = buffer?.base64 ? (atob(buffer.base64).length * 8) / bitsOf(type) : (buffer?.values?.length ?? count);
   if (given !== count) {
     return { error: `This surface holds ${plural(count, "value")}, and the contents are ${given}.` };

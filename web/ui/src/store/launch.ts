@@ -9,11 +9,14 @@ import {
   parseByteCount,
   parseExtents,
 } from "../model/geometry";
+import { vectorOf } from "../model/vectors";
 import type { Notices } from "./notices";
 
 /** A value belongs to a name and a type, so it outlives reordering, and comes back when a type is changed back. */
-function slotOf({ name, kind, type, size }: Param): string {
-  return `${name} ${kind} ${type} ${size}`;
+function slotOf(param: Param): string {
+  const { name, kind, type, size } = param;
+  const vector = vectorOf(param);
+  return `${name} ${kind} ${vector ? `${vector.type}x${vector.count}` : type} ${size}`;
 }
 
 /** Hands each value on to a parameter that has only been renamed: one in the same place, with the same type. */
@@ -128,7 +131,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     for (const [index, argument] of (loaded.args ?? []).entries()) {
       const param = target.params[index];
       if (param && fits(argument, param)) {
-        bound[slotOf(param)] = fieldOf(argument);
+        bound[slotOf(param)] = fieldOf(argument, param);
       } else {
         notices.warn(`The saved argument ${index + 1} does not fit “${target.sourceName}”, so it was left out.`);
       }

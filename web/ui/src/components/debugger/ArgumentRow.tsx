@@ -1,17 +1,21 @@
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import type { Param } from "../../api/types";
 import {
-  blankField,
   defaultField,
   type Field,
   type Form,
   isBuffer,
+  isCounted,
+  reform,
   scalarTypes,
   type TextField,
   takesBuffer,
 } from "../../model/fields";
+import type { Recipe } from "../../model/fills";
 import { NUMBER_TYPES } from "../../model/numbers";
 import { DEFAULT_SHAPE } from "../../model/surface";
+import { vectorOf } from "../../model/vectors";
+import { ArgumentBits } from "../bits/ArgumentBits";
 import { Button } from "../controls/Button";
 import { Picker } from "../controls/Picker";
 import { SurfaceFields } from "./SurfaceFields";
@@ -22,6 +26,8 @@ const HANDLE_BYTES = 8;
 const FILLS: { value: Form; label: string }[] = [
   { value: "values", label: "list" },
   { value: "zeros", label: "zeros ×" },
+  { value: "ramp", label: "ramp ×" },
+  { value: "random", label: "random ×" },
   { value: "raw", label: "hex" },
 ];
 
@@ -46,26 +52,73 @@ export function ArgumentRow({ name, param, field, error, onChange }: RowProps<Fi
           <Button label="Replace" onClick={() => onChange(defaultField(param))} />
         </div>
       ) : (
-        <>
-          <TypePicker name={name} param={param} field={field} onChange={onChange} />
-          <div class="argument-value" data-form={field.form}>
-            {isBuffer(field.form) && <FillPicker name={name} param={param} field={field} onChange={onChange} />}
-            {!(field.surface && field.form === "zeros") && (
-              <TextInput
-                id={id}
-                label={`Value of ${name}`}
-                value={field.text}
-                errorId={error && errorId}
-                onInput={(text) => onChange({ ...field, text })}
-              />
-            )}
-          </div>
-          {field.surface && (
-            <SurfaceFields name={name} shape={field.surface} onChange={(surface) => onChange({ ...field, surface })} />
-          )}
-        </>
+        <Editor id={id} errorId={error && errorId} name={name} param={param} field={field} onChange={onChange} />
       )}
       <FieldError id={errorId} error={error} />
+    </div>
+  );
+}
+
+function Editor({ id, errorId, ...row }: RowProps<TextField> & { id: string; errorId?: string }) {
+  const { name, field, onChange } = row;
+  const [showsBits, setShowsBits] = useState(false);
+  const isList = field.form === "values" || field.form === "vector";
+  const hasBits = (isList || field.form === "scalar") && NUMBER_TYPES.includes(field.type);
+  const setText = (text: string) => onChange({ ...field, text });
+  return (
+    <>
+      <TypePicker {...row} />
+      <div class="argument-value" data-form={field.form}>
+        {isBuffer(field.form) && <FillPicker {...row} />}
+        <div class="argument-text">
+          {!(field.surface && isCounted(field.form)) && (
+            <TextInput
+              id={id}
+              label={`Value of ${name}`}
+              value={field.text}
+              errorId={errorId}
+              multiline={isList || field.form === "raw"}
+              onInput={setText}
+            />
+          )}
+          {hasBits && (
+            <button
+              type="button"
+              class="button quiet bits-toggle"
+              aria-label={`Bits of ${name}`}
+              aria-expanded={showsBits}
+              title="See and edit the bits, or pick an edge value"
+              onClick={() => setShowsBits(!showsBits)}
+            >
+              bits
+            </button>
+          )}
+        </div>
+      </div>
+      {field.recipe && <RecipeFields {...row} recipe={field.recipe} />}
+      {field.surface && (
+        <SurfaceFields name={name} shape={field.surface} onChange={(surface) => onChange({ ...field, surface })} />
+      )}
+      {hasBits && showsBits && <ArgumentBits name={name} field={field} onChange={setText} />}
+    </>
+  );
+}
+
+function RecipeFields({ name, field, recipe, onChange }: RowProps<TextField> & { recipe: Recipe }) {
+  const id = useId();
+  return (
+    <div class="recipe-fields">
+      {Object.entries(recipe).map(([setting, text]) => (
+        <label key={setting} for={id + setting}>
+          {setting}
+          <TextInput
+            id={id + setting}
+            label={`Fill ${name} ${setting}`}
+            value={text}
+            onInput={(typed) => onChange({ ...field, recipe: { ...recipe, [setting]: typed } })}
+          />
+        </label>
+      ))}
     </div>
   );
 }
@@ -74,19 +127,25 @@ export function ArgumentRow({ name, param, field, error, onChange }: RowProps<Fi
 function TypePicker({ name, param, field, onChange }: RowProps<TextField>) {
   const buffers = takesBuffer(param) ? NUMBER_TYPES.map((type) => `${type}[]`) : [];
   const surfaces = param.size === HANDLE_BYTES ? NUMBER_TYPES.map((type) => `${type} surface`) : [];
-  const options = [...scalarTypes(param), ...buffers, ...surfaces, "bytes"].map((value) => ({ value }));
+  const vector = vectorOf(param);
+  const vectors = vector ? [`${vector.count} × ${vector.type}`] : [];
+  const options = [...vectors, ...scalarTypes(param), ...buffers, ...surfaces, "bytes"].map((value) => ({ value }));
 
   function choose(choice: string) {
+    if (vector && vectors.includes(choice)) {
+      onChange({ ...reform(field, "vector", vector.type, param), surface: undefined });
+      return;
+    }
     const type = choice.replace(/\[\]| surface/, "");
     const bufferForm = isBuffer(field.form) ? field.form : "zeros";
     const valueForm = type === "bytes" ? "bytes" : "scalar";
     const form = choice === type ? valueForm : bufferForm;
     const surface = choice.endsWith("surface") ? (field.surface ?? DEFAULT_SHAPE) : undefined;
-    onChange({ ...(form === field.form ? field : blankField(form, type, param)), type, surface });
+    onChange({ ...reform(field, form, type, param), surface });
   }
 
   const suffix = field.surface ? " surface" : "[]";
-  const value = isBuffer(field.form) ? field.type + suffix : field.type;
+  const value = isBuffer(field.form) ? field.type + suffix : (field.form === "vector" && vectors[0]) || field.type;
   return <Picker label={`Type of ${name}`} value={value} options={options} onChange={choose} />;
 }
 
@@ -96,7 +155,7 @@ function FillPicker({ name, param, field, onChange }: RowProps<TextField>) {
       label={`Contents of ${name}`}
       value={field.form}
       options={FILLS}
-      onChange={(form) => onChange({ ...blankField(form as Form, field.type, param), surface: field.surface })}
+      onChange={(form) => onChange(reform(field, form as Form, field.type, param))}
     />
   );
 }

@@ -4,25 +4,25 @@ interface TextInputProps {
   label?: string;
   /** The id of the message that says what is wrong with the value, if something is. */
   errorId?: string;
+  /** Keeps the line breaks of what is pasted, which a one-line input would drop. */
+  multiline?: boolean;
   onInput(value: string): void;
 }
 
-export function TextInput({ id, value, label, errorId, onInput }: TextInputProps) {
-  return (
-    <input
-      id={id}
-      class="text-input"
-      type="text"
-      value={value}
-      aria-label={label}
-      aria-invalid={errorId !== undefined}
-      aria-describedby={errorId}
-      autocomplete="off"
-      autocapitalize="off"
-      spellcheck={false}
-      onInput={(event) => onInput(event.currentTarget.value)}
-    />
-  );
+export function TextInput({ id, value, label, errorId, multiline, onInput }: TextInputProps) {
+  const common = {
+    id,
+    class: "text-input",
+    value,
+    "aria-label": label,
+    "aria-invalid": errorId !== undefined,
+    "aria-describedby": errorId,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: false,
+    onInput: (event: { currentTarget: { value: string } }) => onInput(event.currentTarget.value),
+  } as const;
+  return multiline ? <textarea {...common} rows={1} wrap="off" /> : <input {...common} type="text" />;
 }
 
 export function FieldError({ id, error }: { id: string; error: string | undefined }) {
