@@ -12,25 +12,6 @@ export interface Named extends Value {
   name: string;
 }
 
-export interface Group {
-  lanes: number;
-  ptxLine: number;
-  status: "active" | "inactive" | "waiting";
-  reason?: string;
-}
-
-export interface Warp {
-  present: number;
-  groups: Group[];
-}
-
-export interface LaneRow {
-  name: string;
-  /** Empty where the lane has not written the register, or is not in this call. */
-  hex: string[];
-  justWritten: number;
-}
-
 export type Space = "global" | "shared" | "local" | "const" | "param";
 
 export interface Span {
@@ -53,12 +34,6 @@ export interface SurfaceExtent {
   height: number;
   depth: number;
   channels: number;
-}
-
-export interface Count {
-  ptxLine: number;
-  warps: number;
-  threads: number;
 }
 
 /** The selected thread's last instruction, worked through on its real operands. */

@@ -1,0 +1,127 @@
+import { useState } from "preact/hooks";
+import type { MachineState } from "../../api/debug";
+import type { Region } from "../../api/views";
+import { layoutOf } from "../../model/layouts";
+import { bufferSheet, describeTexel, sizeOf, spanOf, surfaceSheet } from "../../model/memory";
+import { NUMBER_TYPES } from "../../model/numbers";
+import { clamp } from "../../model/ranges";
+import { useStore } from "../context";
+import { Picker } from "../controls/Picker";
+import { isSurfaceStore, laneOf } from "../explain/lanes";
+import { CellDetail } from "./CellDetail";
+import { HeatMap } from "./HeatMap";
+import { NumberInput } from "./NumberInput";
+import { cellWidthOf, labelWidthOf, SheetTable } from "./SheetTable";
+import { TexelGrid } from "./TexelGrid";
+import { useSize } from "./useSize";
+
+/** How the user has chosen to read a region. `offset` is the cursor, in bytes, so that it outlasts a change of type. */
+export interface Reading {
+  offset: number;
+  type?: string;
+  columns?: number;
+  heat?: boolean;
+}
+
+interface RegionViewProps {
+  state: MachineState;
+  region: Region;
+  reading: Reading;
+  onChange(change: Partial<Reading>): void;
+}
+
+const TYPES = [...NUMBER_TYPES, "e4m3", "e5m2"];
+const WIDEST_ROW = 4096;
+const SCROLLBAR = 12;
+const VIEWS = [
+  { value: "table", label: "table" },
+  { value: "heat", label: "heat map" },
+];
+
+export function RegionView({ state, region, reading, onChange }: RegionViewProps) {
+  const { debug } = useStore();
+  const { ref, width } = useSize();
+  const [hovered, setHovered] = useState<number>();
+  const { surface, name } = region;
+
+  const texelSize = surface && sizeOf(region.type) * surface.channels;
+  const types = TYPES.filter((type) => (texelSize ? texelSize % sizeOf(type) === 0 : sizeOf(type) <= region.size));
+  const type = [reading.type, layoutOf(region.type)?.element].find((one) => one && types.includes(one)) ?? "b8";
+  const count = Math.floor(region.size / sizeOf(type));
+  const offset = Math.min(reading.offset, region.size - 1);
+  const slice = surface ? Math.floor((offset * surface.depth) / region.size) : 0;
+  const fitting = reading.heat ? 2 * Math.sqrt(count) : (width - labelWidthOf(count) - SCROLLBAR) / cellWidthOf(type);
+  const columns = reading.columns ?? clamp(2 ** Math.floor(Math.log2(Math.max(fitting, 1))), 1, Math.min(count, 256));
+
+  const texels = surface && surfaceSheet(region, type, slice);
+  const elements = texels && bufferSheet({ ...region, ...texels.start }, type, texels.columns * texels.channels);
+  const sheet = (reading.heat ? elements : texels) ?? bufferSheet(region, type, columns);
+  const before = sheet.start.address - region.address;
+  const cursor = Math.min(Math.floor((offset - before) / sheet.cellSize), sheet.count - 1);
+  const shown = Math.min(hovered ?? cursor, sheet.count - 1);
+  const accesses = state.explanation?.accesses ?? [];
+  const texel = state.explanation?.texels?.find((one) => one.lane === laneOf(state) && one.address === region.address);
+
+  const common = {
+    label: `${reading.heat ? "Heat map" : "Cells"} of ${name}`,
+    sheet,
+    accesses,
+    cursor,
+    onMove: (index: number) => onChange({ offset: before + index * sheet.cellSize }),
+    onHover: setHovered,
+    onActivate: (index: number) => debug.findWriter({ span: spanOf(sheet, index) }),
+  };
+  const place =
+    sheet === texels
+      ? `${Math.floor(shown / sheet.columns)}][${shown % sheet.columns}`
+      : before / sheet.cellSize + shown;
+
+  return (
+    <div ref={ref} class="region-view">
+      <div class="memory-controls">
+        <Picker
+          label="Read memory as"
+          value={type}
+          options={types.map((value) => ({ value }))}
+          onChange={(chosen) => onChange({ type: chosen })}
+        />
+        <Picker
+          label="Draw memory as"
+          value={reading.heat ? "heat" : "table"}
+          options={VIEWS}
+          onChange={(view) => onChange({ heat: view === "heat" })}
+        />
+        {!surface && (
+          <>
+            <NumberInput
+              label="Per row"
+              value={columns}
+              min={1}
+              max={WIDEST_ROW}
+              onChange={(chosen) => onChange({ columns: chosen })}
+            />
+            <NumberInput label="Index" value={cursor} min={0} max={count - 1} onChange={common.onMove} />
+          </>
+        )}
+        {surface && surface.depth > 1 && (
+          <NumberInput
+            label={surface.geometry === "3d" ? "z" : "Layer"}
+            value={slice}
+            min={0}
+            max={surface.depth - 1}
+            onChange={(chosen) => onChange({ offset: offset + (chosen - slice) * sheet.start.size })}
+          />
+        )}
+      </div>
+      {reading.heat && <HeatMap {...common} />}
+      {!reading.heat && surface && <TexelGrid {...common} texel={texel?.landed[2] === slice ? texel : undefined} />}
+      {!reading.heat && !surface && <SheetTable {...common} cellWidth={cellWidthOf(type)} />}
+      {texel && surface && <p>{describeTexel(region, texel, isSurfaceStore(state))}</p>}
+      <p class="muted">
+        Click a cell, or press Enter, to go to the step that wrote it.
+        {!surface && region.size % sizeOf(type) > 0 && ` The last bytes do not make a whole ${type}.`}
+      </p>
+      <CellDetail name={`${name}[${place}]`} sheet={sheet} index={shown} accesses={accesses} />
+    </div>
+  );
+}

@@ -1,0 +1,117 @@
+import type { Access, Region, Span, Texel } from "../api/views";
+import { layoutOf, toHex, widthOf } from "./layouts";
+import { plural } from "./text";
+
+/** Bytes that were read from an address. */
+export interface Chunk {
+  address: number;
+  bytes: Uint8Array;
+}
+
+/** Some memory laid out in rows. A cell has `channels` elements: one, unless it is a texel. */
+export interface Sheet {
+  start: Span;
+  type: string;
+  channels: number;
+  cellSize: number;
+  columns: number;
+  count: number;
+}
+
+export function sizeOf(type: string): number {
+  const layout = layoutOf(type);
+  return layout ? Math.ceil(widthOf(layout) / 8) : 1;
+}
+
+export function bufferSheet(region: Region, type: string, columns: number): Sheet {
+  const cellSize = sizeOf(type);
+  return { start: region, type, channels: 1, cellSize, columns, count: Math.floor(region.size / cellSize) };
+}
+
+/** One slice or layer of a surface. */
+export function surfaceSheet(region: Region, type: string, slice: number): Sheet {
+  const { width = 1, height = 1, channels = 1 } = region.surface ?? {};
+  const cellSize = sizeOf(region.type) * channels;
+  const size = width * height * cellSize;
+  const start = { space: region.space, address: region.address + slice * size, size };
+  return { start, type, channels: cellSize / sizeOf(type), cellSize, columns: width, count: width * height };
+}
+
+export function spanOf({ start, cellSize }: Sheet, index: number, count = 1): Span {
+  return { space: start.space, address: start.address + index * cellSize, size: count * cellSize };
+}
+
+export function overlaps(a: Span, b: Span): boolean {
+  return a.space === b.space && a.address < b.address + b.size && b.address < a.address + a.size;
+}
+
+/** The little-endian value of some bytes, or "" if they have not been read. */
+export function hexAt(chunks: Chunk[], address: number, size: number): string {
+  const chunk = chunks.find((one) => one.address <= address && address + size <= one.address + one.bytes.length);
+  const bytes = chunk?.bytes.subarray(address - chunk.address, address - chunk.address + size);
+  return bytes
+    ? toHex(
+        bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n),
+        size * 8,
+      )
+    : "";
+}
+
+/** The elements of one cell. */
+export function cellHex(chunks: Chunk[], sheet: Sheet, index: number): string[] {
+  const size = sheet.cellSize / sheet.channels;
+  const { address } = spanOf(sheet, index);
+  return Array.from({ length: sheet.channels }, (_, channel) => hexAt(chunks, address + channel * size, size));
+}
+
+/** The masks of the lanes that read and wrote any of a span. */
+export function usesOf(accesses: Access[], span: Span): { read: number; written: number } {
+  const touching = accesses.filter((access) => overlaps(access, span));
+  const lanes = (some: Access[]) => some.reduce((mask, { lane }) => mask | (1 << lane), 0);
+  return {
+    read: lanes(touching.filter(({ reads }) => reads)),
+    written: lanes(touching.filter(({ writes }) => writes)),
+  };
+}
+
+export function formatAddress(address: number): string {
+  return `0x${address.toString(16)}`;
+}
+
+/** Such as "data + 12", or the bare address where no region holds it. */
+export function namePlace(regions: Region[], span: Span): string {
+  const region = regions.find((candidate) => overlaps(candidate, { ...span, size: 1 }));
+  return region ? `${region.name} + ${span.address - region.address}` : formatAddress(span.address);
+}
+
+export function describeAccess(regions: Region[], access: Access): string {
+  const verb = [access.reads && "read", access.writes && "wrote"].filter(Boolean).join(" and ");
+  return `Lane ${access.lane} ${verb} ${plural(access.size, "byte")} of ${access.space} memory at ${namePlace(regions, access)}.`;
+}
+
+/** Says where a surface access was aimed, and what became of it. */
+export function describeTexel({ surface, type }: Region, texel: Texel, isStore: boolean): string {
+  const { geometry = "3d", width = 1, height = 1, depth = 1, channels = 1 } = surface ?? {};
+  const texelSize = sizeOf(type) * channels;
+  const axes = [
+    { name: "x", limit: width * texelSize - texel.size, used: true },
+    { name: "y", limit: height - 1, used: !geometry.endsWith("1d") },
+    { name: geometry.startsWith("a") ? "layer" : "z", limit: depth - 1, used: !["1d", "2d"].includes(geometry) },
+  ];
+  const spell = (place: number[]) =>
+    axes.flatMap(({ name, used }, axis) => (used ? `${name} = ${place[axis]}` : [])).join(", ");
+  const bounds = axes.flatMap(({ name, limit }, axis) =>
+    texel.asked[axis] === texel.landed[axis] ? [] : `${name} goes from 0 to ${limit}`,
+  );
+  const outside = `That is outside: ${bounds.join(", and ")}.`;
+  const column = Math.floor(texel.landed[0] / texelSize);
+  const outcomes: Record<Texel["outcome"], string> = {
+    inside: `That is inside, in column ${column}.`,
+    clamped: `${outside} .clamp moved it to ${spell(texel.landed)}, in column ${column}.`,
+    zeroed: `${outside} .zero ${isStore ? "dropped the store" : "gave zeros instead"}.`,
+    trapped: `${outside} .trap stopped the run.`,
+    misaligned: `x is not a multiple of the ${texel.size} bytes moved, which is a fault.`,
+  };
+  const unit = `x counts bytes, ${texelSize} to a texel`;
+  return `Lane ${texel.lane} asked for ${spell(texel.asked)} (${unit}). ${outcomes[texel.outcome]}`;
+}
