@@ -48,6 +48,7 @@ func sources(t *testing.T) string {
 		"notepad.cu": "\uFEFF" + strings.ReplaceAll(addCUDA, "\n", "\r\n"),
 		"utf16.cu":   fromPowerShell,
 		"scale.cu":   "__global__ void scale(float *y, float a) {\n  y[__nvvm_read_ptx_sreg_tid_x()] *= a;\n}\n",
+		"halves.cu":  "__device__ int divide(short x) { return x / 2; }\n__device__ int shift(short x) { return x >> 1; }\n",
 		"broken.ll":  "define i32 @f() {\n  ret i32 %missing\n}\n",
 	} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
@@ -70,6 +71,12 @@ func TestCommands(t *testing.T) {
 		{"compile add.cu --sm sm_100", 0, "add.rp.f32.f16", ""},
 		{"compile - -x cuda --sm sm_100", 0, "add.rp.f32.f16", ""},
 		{"run add.cu --entry add --arg 1 --arg 1e-30", 0, roundedUp, ""},
+		{"compare halves.cu -e divide --with-opt O0", 0, "same: Both agree on every possible input (65,536 inputs).\n", ""},
+		{"compare halves.cu -e divide --with-entry shift", 1, "  x = -32767 (0x8001)\nresult on divide: -16383 (0xffffc001)\nresult on shift: -16384 (0xffffc000)\n", ""},
+		{"equiv scale.cu --with-sm sm_70 --block 2 --arg 1,2 --arg 3 --random 10 --json", 0, `"verdict": "same"`, ""},
+		{"compare scale.cu --with-sm sm_70 --block 2 --arg 1 --arg 3 --random 10", 2, "undecided: Both sides fault", "could not decide"},
+		{"compare halves.cu", 2, "", "say what to compare with"},
+		{"compare broken.ll --with-opt O2", 2, "", "the first side does not compile"},
 		{"run notepad.cu --arg 1 --arg 1e-30", 0, roundedUp, ""},
 		{"run utf16.cu --arg 1 --arg 1e-30", 0, roundedUp, ""},
 		{"run scale.cu --block 2 --arg 1,2,3 --arg -0.5", 0, "y: f32[3] = -0.5 -1 3\n", ""},

@@ -5,9 +5,11 @@ import (
 	"strings"
 )
 
-// privateOpcodes are those with an Exec that touches only its own lane's registers, or memory at an address.
-var privateOpcodes = strings.Fields(`ld st mov cvt cvta isspacep setp set selp slct testp add addc sub subc mul mad madc fma
-	lop3 bfi prmt shf trap alloca stacksave stackrestore`)
+// privateOpcodes touch only their own lane's registers, or memory at an address. Any other is assumed to reach further.
+var privateOpcodes = strings.Fields(`ld ldu st mov cvt cvta isspacep trap alloca stacksave stackrestore
+	add addc sub subc mul mad madc mul24 mad24 sad div rem abs neg min max dp2a dp4a
+	fma copysign rcp sqrt rsqrt sin cos lg2 ex2 tanh testp set setp selp slct
+	and or xor not cnot lop3 shf shl shr popc clz bfind fns brev bfe bfi bmsk szext prmt`)
 
 // Reachable lists the functions that the launch can run, the entry first.
 func (m *Machine) Reachable() []*Function {
@@ -36,7 +38,7 @@ func (op *Op) isPrivate(hasGlobals bool) bool {
 	case words[0] == "st" && hasGlobals:
 		return slices.Contains(words, "param") || slices.Contains(words, "local")
 	default:
-		return op.Exec == nil || slices.Contains(privateOpcodes, words[0])
+		return op.Flow != Straight || slices.Contains(privateOpcodes, words[0])
 	}
 }
 

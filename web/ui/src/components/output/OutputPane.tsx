@@ -1,6 +1,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { copyText } from "../../commands";
 import { describeTarget } from "../../model/target";
+import { CompareButton } from "../compare/CompareButton";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
 import { Icon } from "../controls/Icon";
@@ -73,7 +74,8 @@ function OutputFooter({ output }: { output: Output }) {
     <div class="pane-footer">
       <CompileStatus />
       <div class="pane-tools">
-        <Button label="Copy" icon="copy" look="quiet" disabled={!build} onClick={copy} />
+        <CompareButton />
+        <Button label="Copy" icon="copy" look="icon" disabled={!build} onClick={copy} />
         <Button
           label="Edit PTX"
           icon="edit"

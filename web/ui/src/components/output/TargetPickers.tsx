@@ -1,11 +1,39 @@
+import type { Program, Target } from "../../api/types";
 import { isOlder } from "../../model/target";
+import type { Compiler } from "../../store/compiler";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 
-export function TargetPickers() {
-  const { source, compiler, toolchain } = useStore();
+interface ProgramPickersProps {
+  /** Starts each label, where the page has more than one set. */
+  prefix?: string;
+  program: Program;
+  compiler: Compiler;
+  onTarget(target: Target): void;
+  onOpt(opt: string): void;
+}
+
+/** The document's own target. */
+export function TargetPickers({ prefix }: { prefix?: string }) {
+  const { source, compiler } = useStore();
+  return (
+    <ProgramPickers
+      prefix={prefix}
+      program={source.program.value}
+      compiler={compiler}
+      onTarget={({ sm, ptx = "" }) => source.setTarget({ sm, ptx })}
+      onOpt={source.setOpt}
+    />
+  );
+}
+
+export function ProgramPickers({ prefix = "", program, compiler, onTarget, onOpt }: ProgramPickersProps) {
+  const { source, toolchain } = useStore();
+  const { sm = toolchain.defaultSm, ptx = "" } = program.target ?? {};
   const build = compiler.failed.value ? null : compiler.build.value;
   const resolved = !build?.program.target?.ptx && build?.output.target.ptx;
+  const isTooOld = (version: string, architecture: string) =>
+    isOlder(version, toolchain.sms.find(({ name }) => name === architecture)?.minPtx ?? "");
 
   const sms = toolchain.sms.map(({ name }) => ({ value: name }));
   const versions = [
@@ -13,7 +41,7 @@ export function TargetPickers() {
     ...toolchain.ptxVersions.map((version) => ({
       value: version,
       label: `PTX ${version}`,
-      disabled: isOlder(version, source.lowestPtx.value),
+      disabled: isTooOld(version, sm),
     })),
   ];
   const opts = (source.language.value?.opts ?? []).map((opt) => ({
@@ -23,15 +51,20 @@ export function TargetPickers() {
 
   return (
     <div class="pane-tools">
-      <Picker label="Architecture" value={source.sm.value} options={sms} onChange={(sm) => source.setTarget({ sm })} />
       <Picker
-        label="PTX version"
-        title="PTX version: the lowest that works for this code and architecture, unless you pick one"
-        value={source.ptxVersion.value}
-        options={versions}
-        onChange={(ptx) => source.setTarget({ ptx })}
+        label={`${prefix}Architecture`}
+        value={sm}
+        options={sms}
+        onChange={(chosen) => onTarget({ sm: chosen, ptx: isTooOld(ptx, chosen) ? undefined : ptx || undefined })}
       />
-      <Picker label="Optimisation" value={source.opt.value} options={opts} onChange={source.setOpt} />
+      <Picker
+        label={`${prefix}PTX version`}
+        title="PTX version: the lowest that works for this code and architecture, unless you pick one"
+        value={ptx}
+        options={versions}
+        onChange={(chosen) => onTarget({ sm, ptx: chosen || undefined })}
+      />
+      <Picker label={`${prefix}Optimisation`} value={program.opt ?? ""} options={opts} onChange={onOpt} />
     </div>
   );
 }

@@ -1,0 +1,15 @@
+import { useStore } from "../context";
+import { Button } from "../controls/Button";
+
+export function CompareButton() {
+  const { compare } = useStore();
+  return (
+    <Button
+      label={compare.variant.value ? "Comparison" : "Compare"}
+      icon="compare"
+      look={compare.variant.value ? "plain" : "quiet"}
+      title="Compare with another target, optimisation level or function"
+      onClick={compare.show}
+    />
+  );
+}

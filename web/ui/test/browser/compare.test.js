@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { browserSuite } from "./harness.js";
+
+const test = browserSuite();
+
+const ROTATE =
+  "define i32 @f(i32 %a, i32 %n) {\n  %r = call i32 @llvm.fshl.i32(i32 %a, i32 %a, i32 %n)\n  ret i32 %r\n}";
+const HALVES = "__device__ int divide(short x) { return x / 2; }\n__device__ int shift(short x) { return x >> 1; }";
+
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+async function check(page) {
+  await press(page, "Check equivalence");
+  return page.locator(".verdict[data-verdict]").textContent();
+}
+
+test("two targets are compared, found the same, and kept in a link", async (playground, { page }) => {
+  await playground.write("llvm", ROTATE);
+  await playground.pick("Architecture", "sm_20");
+  await press(page, "Compare");
+  await playground.control("Second side: Architecture").selectOption("sm_35");
+  const added = page.locator(".cm-merge-b .cm-changedLine");
+  await added.getByText("shf").waitFor();
+  assert.match((await added.allTextContents()).join("\n"), /^\s*shf\.l\.wrap\.b32[^\n]*$/);
+  assert.equal(await page.locator(".cm-merge-a .cm-changedLine").count(), 6);
+  assert.match(await check(page), /Same\. Both agree on the 10\d,\d{3} inputs tried/);
+
+  await press(page, "Share");
+  await page.getByText("Link copied").waitFor();
+  await page.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  assert.equal(await playground.control("Second side: Architecture").inputValue(), "sm_35");
+});
+
+test("a counter-example is stepped on either side", async (playground, { page }) => {
+  await playground.write("cuda", HALVES);
+  await press(page, "Compare");
+  assert.match(await check(page), /Different\..*x = -32767 \(0x8001\).*divide-16383 .*shift-16384 /);
+  for (const [side, returned] of [
+    ["shift", "0xffffc000"],
+    ["divide", "0xffffc001"],
+  ]) {
+    await playground.click(`Step ${side}`);
+    assert.equal(await playground.control("Value of x").inputValue(), "-32767");
+    await playground.stepToEnd();
+    assert.equal(await playground.returned(), returned);
+    await press(page, "Comparison");
+  }
+});
