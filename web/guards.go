@@ -16,8 +16,12 @@ import (
 
 type guard = func(http.Handler) http.Handler
 
-// lockedPolicy allows nothing. The page adds what it needs.
-const lockedPolicy = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const (
+	// frameablePolicy allows nothing but to be framed, even by slides that are opened from a file, which no list of ancestors matches.
+	frameablePolicy = "default-src 'none'; base-uri 'none'; form-action 'none'"
+	// lockedPolicy allows nothing. A page adds what it needs.
+	lockedPolicy = frameablePolicy + "; frame-ancestors 'none'"
+)
 
 func secureHeaders(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -63,6 +63,16 @@ func TestPageHasAFreshNonceAndItsAssets(t *testing.T) {
 	assertRefused(t, c.send("GET", "/static/", nil), 404, "no such file")
 }
 
+func TestOnlyTheEmbedPageMayBeFramed(t *testing.T) {
+	c := startWithoutLLVM(t, Config{})
+	for path, frameable := range map[string]bool{"/embed/abc": true, "/": false, "/s/abc": false, "/embed/": false, "/api/v1/toolchain": false} {
+		policy := c.send("GET", path, nil).header.Get("Content-Security-Policy")
+		if strings.Contains(policy, "frame-ancestors 'none'") == frameable || !strings.Contains(policy, "default-src 'none'") {
+			t.Errorf("%s has the policy %s", path, policy)
+		}
+	}
+}
+
 func TestRateLimit(t *testing.T) {
 	c := startWithoutLLVM(t, Config{RateLimit: 2})
 	// The count slides when a minute turns, which may let a request or two more pass.

@@ -14,9 +14,18 @@ import (
 const compressionLevel = 5
 
 func servePage(w http.ResponseWriter, r *http.Request) {
+	writePage(w, r, lockedPolicy)
+}
+
+// serveEmbed serves the only page that may be framed. It cannot edit a source, store a link or reach the visitor's draft.
+func serveEmbed(w http.ResponseWriter, r *http.Request) {
+	writePage(w, r, frameablePolicy)
+}
+
+func writePage(w http.ResponseWriter, r *http.Request, policy string) {
 	// The editor creates a style sheet, which needs the nonce, and draws its underlines with data: images.
 	nonce := rand.Text()
-	w.Header().Set("Content-Security-Policy", lockedPolicy+
+	w.Header().Set("Content-Security-Policy", policy+
 		"; script-src 'self'; connect-src 'self'; font-src 'self'; img-src 'self' data:; style-src 'self' 'nonce-"+nonce+"'")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-cache")

@@ -1,6 +1,7 @@
 // Everything that has a key. Buttons, key handling and the key sheet all read this table.
 
-import { linkUrl } from "./address";
+import { embedUrl, isEmbedded, linkUrl } from "./address";
+import type { Motion } from "./api/debug";
 import type { Store } from "./store";
 
 export interface Command {
@@ -12,43 +13,107 @@ export interface Command {
   perform(store: Store): void;
 }
 
+function forward(motion: Motion): Pick<Command, "enabled" | "perform"> {
+  return { enabled: ({ debug }) => debug.canMove.value, perform: ({ debug }) => debug.move(motion) };
+}
+
 export const commands = {
-  step: {
-    label: "Step",
-    description: "Run one instruction",
-    keys: ["F10", "Control+."],
-    enabled: ({ debug }) => debug.canMove.value,
-    perform: ({ debug }) => debug.step(),
+  step: { label: "Step", description: "Run one instruction", keys: ["F10", "Control+.", "S"], ...forward("step") },
+  back: {
+    label: "Step back",
+    description: "Take back one instruction",
+    keys: ["F7", "Control+,", "B"],
+    enabled: ({ debug }) => debug.canGoBack.value,
+    perform: ({ debug }) => debug.move("back"),
   },
+  over: { label: "Step over", description: "Step, taking a call as one", keys: ["F6", "N"], ...forward("over") },
+  out: { label: "Step out", description: "Run until this call returns", keys: ["Shift+F6", "O"], ...forward("out") },
+  line: { label: "Next line", description: "Run to the next source line", keys: ["F4", "L"], ...forward("line") },
   run: {
     label: "Run",
-    description: "Run to the end, or pause",
-    keys: ["F8", "Control+Enter"],
-    enabled: ({ debug }) => debug.canMove.value,
+    description: "Run to a breakpoint, a finding or the end, or pause",
+    keys: ["F8", "Control+Enter", "C"],
+    enabled: ({ debug }) => debug.canRun.value,
     perform: ({ debug }) => (debug.running.value ? debug.pause() : debug.run()),
+  },
+  reverse: {
+    label: "Run backwards",
+    description: "Run backwards to a breakpoint, a finding or the start",
+    keys: ["Shift+F7", "R"],
+    enabled: ({ debug }) => debug.canGoBack.value,
+    perform: ({ debug }) => debug.reverse(),
+  },
+  toCursor: {
+    label: "Run to cursor",
+    description: "Run to the line that the cursor is on",
+    keys: ["Control+F10", "U"],
+    enabled: ({ debug }) => debug.canRun.value,
+    perform: runToCursor,
   },
   restart: {
     label: "Restart",
     description: "Go back to the first instruction",
     keys: ["Shift+F8", "Control+Shift+Enter"],
-    enabled: ({ debug }) => debug.canRestart.value,
+    enabled: ({ debug }) => debug.canRun.value,
     perform: ({ debug }) => debug.restart(),
+  },
+  breakpoint: {
+    label: "Breakpoint",
+    description: "Set or remove a breakpoint at the cursor (or click a line's number)",
+    keys: ["F9", "Control+B"],
+    enabled: () => true,
+    perform: toggleBreakpoint,
   },
   share: {
     label: "Share",
-    description: "Copy a link to this source, target and arguments",
+    description: "Copy a link to this source, its arguments and this step",
     keys: ["Control+S"],
+    enabled: () => !isEmbedded,
+    perform: (store) => share(store, "link", linkUrl),
+  },
+  embed: {
+    label: "Embed",
+    description: "Copy the HTML that shows this in a slide or a course page",
+    keys: [],
+    enabled: () => !isEmbedded,
+    perform: (store) => share(store, "embed code", embedCode),
+  },
+  keys: {
+    label: "Keyboard shortcuts",
+    description: "Show the keyboard shortcuts",
+    keys: ["F1", "?"],
     enabled: () => true,
-    perform: share,
+    perform: ({ keysShown }) => {
+      keysShown.value = true;
+    },
   },
 } satisfies Record<string, Command>;
 
-async function share({ saveLink, notices }: Store) {
+function runToCursor({ debug, focus, notices, hasCode }: Store) {
+  const cursor = focus.cursor.value;
+  if (cursor && hasCode(cursor.side, cursor.line)) {
+    debug.runTo(cursor.side, cursor.line);
+  } else {
+    notices.inform("First put the cursor on a line that has an instruction, in the source or the PTX.");
+  }
+}
+
+function toggleBreakpoint({ breakpoints, focus }: Store) {
+  if (focus.cursor.value) {
+    breakpoints.toggle(focus.cursor.value.side, focus.cursor.value.line);
+  }
+}
+
+function embedCode(id: string): string {
+  return `<iframe src="${embedUrl(id)}" title="PTX Playground" width="960" height="540" style="border: 0"></iframe>`;
+}
+
+async function share({ saveLink, notices }: Store, noun: string, textFor: (id: string) => string) {
   const id = await saveLink();
   if (id) {
-    const url = linkUrl(id);
-    const copied = await copyText(url);
-    notices.inform(copied ? "Link copied" : "Copy this link", url);
+    const text = textFor(id);
+    const copied = await copyText(text);
+    notices.inform(copied ? `${noun.replace(/^./, (first) => first.toUpperCase())} copied` : `Copy this ${noun}`, text);
   }
 }
 
@@ -60,30 +125,4 @@ export async function copyText(text: string): Promise<boolean> {
   } catch {
     return false;
   }
-}
-
-export function keyLabel(key: string): string {
-  return key.replace("Control", /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl");
-}
-
-function keyOf(event: KeyboardEvent): string {
-  const modifiers = [(event.ctrlKey || event.metaKey) && "Control", event.altKey && "Alt", event.shiftKey && "Shift"];
-  return [...modifiers, event.key].filter(Boolean).join("+").toLowerCase();
-}
-
-export function listenForKeys(store: Store): void {
-  function onKeyDown(event: KeyboardEvent) {
-    const pressed = keyOf(event);
-    const command = Object.values(commands).find(({ keys }) => keys.some((key) => key.toLowerCase() === pressed));
-    if (!command || document.querySelector("dialog[open]")) {
-      return;
-    }
-    event.preventDefault();
-    event.stopPropagation();
-    if (command.enabled(store)) {
-      command.perform(store);
-    }
-  }
-  // Capturing puts these keys ahead of the editor's own.
-  window.addEventListener("keydown", onKeyDown, { capture: true });
 }

@@ -1,34 +1,44 @@
 import type { DebugReply, DebugRequest } from "./debug";
 
-const CONNECTION_LOST = "The connection to the server was lost. Step or run to reconnect.";
-const REPLY_TYPES = new Set(["state", "lanes", "memory", "error", "cancelled"]);
+/** What a request comes to: the server's reply, or the news that none will come. */
+export type Outcome = DebugReply | { type: "lost" };
 
 /** One connection to the debugger. Once closed it stays closed: its session on the server is gone. */
 export interface DebugConnection {
   readonly closed: boolean;
-  /** Never rejects: a lost connection is an error reply. */
-  send(request: DebugRequest): Promise<DebugReply>;
+  /** Never rejects. `onProgress` hears which step a long request has reached. */
+  send(request: DebugRequest, onProgress?: (step: number) => void): Promise<Outcome>;
 }
+
+interface Waiter {
+  resolve(outcome: Outcome): void;
+  onProgress?(step: number): void;
+}
+
+type Message = (DebugReply | { type: "progress"; step?: number }) & { id: number };
 
 export function connectDebugger(base: URL): DebugConnection {
   const url = new URL("api/v1/debug", base);
   url.protocol = url.protocol.replace("http", "ws");
   const socket = new WebSocket(url);
   const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
-  const waiting = new Map<number, (reply: DebugReply) => void>();
+  const waiting = new Map<number, Waiter>();
   let lastId = 0;
 
   socket.addEventListener("message", (event) => {
-    const reply: DebugReply & { id: number } = JSON.parse(event.data);
-    if (REPLY_TYPES.has(reply.type)) {
-      waiting.get(reply.id)?.(reply);
-      waiting.delete(reply.id);
+    const message: Message = JSON.parse(event.data);
+    const waiter = waiting.get(message.id);
+    if (message.type === "progress") {
+      waiter?.onProgress?.(message.step ?? 0);
+    } else {
+      waiting.delete(message.id);
+      waiter?.resolve(message);
     }
   });
 
   socket.addEventListener("close", () => {
-    for (const resolve of waiting.values()) {
-      resolve({ type: "error", error: CONNECTION_LOST });
+    for (const { resolve } of waiting.values()) {
+      resolve({ type: "lost" });
     }
     waiting.clear();
   });
@@ -37,10 +47,13 @@ export function connectDebugger(base: URL): DebugConnection {
     get closed() {
       return socket.readyState >= WebSocket.CLOSING;
     },
-    send(request) {
+    async send(request, onProgress) {
+      if (socket.readyState === WebSocket.CLOSED) {
+        return { type: "lost" };
+      }
       const id = ++lastId;
       opened.then(() => socket.send(JSON.stringify({ id, ...request })));
-      return new Promise((resolve) => waiting.set(id, resolve));
+      return new Promise((resolve) => waiting.set(id, { resolve, onProgress }));
     },
   };
 }

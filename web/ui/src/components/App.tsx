@@ -1,11 +1,10 @@
 import type { Store } from "../store";
-import { StoreContext, useStore } from "./context";
-import { DebuggerPane } from "./debugger/DebuggerPane";
-import { OutputPane } from "./output/OutputPane";
+import { StoreContext } from "./context";
+import { Panes } from "./Panes";
 import { Header } from "./shell/Header";
+import { KeysDialog } from "./shell/KeysDialog";
 import { Toast } from "./shell/Toast";
 import { ToolchainBanner } from "./shell/ToolchainBanner";
-import { SourcePane } from "./source/SourcePane";
 
 export function App({ store }: { store: Store }) {
   return (
@@ -13,19 +12,9 @@ export function App({ store }: { store: Store }) {
       <Header />
       <ToolchainBanner />
       <Panes />
+      <KeysDialog />
       <Toast />
     </StoreContext.Provider>
-  );
-}
-
-function Panes() {
-  const { source } = useStore();
-  return (
-    <main class="panes" data-layout={source.isPtx.value ? "ptx" : "compiled"}>
-      <SourcePane />
-      {!source.isPtx.value && <OutputPane />}
-      <DebuggerPane />
-    </main>
   );
 }
 

@@ -3,19 +3,25 @@
 import type { Extension } from "@codemirror/state";
 import { computed } from "@preact/signals";
 import type { MachineState } from "../api/debug";
-import type { Diagnostic } from "../api/types";
+import { debugGutters } from "../editor/gutters";
 import { executionLayer, focusLayer, linkLayer, revealLine } from "../editor/marks";
 import { reportLines } from "../editor/setup";
 import type { LineLink } from "../model/links";
+import { faultOf } from "../model/place";
 import type { Store } from "../store";
 import type { Side } from "../store/focus";
 import type { Binding } from "./controls/useEditor";
+import { labelBindings } from "./labelBindings";
 
-export function lineEvents({ focus }: Store, side: Side): Extension {
-  return reportLines({
-    hover: (line) => focus.hover(side, line),
-    select: (line) => focus.select(side, line),
-  });
+export function lineEvents({ focus, breakpoints }: Store, side: Side): Extension {
+  return [
+    debugGutters((line) => breakpoints.toggle(side, line)),
+    reportLines({
+      hover: (line) => focus.hover(side, line),
+      select: (line) => focus.select(side, line),
+      rest: (line) => focus.rest(side, line),
+    }),
+  ];
 }
 
 export function lineBindings(store: Store, side: Side): Binding[] {
@@ -45,7 +51,7 @@ export function lineBindings(store: Store, side: Side): Binding[] {
 
   const markExecution: Binding = (view) => {
     const state = debug.state.value;
-    const className = stopOf(state) ? "line-fault" : "line-current";
+    const className = faultOf(state) ? "line-fault" : "line-current";
     executionLayer.show(view, [{ line: executionLine(state, side), className }]);
   };
 
@@ -56,8 +62,7 @@ export function lineBindings(store: Store, side: Side): Binding[] {
     const state = debug.state.value;
     if (state) {
       const subject = `${generation.peek()} ${form.entry.peek()?.sourceName}`;
-      const moved = previousState !== null || state.step > 0;
-      if (moved || (subject !== previousSubject && !view.hasFocus)) {
+      if (previousState !== null || (subject !== previousSubject && !view.hasFocus)) {
         revealLine(view, executionLine(state, side));
       }
       previousSubject = subject;
@@ -65,15 +70,10 @@ export function lineBindings(store: Store, side: Side): Binding[] {
     previousState = state;
   };
 
-  return [colourLinks, markFocus, followCursor, markExecution, followExecution];
-}
-
-/** Where and why a run ended badly, if it did. */
-function stopOf(state: MachineState | null): Diagnostic | undefined {
-  return state?.result?.status === "ok" ? undefined : state?.result?.diagnostics.at(-1);
+  return [colourLinks, markFocus, followCursor, markExecution, followExecution, ...labelBindings(store, side)];
 }
 
 function executionLine(state: MachineState | null, side: Side): number {
-  const place = stopOf(state) ?? state;
+  const place = faultOf(state) ?? state;
   return (side === "source" ? place?.line : place?.ptxLine) ?? 0;
 }

@@ -1,19 +1,49 @@
-import { type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { type Extension, type Line, type Range, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 
 export interface LineMark {
   line: number;
   className: string;
 }
 
-export interface MarkLayer {
-  extension: Extension;
-  show(view: EditorView, marks: LineMark[]): void;
+export interface Label extends LineMark {
+  text: string;
+  title: string;
 }
 
-/** A set of line classes that is replaced as a whole. Until then, the marks follow their lines through edits. */
-function markLayer(): MarkLayer {
-  const replace = StateEffect.define<LineMark[]>();
+export interface MarkLayer<Mark> {
+  extension: Extension;
+  show(view: EditorView, marks: Mark[]): void;
+}
+
+/** The style sheet shows the text, which keeps it out of what is selected and copied. */
+export function labelElement({ className, text, title }: Label): HTMLElement {
+  const element = Object.assign(document.createElement("span"), { className, title });
+  element.dataset.text = text;
+  return element;
+}
+
+class LabelWidget extends WidgetType {
+  constructor(readonly label: Label) {
+    super();
+  }
+
+  override eq({ label }: LabelWidget) {
+    return label.title === this.label.title && label.className === this.label.className;
+  }
+
+  override toDOM() {
+    return labelElement(this.label);
+  }
+}
+
+/** A set of marks that is replaced as a whole. Until then, the marks follow their lines through edits. */
+function markLayer<Mark extends LineMark>(draw: (mark: Mark, line: Line) => Range<Decoration>): MarkLayer<Mark> {
+  const replace = StateEffect.define<Mark[]>();
+  function decorate(text: Text, marks: Mark[]): DecorationSet {
+    const ranges = marks.filter(({ line }) => hasLine(text, line)).map((mark) => draw(mark, text.line(mark.line)));
+    return Decoration.set(ranges, true);
+  }
   const field = StateField.define<DecorationSet>({
     create: () => Decoration.none,
     update(decorations, transaction) {
@@ -28,21 +58,20 @@ function markLayer(): MarkLayer {
   };
 }
 
-function hasLine(text: Text, line: number): boolean {
+export function hasLine(text: Text, line: number): boolean {
   return line >= 1 && line <= text.lines;
 }
 
-function decorate(text: Text, marks: LineMark[]): DecorationSet {
-  const ranges = marks
-    .filter(({ line }) => hasLine(text, line))
-    .map(({ line, className }) => Decoration.line({ class: className }).range(text.line(line).from));
-  return Decoration.set(ranges, true);
-}
+const lineLayer = () => markLayer(({ className }, { from }) => Decoration.line({ class: className }).range(from));
 
 // Separate layers, because they change at very different rates.
-export const linkLayer = markLayer();
-export const focusLayer = markLayer();
-export const executionLayer = markLayer();
+export const linkLayer = lineLayer();
+export const focusLayer = lineLayer();
+export const executionLayer = lineLayer();
+/** Labels at the ends of lines. */
+export const groupLayer = markLayer<Label>((label, { to }) =>
+  Decoration.widget({ widget: new LabelWidget(label), side: 1 }).range(to),
+);
 
 const REVEAL_MARGIN_PX = 48;
 

@@ -3,7 +3,7 @@ import { bracketMatching } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { executionLayer, focusLayer, linkLayer } from "./marks";
+import { executionLayer, focusLayer, groupLayer, linkLayer } from "./marks";
 
 /** What every code view has. */
 export function viewing(label: string): Extension {
@@ -18,6 +18,7 @@ export function viewing(label: string): Extension {
     linkLayer.extension,
     focusLayer.extension,
     executionLayer.extension,
+    groupLayer.extension,
   ];
 }
 
@@ -39,6 +40,8 @@ export interface LineEvents {
   hover(line: number): void;
   /** The user put the cursor on a line, or left the editor (0). */
   select(line: number): void;
+  /** The cursor is on a line, however it came there. */
+  rest(line: number): void;
 }
 
 export function reportLines(events: LineEvents): Extension {
@@ -48,9 +51,12 @@ export function reportLines(events: LineEvents): Extension {
       mouseleave: () => events.hover(0),
       blur: () => events.select(0),
     }),
-    EditorView.updateListener.of(({ state, transactions }) => {
+    EditorView.updateListener.of(({ view, state, transactions }) => {
+      const line = state.doc.lineAt(state.selection.main.head).number;
+      if (view.hasFocus) {
+        events.rest(line);
+      }
       if (transactions.some((transaction) => transaction.isUserEvent("select"))) {
-        const line = state.doc.lineAt(state.selection.main.head).number;
         // Listeners answer by marking lines, which an editor does not allow during its own update.
         queueMicrotask(() => events.select(line));
       }

@@ -1,110 +1,98 @@
-import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import type { DebugRequest, Location, MachineState, Span } from "../api/debug";
-import type { DebugConnection } from "../api/socket";
-import type { PlaygroundDocument, Thread } from "../api/types";
-
-/** A state, with the document whose run it belongs to. */
-interface Moment {
-  document: PlaygroundDocument;
-  state: MachineState;
-}
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import type { LaneRow, Location, Motion, Span } from "../api/debug";
+import type { Breakpoints, Finding, Thread } from "../api/types";
+import type { Notices } from "./notices";
+import type { Session } from "./session";
 
 export type Debugger = ReturnType<typeof createDebugger>;
 
-/** Keeps a session on the server for `runnable`, which is null while there is nothing that can run. */
-export function createDebugger(connect: () => DebugConnection, runnable: ReadonlySignal<PlaygroundDocument | null>) {
-  const moment = signal<Moment | null>(null);
-  const error = signal("");
-  const inFlight = signal(0);
+/** The ways to move through a session's run, and to look into it. */
+export function createDebugger(
+  { request, query, ...session }: Session,
+  canRun: ReadonlySignal<boolean>,
+  breakpoints: ReadonlySignal<Breakpoints>,
+  notices: Notices,
+) {
+  const { state, progress } = session;
   const continuing = signal(0);
-  let connection: DebugConnection | undefined;
-  /** The session that the server holds, or is about to. */
-  let session: { document: PlaygroundDocument } | undefined;
+  /** Where the timeline has been dragged to, until the run is there. */
+  const sought = signal<number | null>(null);
 
-  /** The state of the present document's run. */
-  const state = computed(() => (moment.value?.document === runnable.value ? moment.value.state : null));
-  /** Also the previous run's state while a new one starts, so that the panels do not blink at each keystroke. */
-  const shownState = computed(() => (runnable.value && moment.value?.state) ?? null);
-  const busy = computed(() => inFlight.value > 0);
-  const running = computed(() => continuing.value > 0);
-  const canRestart = computed(() => runnable.value !== null);
-  const canMove = computed(() => canRestart.value && !state.value?.result);
+  const running = computed(() => continuing.value > 0 || progress.value !== null);
+  const canMove = computed(() => canRun.value && !state.value?.result);
+  const canGoBack = computed(() => canRun.value && (state.value?.step !== 0 || !canMove.value));
 
-  /** Sends a request, first starting a session if there is none: a run is deterministic, so it resumes at its step. */
-  async function request(command?: DebugRequest) {
-    const document = runnable.value;
-    if (!document) {
-      return;
-    }
-    if (!connection || connection.closed) {
-      connection = connect();
-      session = undefined;
-    }
-    const replies = [];
-    if (session?.document !== document) {
-      session = { document };
-      replies.push(exchange(connection, { type: "start", document, checks: true, step: state.value?.step ?? 0 }));
-    }
-    if (command) {
-      replies.push(exchange(connection, command));
-    }
-    await Promise.all(replies);
-  }
+  const seek = (step: number, thread?: Thread) => request({ type: "seek", step, thread });
+  const move = (motion: Motion, stops = breakpoints.value) => request({ type: "move", motion, breakpoints: stops });
 
-  async function exchange(over: DebugConnection, command: DebugRequest) {
-    const owner = session;
-    inFlight.value++;
-    const reply = await over.send(command);
-    batch(() => {
-      inFlight.value--;
-      if (!owner || owner !== session || owner.document !== runnable.value) {
-        return;
-      }
-      if (reply.type === "state") {
-        moment.value = { document: owner.document, state: reply.state };
-        error.value = "";
-      } else if (reply.type === "error") {
-        // Requests queued behind this one will fail too, and must not hide the first reason.
-        session = undefined;
-        error.value = reply.error;
-        moment.value = state.value && moment.value;
-      }
-    });
-  }
-
-  effect(() => {
-    if (runnable.value) {
-      untracked(() => request());
-    } else {
-      error.value = "";
-      moment.value = null;
+  async function travel(motion: "continue" | "reverse", stops?: Breakpoints) {
+    // From the end, the only way forward is to run again.
+    if (motion === "continue" && state.value?.result) {
+      seek(0);
     }
-  });
-
-  async function run() {
     continuing.value++;
-    await request({ type: "move", motion: "continue", breakpoints: {} });
+    await move(motion, stops);
     continuing.value--;
   }
 
+  function runTo(side: keyof Breakpoints, line: number) {
+    return travel("continue", { ...breakpoints.value, [side]: [...(breakpoints.value[side] ?? []), line] });
+  }
+
+  /** Seeks with one request at a time, so that a drag skips the places that it has already left. */
+  async function scrub(step: number) {
+    const idle = sought.value === null;
+    sought.value = step;
+    if (idle) {
+      for (let reached = -1; reached !== sought.value; ) {
+        reached = sought.value;
+        await seek(reached);
+      }
+      sought.value = null;
+    }
+  }
+
+  async function findWriter(location: Location) {
+    if ((await request({ type: "writer", ...location }))?.stopped === "unwritten") {
+      notices.inform(
+        `No instruction has written ${"register" in location ? location.register : "these bytes"} so far.`,
+      );
+    }
+  }
+
+  async function readLanes(from: number, count: number): Promise<LaneRow[] | undefined> {
+    const reply = await query({ type: "lanes", from, count });
+    return reply?.type === "lanes" ? (reply.rows ?? []) : undefined;
+  }
+
+  async function readMemory(span: Span): Promise<Uint8Array | undefined> {
+    const reply = await query({ type: "memory", span });
+    return reply?.type === "memory"
+      ? Uint8Array.from(atob(reply.base64 ?? ""), (byte) => byte.charCodeAt(0))
+      : undefined;
+  }
+
   return {
-    state,
-    shownState,
-    error,
-    busy,
+    ...session,
+    sought,
     running,
+    canRun,
     canMove,
-    canRestart,
-    run,
-    step: () => request({ type: "move", motion: "step", breakpoints: {} }),
-    seek: (step: number, thread?: Thread) => request({ type: "seek", step, thread }),
-    select: (thread: Thread) => request({ type: "select", thread }),
-    findWriter: (location: Location) => request({ type: "writer", ...location }),
-    async readMemory(span: Span): Promise<Uint8Array | undefined> {
-      const reply = await connection?.send({ type: "memory", span });
-      return reply?.type === "memory" ? Uint8Array.from(atob(reply.base64 ?? ""), (c) => c.charCodeAt(0)) : undefined;
-    },
+    canGoBack,
+    move,
+    seek,
+    scrub,
+    runTo,
+    findWriter,
+    readLanes,
+    readMemory,
+    step: () => move("step"),
+    run: () => travel("continue"),
+    reverse: () => travel("reverse"),
     pause: () => request({ type: "pause" }),
-    restart: () => request({ type: "seek", step: 0 }),
+    restart: () => seek(0),
+    select: (thread: Thread) => request({ type: "select", thread }),
+    /** Goes to where a run would stop for the finding: just before its instruction. */
+    visit: ({ step, thread }: Finding) => seek(Math.max(0, step - 1), thread),
   };
 }

@@ -15,6 +15,8 @@ export type Focus = ReturnType<typeof createFocus>;
 export function createFocus(links: ReadonlySignal<LineLink[]>) {
   const hovered = signal<Spot | null>(null);
   const selected = signal<Spot | null>(null);
+  /** The cursor of the editor that last had the keyboard. */
+  const cursor = signal<Spot | null>(null);
   /** A place that the source editor is asked to put its cursor on. */
   const jump = signal<Pick<Diagnostic, "line" | "column"> | null>(null);
 
@@ -38,12 +40,18 @@ export function createFocus(links: ReadonlySignal<LineLink[]>) {
   return {
     link,
     jump,
+    cursor,
     counterpart,
     hover(side: Side, line: number) {
       hovered.value = line > 0 ? { side, line } : null;
     },
     select(side: Side, line: number) {
       selected.value = line > 0 ? { side, line } : null;
+    },
+    rest(side: Side, line: number) {
+      if (cursor.peek()?.side !== side || cursor.peek()?.line !== line) {
+        cursor.value = { side, line };
+      }
     },
     jumpTo(line: number, column = 0) {
       jump.value = { line, column };

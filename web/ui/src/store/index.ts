@@ -8,6 +8,7 @@ import { followLines, holdsInstruction } from "../model/breakpoints";
 import { resembles } from "../model/text";
 import { createBookmark } from "./bookmark";
 import { createBreakpoints } from "./breakpoints";
+import { createComparison } from "./compare";
 import { type Build, createCompiler } from "./compiler";
 import { createDebugger } from "./debugger";
 import type { Snapshot } from "./draft";
@@ -46,6 +47,13 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   const compiler = createCompiler(api, source.program, adopt);
   const focus = createFocus(compiler.links);
   const history = createHistory(() => snapshot.value, restore);
+  const compare = createComparison(api, toolchain, {
+    program: source.program,
+    launch: form.launch,
+    functions: form.functions,
+    onEdit: noteEdit,
+    open: (opened) => history.open({ document: opened, exampleId: exampleId.value }),
+  });
 
   const subject = computed(() => ({
     ptxHash: compiler.build.value?.output.ptxHash ?? "",
@@ -58,12 +66,14 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   const moment = computed(() => {
     const place = bookmark.moment.value;
     const needed = place?.step || place?.thread?.block || place?.thread?.index || breakpoints.all.value.ptx;
-    const outrun = compiler.build.value && (compiler.pending.value || place?.ptxHash !== subject.value.ptxHash);
+    const build = compiler.build.value;
+    const outrun = build && (build.program !== source.program.value || place?.ptxHash !== build.output.ptxHash);
     return needed && !outrun ? place : undefined;
   });
   const document = computed<PlaygroundDocument>(() => ({
     ...source.program.value,
     launch: form.launch.value,
+    ...(compare.variant.value && { compare: compare.variant.value }),
     ...(moment.value && { moment: moment.value }),
     ...(Object.keys(breakpoints.all.value).length > 0 && { breakpoints: breakpoints.all.value }),
   }));
@@ -112,6 +122,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     edits++;
     linkId.value = undefined;
     notices.outdate();
+    bookmark.outdate();
   }
 
   function adopt({ output }: Build) {
@@ -135,6 +146,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
       notices.outdate();
       source.load(restored.document);
       form.load(restored.document.launch);
+      compare.load(restored.document);
       bookmark.load(restored.document.moment);
       breakpoints.load(restored.document.breakpoints, restored.document.source);
       focus.cursor.value = null;
@@ -222,10 +234,12 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     source,
     form,
     compiler,
+    compare,
     debug,
     breakpoints,
     readings: createReadings(),
     keysShown: signal(false),
+    debuggerWidened: signal(false),
     ptxLines,
     hasCode,
     focus,

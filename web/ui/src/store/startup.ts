@@ -21,9 +21,12 @@ export function openFirstDocument(store: Store, draft: Draft | undefined, link: 
   batch(() => {
     store.history.earlier.value = draft?.earlier ?? [];
     store.history.later.value = draft?.later ?? [];
-    store.restore(draft?.current ?? link ?? welcome(store));
+    // A draft of the link itself differs from it in nothing but the step.
     if (draft && link && draft.current.linkId !== link.linkId) {
+      store.restore(draft.current);
       store.history.open(link);
+    } else {
+      store.restore(link ?? draft?.current ?? welcome(store));
     }
   });
 }

@@ -24,11 +24,19 @@ async function auditEveryView(playground, { page }) {
 
   await playground.click("Examples");
   await assertAccessible(page);
-  await playground.press("Escape");
+  await page.getByRole("button", { name: "First steps" }).click();
+  await page.locator('.tour[aria-busy="false"]').waitFor();
+  await assertAccessible(page);
+  await playground.click("Leave the tour");
 
   await playground.write("cuda", SCALE_KERNEL);
   await playground.click("Run");
   await playground.share();
+  await assertAccessible(page);
+
+  await playground.fill("Timeline", "9");
+  await playground.view("Lanes");
+  await page.getByRole("button", { name: /inspect %r1$/ }).click();
   await assertAccessible(page);
 
   await playground.write("cuda", `${SCALE_KERNEL} oops`);

@@ -19,7 +19,7 @@ test("a surface is given in the form, and a load is clamped to it", async (playg
   assert.equal(await playground.control("Size of s").inputValue(), "2 × 2");
 });
 
-test("a race is reported with both its lines, without being asked for", async (playground, { page }) => {
+test("a race stops the run on its instruction, and is reported with both its lines", async (playground, { page }) => {
   await playground.write(
     "cuda",
     "__global__ void k(int *x) {\n  __shared__ int s[32];\n  s[threadIdx.x] = 1;\n  x[threadIdx.x] = s[31 - threadIdx.x];\n}",
@@ -28,6 +28,16 @@ test("a race is reported with both its lines, without being asked for", async (p
   const text = await page.getByRole("list", { name: "Findings" }).textContent();
   assert.match(
     text,
-    /^Race in shared memory 32 timesthread 0 reads 4 bytes at shared address.*thread 31 writes.*line 4 .* and line 3 /,
+    /^Race in shared memory 32 timesHappens nextthread 0 reads 4 bytes at shared address.*thread 31 writes.*line 4 .* and line 3 /,
   );
+  assert.match(await playground.output.locator(".line-current").textContent(), /ld\.shared/);
+  const step = await playground.step();
+
+  await playground.click("Restart");
+  await playground.fill("Selected lane", "9");
+  await playground.click(`Go to step ${step}`);
+  assert.deepEqual([await playground.step(), await playground.control("Selected lane").inputValue()], [step, "0"]);
+  await playground.click("Run");
+  await playground.click(`Race in shared memory, at step ${step}`);
+  assert.equal(await playground.step(), step);
 });

@@ -72,6 +72,18 @@ export class Playground {
     }
   }
 
+  async view(name) {
+    await this.page.getByRole("tab", { name, exact: true }).click();
+  }
+
+  async toggleBreakpoint(editorId, line) {
+    await this.page.locator(`#${editorId} .cm-lineNumbers`).getByText(String(line), { exact: true }).click();
+  }
+
+  async step() {
+    return Number((await this.page.locator(".step-count").textContent()).replace(/\D/g, ""));
+  }
+
   async source() {
     return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
   }

@@ -40,6 +40,15 @@ export async function startServer({ withoutLlvm = false } = {}) {
   const url = await listen("127.0.0.1:0");
   return {
     url: url.href,
+    /** Stores a document, and gives its link. */
+    async save(document) {
+      const request = {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify(document),
+      };
+      return (await (await fetch(new URL("api/v1/snippets", url), request)).json()).url;
+    },
     kill: () => end("SIGKILL"),
     revive: () => listen(url.host),
     async stop() {

@@ -89,13 +89,7 @@ test("an unknown link says so and leaves the draft", async (playground, { page, 
 test("markup in a link's text stays text", async (_playground, { server, visit }) => {
   const markup = "<img id=injected src=x><b id=injected>";
   async function visitDocument(document) {
-    const headers = { "Content-Type": "application/json" };
-    const saved = await fetch(`${server.url}api/v1/snippets`, {
-      method: "POST",
-      headers,
-      body: JSON.stringify(document),
-    });
-    const reader = await visit((await saved.json()).url);
+    const reader = await visit(await server.save(document));
     assert.equal(await reader.source(), document.source);
     assert.equal(await reader.page.locator("#injected").count(), 0);
     return reader;

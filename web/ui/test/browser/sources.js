@@ -29,3 +29,57 @@ export const PTX_SQUARE = `.version 8.0
   st.param.f32 [out], %f2;
   ret;
 }`;
+
+const HEADER = ".version 8.0\n.target sm_90\n.address_size 64";
+
+export const PTX_CALLS = `${HEADER}
+.func (.reg .u32 %y) triple(.reg .u32 %x)
+{
+  mul.lo.u32 %y, %x, 3;
+  ret;
+}
+.visible .func (.reg .u32 %r) main()
+{
+  .reg .u32 %a, %b;
+  mov.u32 %a, 7;
+  call (%b), triple, (%a);
+  add.u32 %a, %b, 1;
+  shl.b32 %r, %a, 1;
+  ret;
+}`;
+
+export const PTX_SPIN = `${HEADER}
+.visible .func spin()
+{
+  .reg .u32 %n;
+  mov.u32 %n, 0;
+again:
+  add.u32 %n, %n, 1;
+  bra again;
+}`;
+
+export const PTX_DIVERGE = `${HEADER}
+.visible .entry paths()
+{
+  .reg .pred %first, %low;
+  .reg .b32 %lane, %v;
+  mov.u32 %lane, %laneid;
+  setp.eq.u32 %first, %lane, 0;
+  @%first ret;
+  setp.lt.u32 %low, %lane, 3;
+  @%low bra low;
+  neg.s32 %v, %lane;
+  bar.warp.sync 0xfffffffe;
+  ret;
+low:
+  mov.b32 %v, 0x3c00c000;
+  bar.warp.sync 0xfffffffe;
+  ret;
+}`;
+
+/** A kernel whose step n + 1 writes n to %rn. */
+export function manyRegisters(count) {
+  const moves = Array.from({ length: count }, (_, index) => `  mov.u32 %r${index}, ${index};`);
+  const source = [HEADER, ".visible .entry many()", "{", `  .reg .u32 %r<${count}>;`, ...moves, "  ret;", "}"];
+  return { language: "ptx", source: source.join("\n"), launch: { block: [32, 1, 1] } };
+}

@@ -85,6 +85,10 @@ test("a kernel takes a grid and buffers, and a fault is told on its line", async
   await playground.click("Run");
   assert.match(await playground.result.textContent(), /The program faulted/);
   assert.equal(await playground.editor.locator(".line-fault").textContent(), "  data[i] *= factor;");
+  assert.equal(await playground.control("Selected block").inputValue(), "1");
+  assert.equal(await playground.control("Selected lane").inputValue(), "1");
+  await playground.click("Step back");
+  assert.equal(await playground.result.count(), 0);
 
   await playground.fill("Block", "2000");
   assert.match(await page.getByRole("alert").textContent(), /1024|1,024/);

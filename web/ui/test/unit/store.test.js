@@ -113,11 +113,14 @@ storeTest("an argument stays with its parameter through insertions and renames",
 storeTest("a state is never shown for arguments that it was not run with", async (timers) => {
   const { store, requests, type } = setUp(timers);
   await answer(type("a"), built("ptx"));
+  await answer(requests[0], { type: "state", state: { step: 0 } });
   store.debug.run();
+  await new Promise(setImmediate);
   store.form.setField(store.form.rows.value[0].slot, { form: "scalar", type: "u32", text: "2" });
   const [, oldRun, newStart] = requests;
   await answer(oldRun, { type: "state", state: { step: 9, result: {} } });
-  assert.equal(store.debug.shownState.value, null);
+  assert.equal(store.debug.state.value, null);
+  assert.equal(store.debug.shownState.value.step, 0);
   await answer(newStart, { type: "state", state: { step: 0 } });
   assert.equal(store.debug.state.value.step, 0);
 });
@@ -128,12 +131,45 @@ storeTest("a dropped connection resumes at its step", async (timers) => {
   await answer(requests[0], { type: "state", state: { step: 5 } });
   connections[0].closed = true;
   store.debug.step();
+  await answer(requests[1], { type: "state", state: { step: 5 } });
   assert.deepEqual(
     requests.slice(1).map((request) => [request.type, request.step ?? request.motion]),
     [
       ["start", 5],
       ["move", "step"],
     ],
+  );
+});
+
+storeTest("a request that was lost with its connection is sent again", async (timers) => {
+  const { store, requests, connections, type } = setUp(timers);
+  const thread = { block: 1, index: 2 };
+  await answer(type("a"), built("ptx"));
+  await answer(requests[0], { type: "state", state: { step: 5, thread } });
+  store.debug.step();
+  await new Promise(setImmediate);
+  connections[0].closed = true;
+  await answer(requests[1], { type: "lost" });
+  timers.tick(1);
+  await new Promise(setImmediate);
+  assert.deepEqual([requests[2].type, requests[2].step, requests[2].thread], ["start", 5, thread]);
+  await answer(requests[2], { type: "state", state: { step: 5 } });
+  await answer(requests[3], { type: "state", state: { step: 6 } });
+  assert.deepEqual([store.debug.state.value.step, store.debug.error.value], [6, ""]);
+});
+
+storeTest("a drag along the timeline skips the places that it has left", async (timers) => {
+  const { store, requests, type } = setUp(timers);
+  await answer(type("a"), built("ptx"));
+  await answer(requests[0], { type: "state", state: { step: 0 } });
+  for (const step of [1, 2, 3]) {
+    store.debug.scrub(step);
+  }
+  await new Promise(setImmediate);
+  await answer(requests[1], { type: "state", state: { step: 1 } });
+  assert.deepEqual(
+    requests.map(({ step }) => step),
+    [0, 1, 3],
   );
 });
 

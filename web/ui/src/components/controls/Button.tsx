@@ -1,4 +1,5 @@
-import { type Command, keyLabel } from "../../commands";
+import type { Command } from "../../commands";
+import { keyLabel } from "../../keys";
 import { useStore } from "../context";
 import { Icon, type IconName } from "./Icon";
 
@@ -21,7 +22,7 @@ export function Button({ label, icon, look = "plain", title, keys, disabled, onC
       class={`button ${look}`}
       title={title ?? (look === "icon" ? label : undefined)}
       aria-label={label}
-      aria-keyshortcuts={keys?.join(" ")}
+      aria-keyshortcuts={keys?.join(" ") || undefined}
       aria-disabled={disabled}
       onClick={() => disabled || onClick()}
     >
@@ -37,12 +38,13 @@ interface CommandButtonProps extends Partial<Pick<ButtonProps, "label" | "icon" 
 
 export function CommandButton({ command, label = command.label, icon, look }: CommandButtonProps) {
   const store = useStore();
+  const keys = command.keys.map(keyLabel).join(" or ");
   return (
     <Button
       label={label}
       icon={icon}
       look={look}
-      title={`${command.description} (${command.keys.map(keyLabel).join(" or ")})`}
+      title={keys ? `${command.description} (${keys})` : command.description}
       keys={command.keys}
       disabled={!command.enabled(store)}
       onClick={() => command.perform(store)}

@@ -1,15 +1,16 @@
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
+import { MachineViews } from "../machine/MachineViews";
+import { Findings } from "./Findings";
 import { LaunchForm } from "./LaunchForm";
-import { Position } from "./Position";
-import { Registers } from "./Registers";
-import { Result } from "./Result";
+import { Printed, Result } from "./Result";
 import { Transport } from "./Transport";
 
 export function DebuggerPane() {
   const { debug, compiler } = useStore();
+  const busy = debug.busy.value || debug.sought.value !== null || compiler.pending.value;
   return (
-    <section class="pane debugger-pane" aria-label="Debugger" aria-busy={debug.busy.value || compiler.pending.value}>
+    <section class="pane debugger-pane" aria-label="Debugger" aria-busy={busy}>
       <Transport />
       <div class="debugger-body">
         <LaunchForm />
@@ -22,8 +23,9 @@ export function DebuggerPane() {
 function Run() {
   const { debug, compiler } = useStore();
   const state = debug.shownState.value;
+  const stale = state !== debug.state.value || compiler.pending.value || debug.progress.value !== null;
   return (
-    <div class="run" data-stale={state !== debug.state.value || compiler.pending.value}>
+    <div class="run" data-stale={stale}>
       {debug.error.value && (
         <p class="callout error" role="alert">
           <Icon name="error" />
@@ -31,8 +33,10 @@ function Run() {
         </p>
       )}
       <div role="status">{state?.result && <Result result={state.result} />}</div>
-      {state && !state.result && <Position state={state} />}
-      {state ? <Registers state={state} /> : <Hint />}
+      {state && <Findings state={state} />}
+      {state && !state.result && <Printed text={state.stdout} />}
+      <MachineViews />
+      {!state && <Hint />}
     </div>
   );
 }

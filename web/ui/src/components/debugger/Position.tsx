@@ -1,28 +1,21 @@
-import { useComputed } from "@preact/signals";
 import type { MachineState } from "../../api/debug";
+import { faultOf } from "../../model/place";
 import { useStore } from "../context";
 
-/** The instruction that the register marks speak of, the one that comes next, and the calls that lead to it. */
+/** The instruction that the register marks speak of, and the one that comes next. */
 export function Position({ state }: { state: MachineState }) {
-  const { compiler } = useStore();
-  const lines = useComputed(() => compiler.build.value?.output.ptx.split("\n") ?? []).value;
-  const textOf = (line: number) => lines[line - 1]?.replace(/\s+/g, " ").trim();
-  const calls = state.stack.map(({ sourceName }) => sourceName).reverse();
+  const { ptxLines } = useStore();
+  const textOf = (line = 0) => ptxLines.value[line - 1]?.replace(/\s+/g, " ").trim();
+  const [last, next, faulted] = [state.lastPtxLine, state.ptxLine, faultOf(state)?.ptxLine].map(textOf);
 
   return (
     <dl class="position" aria-label="Position">
       <dt>Just ran</dt>
-      <dd title={textOf(state.lastPtxLine)}>{textOf(state.lastPtxLine) ?? <span class="muted">nothing yet</span>}</dd>
-      <dt>Next</dt>
-      <dd class="next" title={textOf(state.ptxLine)}>
-        {textOf(state.ptxLine) ?? <span class="muted">this thread has exited</span>}
+      <dd title={last}>{last ?? <span class="muted">nothing yet</span>}</dd>
+      <dt>{faulted ? "Stopped at" : "Next"}</dt>
+      <dd class={faulted ? "faulted" : next && "next"} title={faulted ?? next}>
+        {faulted ?? next ?? <span class="muted">this thread has exited</span>}
       </dd>
-      {calls.length > 1 && (
-        <>
-          <dt>Calls</dt>
-          <dd title={calls.join(" › ")}>{calls.join(" › ")}</dd>
-        </>
-      )}
     </dl>
   );
 }

@@ -2,7 +2,7 @@ import type { Memory, RunResult } from "../../api/types";
 import { formatCount, plural } from "../../model/text";
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
-import { Findings, Place } from "./Findings";
+import { Place } from "./Findings";
 import { Section } from "./Section";
 
 const FAILURES: Record<string, string> = {
@@ -18,18 +18,30 @@ export function Result({ result }: { result: RunResult }) {
   return (
     <Section title="Result" class="result" aside={count}>
       {result.status === "ok" ? <Returned value={result.return} /> : <Failure result={result} />}
-      <Findings findings={result.findings.filter(({ message }) => message !== result.message)} />
-      {result.stdout && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: text that scrolls must be reachable by keyboard
-        <pre class="stdout" tabIndex={0}>
-          {result.stdout}
-        </pre>
-      )}
+      {result.stdout && <Stdout text={result.stdout} />}
       {result.args.map(
         (memory, index) =>
           memory && <BufferView key={index} name={params[index]?.name || `argument ${index + 1}`} memory={memory} />,
       )}
     </Section>
+  );
+}
+
+/** What a run that has not ended has printed. */
+export function Printed({ text }: { text: string }) {
+  return text ? (
+    <Section title="Printed so far">
+      <Stdout text={text} />
+    </Section>
+  ) : null;
+}
+
+function Stdout({ text }: { text: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: text that scrolls must be reachable by keyboard
+    <pre class="stdout" tabIndex={0}>
+      {text}
+    </pre>
   );
 }
 

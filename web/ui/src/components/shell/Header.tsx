@@ -4,11 +4,10 @@ import { theme, toggleTheme } from "../../theme";
 import { useStore } from "../context";
 import { Button, CommandButton } from "../controls/Button";
 import { ExamplesDialog } from "./ExamplesDialog";
-import { KeysDialog } from "./KeysDialog";
 
 export function Header() {
   const { history, toolchain } = useStore();
-  const dialog = useSignal<"examples" | "keys" | null>(null);
+  const dialog = useSignal<"examples" | null>(null);
   const show = (name: typeof dialog.value) => () => {
     dialog.value = name;
   };
@@ -28,13 +27,15 @@ export function Header() {
           </span>
         )}
         <span class="wide-only">
-          <Button label="Keyboard shortcuts" icon="keys" look="icon" onClick={show("keys")} />
+          <CommandButton command={commands.keys} icon="keys" look="icon" />
         </span>
         <Button label={`Use the ${otherTheme} theme`} icon={otherTheme} look="icon" onClick={toggleTheme} />
+        <span class="wide-only">
+          <CommandButton command={commands.embed} icon="embed" look="icon" />
+        </span>
         <CommandButton command={commands.share} icon="share" />
       </div>
       {dialog.value === "examples" && <ExamplesDialog onClose={show(null)} />}
-      {dialog.value === "keys" && <KeysDialog onClose={show(null)} />}
     </header>
   );
 }

@@ -2,10 +2,11 @@ import { redoDepth, undoDepth } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { isEmbedded } from "../../address";
 import { rangeOf, underlines } from "../../editor/diagnostics";
 import { instructionHover } from "../../editor/hover";
 import { languageSupport } from "../../editor/languages";
-import { editing, viewing } from "../../editor/setup";
+import { editing, readOnly, viewing } from "../../editor/setup";
 import type { Store } from "../../store";
 import { useStore } from "../context";
 import { type Binding, type EditorSetup, useEditor } from "../controls/useEditor";
@@ -41,7 +42,7 @@ function setUp(store: Store): EditorSetup {
     text: source.text.value,
     extensions: [
       documentHistoryKeys(store),
-      editing,
+      isEmbedded ? [readOnly, EditorView.lineWrapping] : editing,
       viewing("Source"),
       language.of([]),
       placeholder("Write a function or a kernel, or open an example."),

@@ -1,0 +1,70 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { isEmbedded } from "../../address";
+import type { MachineState } from "../../api/debug";
+import { volumeOf } from "../../model/warp";
+import { useStore } from "../context";
+import { Tabs } from "../controls/Tabs";
+import { Explain } from "../explain/Explain";
+import { MemoryView } from "../memory/MemoryView";
+import { CallStack } from "./CallStack";
+import { LaneGrid } from "./LaneGrid";
+import { Registers } from "./Registers";
+import { Specials } from "./Specials";
+import { ThreadPicker } from "./ThreadPicker";
+
+interface View {
+  id: string;
+  label: string;
+  applies?(state: MachineState): boolean;
+  draw(state: MachineState): ComponentChildren;
+}
+
+const VIEWS: View[] = [
+  { id: "registers", label: "Registers", draw: (state) => <Registers state={state} /> },
+  {
+    id: "lanes",
+    label: "Lanes",
+    applies: ({ block }) => volumeOf(block) > 1,
+    draw: (state) => <LaneGrid state={state} />,
+  },
+  { id: "explain", label: "This step", applies: () => isEmbedded, draw: () => <Explain /> },
+  { id: "memory", label: "Memory", draw: () => <MemoryView /> },
+  { id: "stack", label: "Stack", draw: (state) => <CallStack frames={state.stack} /> },
+  { id: "specials", label: "Special", draw: (state) => <Specials specials={state.specials} /> },
+];
+
+/** The machine as the selected thread sees it. It stays mounted between runs, to keep its tab. */
+export function MachineViews() {
+  const { debug } = useStore();
+  const chosen = useSignal("registers");
+  const state = debug.shownState.value;
+  if (!state) {
+    return null;
+  }
+  const views = VIEWS.filter(({ applies }) => applies?.(state) ?? true);
+  const view = views.find(({ id }) => id === chosen.value) ?? views[0];
+  const depth = state.stack.length > 1 ? ` (${state.stack.length})` : "";
+  const tabs = views.map(({ id, label }) => ({ id, label: id === "stack" ? label + depth : label }));
+
+  return (
+    <section class="machine" aria-label="Machine">
+      <ThreadPicker state={state} />
+      <div class="machine-tabs">
+        <Tabs
+          label="View"
+          panelId="machine-view"
+          tabs={tabs}
+          selected={view?.id ?? ""}
+          onSelect={(id) => {
+            chosen.value = id;
+          }}
+        />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
+      <div id="machine-view" class="machine-view" role="tabpanel" aria-label={view?.label} tabIndex={0}>
+        {view?.draw(state)}
+      </div>
+    </section>
+  );
+}

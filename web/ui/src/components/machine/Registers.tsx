@@ -1,0 +1,72 @@
+import type { MachineState, Register } from "../../api/debug";
+import { textOf } from "../../model/registers";
+import { useStore } from "../context";
+import { CommonFormat, Inspector, ReadingButton } from "./Reading";
+import { RegisterName } from "./RegisterName";
+import { useRows } from "./useRows";
+
+export function Registers({ state }: { state: MachineState }) {
+  const { scroller, onScroll, from, to, gaps } = useRows(state);
+  const { registers } = state;
+  return (
+    <>
+      <div class="register-scroller" ref={scroller} onScroll={onScroll}>
+        <table class="registers" aria-label="Registers" aria-rowcount={registers.length + 1}>
+          <thead>
+            <tr>
+              <th scope="col">Name</th>
+              <th scope="col">Hex</th>
+              <th scope="col">Type</th>
+              <th scope="col" aria-label="Value">
+                <CommonFormat />
+              </th>
+            </tr>
+          </thead>
+          <tbody style={gaps}>
+            {registers.slice(from, to).map((register, offset) => (
+              // Nested scopes may declare one name twice.
+              <RegisterRow key={from + offset} register={register} position={from + offset} />
+            ))}
+          </tbody>
+        </table>
+        {registers.length === 0 && <p class="hint">No registers here.</p>}
+      </div>
+      <Inspector registers={registers} />
+    </>
+  );
+}
+
+function RegisterRow({ register, position }: { register: Register; position: number }) {
+  const { debug, readings } = useStore();
+  const { name, hex, written, justRead, justWritten } = register;
+  return (
+    <tr data-register={name} data-read={justRead} data-written={justWritten} aria-rowindex={position + 2}>
+      <th scope="row">
+        <RegisterName register={register} />
+      </th>
+      {written ? (
+        <>
+          <td class="register-hex">{hex}</td>
+          <td>
+            <ReadingButton register={register} />
+          </td>
+          <td class="register-value">
+            <button
+              type="button"
+              class="bare"
+              tabIndex={-1}
+              title="Go to the instruction that wrote this"
+              onClick={() => debug.findWriter({ register: name })}
+            >
+              {textOf(register, readings.formatOf(register))}
+            </button>
+          </td>
+        </>
+      ) : (
+        <td class="register-unwritten" colSpan={3}>
+          not written yet
+        </td>
+      )}
+    </tr>
+  );
+}

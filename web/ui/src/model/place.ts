@@ -1,0 +1,34 @@
+import type { MachineState } from "../api/debug";
+import type { Diagnostic, Finding, Moment, Thread } from "../api/types";
+
+/** A step of a run, and the thread to select there. */
+export interface Place {
+  step: number;
+  thread?: Thread;
+}
+
+/** A step that no run reaches, so that going there goes to the end. */
+export const END = Number.MAX_SAFE_INTEGER;
+
+export type Change = "ptx" | "scheduler";
+
+/** What keeps a stored moment from naming the same place. What it leaves out is not held against it. */
+export function changeSince(moment: Moment, ptxHash: string, scheduler: number): Change | undefined {
+  if (moment.ptxHash && moment.ptxHash !== ptxHash) {
+    return "ptx";
+  }
+  if (moment.scheduler && moment.scheduler !== scheduler) {
+    return "scheduler";
+  }
+  return undefined;
+}
+
+/** Where and why a run ended badly, if it did. */
+export function faultOf(state: MachineState | null): Diagnostic | undefined {
+  return state?.result?.status === "ok" ? undefined : state?.result?.diagnostics.at(-1);
+}
+
+/** Whether the finding is about the instruction that runs next. */
+export function isNext(finding: Finding, state: MachineState): boolean {
+  return finding.step === state.step + 1;
+}

@@ -1,0 +1,52 @@
+import type { Group, Warp } from "../api/debug";
+
+export const WARP_SIZE = 32;
+export const LANES = Array.from({ length: WARP_SIZE }, (_, lane) => lane);
+
+export type LaneStatus = Group["status"] | "exited";
+
+/** Each status has a shape of its own, so that colour is never the only signal. */
+export const STATUS_SIGNS: Record<LaneStatus, string> = { active: "●", inactive: "○", waiting: "‖", exited: "×" };
+
+export function hasLane(mask: number, lane: number): boolean {
+  return ((mask >>> lane) & 1) === 1;
+}
+
+export function lanesIn(mask: number): number[] {
+  return LANES.filter((lane) => hasLane(mask, lane));
+}
+
+export function statusOf({ groups }: Warp, lane: number): LaneStatus {
+  return groups.find(({ lanes }) => hasLane(lanes, lane))?.status ?? "exited";
+}
+
+export function exitedLanes({ present, groups }: Warp): number {
+  return groups.reduce((left, { lanes }) => left & ~lanes, present) >>> 0;
+}
+
+/** Such as "lane 3", "lanes 0–7, 16" or "lanes 1, 3, …, 31". */
+export function describeLanes(mask: number): string {
+  const lanes = lanesIn(mask);
+  const [first = 0, second = 0] = lanes;
+  if (lanes.length === 1) {
+    return `lane ${first}`;
+  }
+  const stride = second - first;
+  if (lanes.length > 4 && stride > 1 && lanes.every((lane, index) => lane === first + index * stride)) {
+    return `lanes ${first}, ${second}, …, ${lanes.at(-1)}`;
+  }
+  const starts = lanes.filter((lane) => !lanes.includes(lane - 1));
+  const ends = lanes.filter((lane) => !lanes.includes(lane + 1));
+  return `lanes ${starts.map((start, index) => (start === ends[index] ? start : `${start}–${ends[index]}`)).join(", ")}`;
+}
+
+export function volumeOf(extents: number[]): number {
+  return extents.reduce((product, extent) => product * extent, 1);
+}
+
+/** A linear index as coordinates, x first, leaving out the trailing dimensions that have one place. */
+export function coordinatesOf(index: number, extents: number[]): string {
+  const used = extents.slice(0, Math.max(1, extents.findLastIndex((extent) => extent > 1) + 1));
+  const parts = used.map((extent, axis) => Math.floor(index / volumeOf(used.slice(0, axis))) % extent);
+  return parts.length === 1 ? parts.join("") : `(${parts.join(", ")})`;
+}

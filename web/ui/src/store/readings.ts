@@ -1,0 +1,35 @@
+import { batch, signal } from "@preact/signals";
+import type { Register } from "../api/debug";
+import { formatsFor } from "../model/formats";
+import { widthOfRegister } from "../model/registers";
+
+/** How registers are read. An empty format means the type that the last instruction gave the register. */
+export function createReadings() {
+  const common = signal("");
+  const own = signal<Record<string, string>>({});
+  /** The name of the register whose bits are on show. */
+  const inspected = signal<string | null>(null);
+
+  function formatOf(register: Register): string {
+    const chosen = own.value[register.name] ?? common.value;
+    const fitting: string[] = register.declared === "pred" ? [] : formatsFor(widthOfRegister(register));
+    return fitting.includes(chosen) ? chosen : "";
+  }
+
+  function readAllAs(format: string) {
+    batch(() => {
+      common.value = format;
+      own.value = {};
+    });
+  }
+
+  function readAs(name: string, format: string) {
+    own.value = { ...own.value, [name]: format };
+  }
+
+  function inspect(name: string | null) {
+    inspected.value = inspected.value === name ? null : name;
+  }
+
+  return { common, inspected, formatOf, readAllAs, readAs, inspect };
+}

@@ -1,0 +1,141 @@
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import type { DebugReply, DebugRequest, MachineState } from "../api/debug";
+import type { DebugConnection, Outcome } from "../api/socket";
+import type { PlaygroundDocument } from "../api/types";
+import { END, type Place } from "../model/place";
+
+const CONNECTION_LOST = "The connection to the server was lost. Step or run to reconnect.";
+/** The waits before a request whose connection dropped is sent again. */
+const RETRY_DELAYS_MS = [0, 300, 1000];
+
+/** A state, with the document whose run it belongs to. */
+interface Shown {
+  document: PlaygroundDocument;
+  state: MachineState;
+}
+
+/** A run that the server holds, or is about to. */
+interface Held {
+  document: PlaygroundDocument;
+  connection: DebugConnection;
+  started: Promise<Outcome>;
+  /** Whether it starts by running to an end, which it may never reach. */
+  racing: boolean;
+}
+
+export type Session = ReturnType<typeof createSession>;
+
+/**
+ * Keeps a run on the server for `runnable`, which is null while there is nothing that can run.
+ * A run is deterministic, so one that the server has lost is started again at the step on screen.
+ */
+export function createSession(
+  connect: () => DebugConnection,
+  runnable: ReadonlySignal<PlaygroundDocument | null>,
+  openingPlace: () => Place,
+) {
+  const shown = signal<Shown | null>(null);
+  const error = signal("");
+  const inFlight = signal(0);
+  /** The step that a long request has reached. */
+  const progress = signal<number | null>(null);
+  let connection: DebugConnection | undefined;
+  let held: Held | undefined;
+
+  /** The state of the present document's run. */
+  const state = computed(() => (shown.value?.document === runnable.value ? shown.value.state : null));
+  /** Also the previous run's state while a new one starts, so that the panels do not blink at each keystroke. */
+  const shownState = computed(() => (runnable.value && shown.value?.state) ?? null);
+
+  async function send(over: DebugConnection, command: DebugRequest): Promise<Outcome> {
+    const outcome = await over.send(command, (step) => {
+      progress.value = step;
+    });
+    progress.value = null;
+    return outcome;
+  }
+
+  function hold(document: PlaygroundDocument): Held {
+    if (!connection || connection.closed) {
+      connection = connect();
+    }
+    if (held?.document !== document || held.connection !== connection) {
+      const { step, thread } = state.value ?? openingPlace();
+      const started = send(connection, { type: "start", document, checks: true, step, thread });
+      held = { document, connection, started, racing: step === END };
+    }
+    return held;
+  }
+
+  /** Without a command, gives the answer to the start. */
+  async function attempt(document: PlaygroundDocument, command?: DebugRequest): Promise<Outcome> {
+    const run = hold(document);
+    // Any move cuts a long start short, and would then go on from the wrong step.
+    if (!command || !(run.racing || command.type === "pause")) {
+      const opening = await run.started;
+      if (opening.type === "error" && held === run) {
+        held = undefined;
+      }
+      if (!command || opening.type !== "state") {
+        return opening;
+      }
+    }
+    return document === runnable.value ? send(run.connection, command) : { type: "cancelled" };
+  }
+
+  async function exchange(document: PlaygroundDocument, command?: DebugRequest): Promise<DebugReply> {
+    let outcome = await attempt(document, command);
+    for (const delay of RETRY_DELAYS_MS) {
+      if (outcome.type === "lost") {
+        await new Promise((resolve) => setTimeout(resolve, delay));
+        outcome = document === runnable.value ? await attempt(document, command) : { type: "cancelled" };
+      }
+    }
+    return outcome.type === "lost" ? { type: "error", error: CONNECTION_LOST } : outcome;
+  }
+
+  /** Sends a request that answers with a state, and shows that state. */
+  async function request(command?: DebugRequest): Promise<MachineState | undefined> {
+    const document = runnable.value;
+    if (!document) {
+      return undefined;
+    }
+    inFlight.value++;
+    const reply = await exchange(document, command);
+    return batch(() => {
+      inFlight.value--;
+      if (document !== runnable.value) {
+        return undefined;
+      }
+      if (reply.type === "state") {
+        shown.value = { document, state: reply.state };
+        error.value = "";
+        return reply.state;
+      }
+      if (reply.type === "error") {
+        held = undefined;
+        error.value = reply.error;
+        shown.value = state.value && shown.value;
+      }
+      return undefined;
+    });
+  }
+
+  /** Asks about the state on screen. An answer that comes after that state has gone is dropped. */
+  async function query(command: DebugRequest): Promise<DebugReply | undefined> {
+    const [document, asked] = [runnable.peek(), state.peek()];
+    const reply = document && asked ? await untracked(() => exchange(document, command)) : undefined;
+    return state.peek() === asked ? reply : undefined;
+  }
+
+  effect(() => {
+    if (runnable.value) {
+      untracked(() => request());
+    } else {
+      error.value = "";
+      shown.value = null;
+    }
+  });
+
+  return { state, shownState, error, progress, busy: computed(() => inFlight.value > 0), request, query };
+}

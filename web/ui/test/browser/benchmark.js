@@ -1,0 +1,73 @@
+// Measures how long a step takes to be painted, on loopback: npm run benchmark
+
+import { launchChromium } from "./harness.js";
+import { Playground } from "./playground.js";
+import { buildServer, startServer } from "./server.js";
+import { manyRegisters } from "./sources.js";
+
+const WARM_UP = 20;
+const STEPS = 300;
+
+const LOOP = {
+  language: "cuda",
+  source: `__global__ void decay(float *x) {
+  float v = x[threadIdx.x] + threadIdx.x;
+#pragma unroll 1
+  for (int i = 0; i < 1000; i++) {
+    v = v * 0.7f + i;
+    x[threadIdx.x] = v;
+  }
+}`,
+};
+
+const CASES = [
+  { name: "a float loop, registers", document: LOOP, view: "Registers" },
+  { name: "a float loop, lanes", document: LOOP, view: "Lanes" },
+  { name: "a float loop, memory", document: LOOP, view: "Memory" },
+  { name: "3,000 registers", document: manyRegisters(3000), view: "Registers" },
+];
+
+/** Runs in the page. It times from a key press until the frame that shows the whole step has been drawn. */
+async function timeStep() {
+  const shown = () => document.querySelector(".step-count").textContent;
+  const nextFrame = () => new Promise(requestAnimationFrame);
+  // A message that is posted while a frame is being prepared arrives once that frame has been painted.
+  const painted = () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = resolve;
+      port2.postMessage(null);
+    });
+
+  // A key comes at any time between two frames.
+  await new Promise((resolve) => setTimeout(resolve, 20 + 17 * Math.random()));
+  const before = shown();
+  const start = performance.now();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "F10", bubbles: true }));
+  do {
+    await nextFrame();
+  } while (shown() === before || document.querySelector('.machine [aria-busy="true"]'));
+  await painted();
+  return performance.now() - start;
+}
+
+buildServer();
+const server = await startServer();
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  for (const { name, document, view } of CASES) {
+    const playground = await new Playground(page).open(await server.save(document));
+    await playground.view(view);
+    const times = [];
+    for (let step = 0; step < WARM_UP + STEPS; step++) {
+      times.push(await page.evaluate(timeStep));
+    }
+    const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
+    const percentile = (share) => sorted[Math.ceil(share * STEPS) - 1].toFixed(1);
+    console.log(`${name}: median ${percentile(0.5)} ms, 95th percentile ${percentile(0.95)} ms`);
+  }
+} finally {
+  await browser.close();
+  await server.stop();
+}

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { browserSuite } from "./harness.js";
+import { manyRegisters, PTX_DIVERGE } from "./sources.js";
+
+const test = browserSuite();
+
+test("a diverged warp shows each lane's value, status and place", async (playground, { page, server }) => {
+  await playground.open(
+    await server.save({ language: "ptx", source: PTX_DIVERGE, launch: { grid: [2, 1, 1], block: [18, 2, 1] } }),
+  );
+  const row = async (name) => {
+    await page.locator('.register-scroller[aria-busy="false"]').waitFor();
+    return (await playground.registerCells(`[data-register="${name}"]`)).slice(0, 5);
+  };
+  const statuses = () => page.locator("thead [data-status]").evaluateAll((all) => all.map((th) => th.dataset.status));
+  const labels = () =>
+    page
+      .locator(".group-label")
+      .evaluateAll((all) => all.map((at) => `${at.dataset.text}:${at.parentNode.textContent}`));
+  await playground.view("Lanes");
+
+  await playground.fill("Timeline", "6");
+  assert.deepEqual(await row("%v"), ["·", "·", "·", "-3", "-4"]);
+  assert.deepEqual((await statuses()).slice(0, 5), ["exited", "inactive", "inactive", "active", "active"]);
+  assert.deepEqual(await labels(), [
+    "● lanes 3–31:  bar.warp.sync 0xfffffffe;",
+    "○ lanes 1–2:  mov.b32 %v, 0x3c00c000;",
+  ]);
+
+  await playground.fill("Timeline", "8");
+  await playground.pick("Read all registers", "hex");
+  assert.deepEqual(await row("%v"), ["·", "0x3c00c000", "0x3c00c000", "0xfffffffd", "0xfffffffc"]);
+  assert.deepEqual((await statuses()).slice(0, 5), ["exited", "active", "active", "waiting", "waiting"]);
+
+  await page.locator('[data-register="%v"] td').nth(4).click();
+  await page.getByText("written here").waitFor();
+  assert.deepEqual([await playground.step(), await playground.control("Selected lane").inputValue()], [6, "4"]);
+
+  await playground.fill("Timeline", "8");
+  await playground.fill("Selected lane", "1");
+  await playground.view("Registers");
+  await playground.click("hex: inspect %v");
+  await playground.pick("Read %v", "f16x2");
+  assert.deepEqual(await playground.registerCells('[data-register="%v"]'), ["0x3c00c000", "f16x2", "(-2, 1)"]);
+  assert.deepEqual(await playground.registerCells('[data-register="%lane"]'), ["0x00000001", "hex", "0x00000001"]);
+
+  await playground.fill("Selected block", "1");
+  await playground.fill("Selected warp", "1");
+  await playground.view("Special");
+  const special = (name) => page.locator(`[data-special="${name}"] dd`).textContent();
+  assert.deepEqual(await Promise.all(["%tid.x", "%tid.y", "%ctaid.x"].map(special)), ["15", "1", "1"]);
+  assert.ok(await page.getByText("thread (15, 1)").isVisible());
+});
+
+test("of thousands of registers, only those in sight are drawn", async (playground, { page, server }) => {
+  await playground.open(await server.save({ ...manyRegisters(3000), moment: { step: 2500 } }));
+  assert.deepEqual(await playground.registerCells("[data-written=true]"), ["0x000009c3", "u32", "2499"]);
+  assert.ok((await page.locator("[data-register]").count()) < 100);
+
+  await page.locator(".register-scroller").evaluate((scroller) => {
+    scroller.scrollTop = scroller.scrollHeight;
+  });
+  const [last, frame] = await Promise.all(
+    ['[data-register="%r2999"]', ".register-scroller"].map((selector) => page.locator(selector).boundingBox()),
+  );
+  assert.ok(Math.abs(last.y + last.height - frame.y - frame.height) < 2);
+});
+
+test("panes are resized by pointer and by keyboard, and stay so", async (playground, { page }) => {
+  const width = async () => Math.round((await page.locator(".debugger-pane").boundingBox()).width);
+  const bar = page.getByRole("separator", { name: "Width of the code" });
+  await bar.hover();
+  await page.mouse.down();
+  await page.mouse.move(1366 / 2, 300);
+  await page.mouse.up();
+  assert.equal(await bar.getAttribute("aria-valuenow"), "50");
+  const dragged = await width();
+  await bar.press("ArrowLeft");
+  const nudged = await width();
+  assert.ok(nudged > dragged);
+  await playground.open(page.url());
+  assert.equal(await width(), nudged);
+
+  await playground.press("?");
+  assert.match(
+    await page.getByRole("dialog", { name: "Keyboard shortcuts" }).textContent(),
+    /Take back one instructionF7/,
+  );
+});
