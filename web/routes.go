@@ -25,6 +25,7 @@ type server struct {
 	store    snippet.Store
 	examples []gallery.Example
 	tours    []gallery.Tour
+	located  locatedTours
 	// serving ends when the server starts to shut down.
 	serving context.Context
 	sockets sync.WaitGroup

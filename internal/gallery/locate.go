@@ -21,23 +21,26 @@ var instructionName = regexp.MustCompile(`^\s*(?:[\w$]+:\s+)?(?:@\S+\s+)?([\w.:]
 // Locate gives the state at each stop. Step numbers depend on the LLVM that is installed, so a tour cannot hold them.
 func (t Tour) Locate(ctx context.Context, bench *workbench.Workbench, all []Example) ([]emulate.State, error) {
 	states := make([]emulate.State, len(t.Stops))
+	var example Example
+	var build *workbench.Build
 	for i, stop := range t.Stops {
-		example, err := stop.example(all)
-		if err == nil {
-			states[i], err = stop.locate(ctx, bench, example)
+		var err error
+		if stop.Example != example.ID {
+			if example, err = stop.example(all); err != nil {
+				return nil, err
+			}
+			if build, err = bench.Build(ctx, example.Document); err != nil {
+				return nil, err
+			}
 		}
-		if err != nil {
+		if states[i], err = stop.locate(ctx, build, example); err != nil {
 			return nil, fmt.Errorf("stop %d of the tour %w", i+1, err)
 		}
 	}
 	return states, nil
 }
 
-func (s Stop) locate(ctx context.Context, bench *workbench.Workbench, example Example) (emulate.State, error) {
-	build, err := bench.Build(ctx, example.Document)
-	if err != nil {
-		return emulate.State{}, fmt.Errorf("was not compiled: %w", err)
-	}
+func (s Stop) locate(ctx context.Context, build *workbench.Build, example Example) (emulate.State, error) {
 	if failure := build.Failure(); failure != nil {
 		return emulate.State{}, fmt.Errorf("%w: %s", ErrUnreached, failure.Message)
 	}

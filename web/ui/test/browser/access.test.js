@@ -50,7 +50,7 @@ test("axe finds nothing serious in the dark theme", auditEveryView, { colorSchem
 test(
   "a phone needs no sideways scrolling, and keeps Step in reach",
   async (playground, { page }) => {
-    await playground.openExample("Rotate with one funnel shift");
+    await playground.openExample("Rotate without a funnel shift");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
     const step = await page.getByRole("button", { name: "Step", exact: true }).boundingBox();
     assert.ok(step.y + step.height <= PHONE.viewport.height);
@@ -63,7 +63,7 @@ test(
 
 test("the keyboard alone opens an example, leaves the editor and steps", async (playground, { page }) => {
   const focusedLabel = () => page.evaluate(() => document.activeElement.ariaLabel);
-  for (const key of ["Tab", "Enter", "r", "o", "t", "Enter"]) {
+  for (const key of ["Tab", "Enter", "f", "f", "t", "Enter"]) {
     await playground.press(key);
   }
   assert.equal(await focusedLabel(), "Examples");
