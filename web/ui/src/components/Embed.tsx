@@ -13,6 +13,7 @@ import { SourceEditor } from "./source/SourceEditor";
 /** The compact page for slides and course pages: a link's code, to step but not to edit. */
 export function Embed({ store, linkId }: { store: Store; linkId: string }) {
   const { source } = store;
+  const widened = store.debuggerWidened.value;
   const sourcePane = (
     <section class="pane" aria-label="Source pane">
       <div class="pane-header">
@@ -49,10 +50,10 @@ export function Embed({ store, linkId }: { store: Store; linkId: string }) {
     <StoreContext.Provider value={store}>
       <main class="panes embed">
         <Split
-          name="embed-code"
+          name={widened ? "embed-code-widened" : "embed-code"}
           label="Width of the code"
           direction="row"
-          initial={52}
+          initial={widened ? 30 : 52}
           first={code}
           second={<DebuggerPane />}
         />

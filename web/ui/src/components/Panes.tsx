@@ -13,25 +13,31 @@ tabletQuery.addEventListener("change", ({ matches }) => {
   isTablet.value = matches;
 });
 
+/** The share of the width that the code has at first, in percent. Each arrangement remembers its own. */
+const CODE_SHARES = { workspace: 69, tablet: 54, widened: 34, comparison: 30 };
+
 export function Panes() {
-  const { source, compare } = useStore();
+  const { source, compare, debuggerWidened } = useStore();
   const comparing = compare.shown.value;
+  const widened = debuggerWidened.value;
+  const stacked = isTablet.value || widened;
+  const arrangement = comparing ? "comparison" : widened ? "widened" : isTablet.value ? "tablet" : "workspace";
   const code = (
     <Split
-      name="source"
+      name={stacked ? "source-stacked" : "source"}
       label="Size of the source"
-      direction={isTablet.value ? "column" : "row"}
-      initial={50}
+      direction={stacked ? "column" : "row"}
+      initial={stacked ? 42 : 50}
       first={<SourcePane />}
       second={!source.isPtx.value && !comparing && <OutputPane />}
     />
   );
   const workspace = (
     <Split
-      name="code"
+      name={stacked ? "code-stacked" : "code"}
       label="Height of the code"
       direction="column"
-      initial={65}
+      initial={stacked ? 76 : 65}
       first={code}
       second={!comparing && <StepPane />}
     />
@@ -39,10 +45,10 @@ export function Panes() {
   return (
     <main class="panes">
       <Split
-        name={comparing ? "comparison" : "workspace"}
+        name={arrangement}
         label="Width of the code"
         direction="row"
-        initial={comparing ? 30 : isTablet.value ? 54 : 69}
+        initial={CODE_SHARES[arrangement]}
         first={workspace}
         second={comparing ? <ComparePane /> : <DebuggerPane />}
       />

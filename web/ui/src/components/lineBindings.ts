@@ -52,7 +52,10 @@ export function lineBindings(store: Store, side: Side): Binding[] {
   const markExecution: Binding = (view) => {
     const state = debug.state.value;
     const className = faultOf(state) ? "line-fault" : "line-current";
-    executionLayer.show(view, [{ line: executionLine(state, side), className }]);
+    executionLayer.show(view, [
+      { line: executionLine(state, side), className },
+      { line: writerLine(state, side), className: "line-writer" },
+    ]);
   };
 
   // Every keystroke starts a new run, which must not scroll either pane. A move, or another function, should.
@@ -63,7 +66,7 @@ export function lineBindings(store: Store, side: Side): Binding[] {
     if (state) {
       const subject = `${generation.peek()} ${form.entry.peek()?.sourceName}`;
       if (previousState !== null || (subject !== previousSubject && !view.hasFocus)) {
-        revealLine(view, executionLine(state, side));
+        revealLine(view, writerLine(state, side) || executionLine(state, side));
       }
       previousSubject = subject;
     }
@@ -76,4 +79,12 @@ export function lineBindings(store: Store, side: Side): Binding[] {
 function executionLine(state: MachineState | null, side: Side): number {
   const place = faultOf(state) ?? state;
   return (side === "source" ? place?.line : place?.ptxLine) ?? 0;
+}
+
+/** The instruction that a search for a value's writer has just found. */
+function writerLine(state: MachineState | null, side: Side): number {
+  if (state?.stopped !== "writer") {
+    return 0;
+  }
+  return side === "source" ? state.lastLine : state.lastPtxLine;
 }

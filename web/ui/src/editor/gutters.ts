@@ -41,7 +41,15 @@ function gutterLayer(className: string): MarkLayer<Label> {
     },
   });
   return {
-    extension: [field, gutter({ class: className, markers: (view) => view.state.field(field), domEventHandlers })],
+    extension: [
+      field,
+      gutter({
+        class: className,
+        renderEmptyElements: true,
+        markers: (view) => view.state.field(field),
+        domEventHandlers,
+      }),
+    ],
     show: (view, labels) => view.dispatch({ effects: replace.of(labels) }),
   };
 }

@@ -20,6 +20,7 @@ test("a diverged warp shows each lane's value, status and place", async (playgro
   await playground.view("Lanes");
 
   await playground.fill("Timeline", "6");
+  await playground.pick("Read all registers", "signed");
   assert.deepEqual(await row("%v"), ["·", "·", "·", "-3", "-4"]);
   assert.deepEqual((await statuses()).slice(0, 5), ["exited", "inactive", "inactive", "active", "active"]);
   assert.deepEqual(await labels(), [

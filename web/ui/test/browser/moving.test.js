@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { browserSuite } from "./harness.js";
 import { PTX_CALLS, PTX_SPIN, SCALE_KERNEL, TWO_STEPS } from "./sources.js";
 
@@ -40,10 +43,11 @@ test("every motion lands where it should, and a register leads to its writer", a
   await page.mouse.up();
   await playground.settled();
   assert.equal(await playground.step(), 0);
-  for (const key of ["s", "n", "b"]) {
+  // Stepping over the call now stops at the breakpoint in it.
+  for (const [key, step] of Object.entries({ s: 1, n: 2, o: 4, b: 3 })) {
     await playground.press(key);
+    assert.equal(await playground.step(), step, key);
   }
-  assert.equal(await playground.step(), 3);
 });
 
 test("breakpoints follow edits, and an edit runs again at once", async (playground, { page }) => {
@@ -112,9 +116,11 @@ test("links, drafts and frames keep the step, the thread and the breakpoints", a
 
   await author.click("Embed");
   await page.getByText("Embed code copied").waitFor();
-  await reader.page.goto("about:blank");
-  await reader.page.setContent(await author.control("Link").inputValue());
-  const frame = reader.page.frameLocator("iframe");
+  const slide = join(server.folder, "slide.html");
+  writeFileSync(slide, await author.control("Link").inputValue());
+  const projector = await page.context().newPage();
+  await projector.goto(pathToFileURL(slide).href);
+  const frame = projector.frameLocator("iframe");
   await frame.getByText("step 5", { exact: true }).waitFor();
   await frame.getByRole("button", { name: "Step", exact: true }).click();
   await frame.getByText("step 6", { exact: true }).waitFor();

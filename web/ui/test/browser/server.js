@@ -40,6 +40,7 @@ export async function startServer({ withoutLlvm = false } = {}) {
   const url = await listen("127.0.0.1:0");
   return {
     url: url.href,
+    folder,
     /** Stores a document, and gives its link. */
     async save(document) {
       const request = {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { followLines, holdsInstruction } from "../../src/model/breakpoints";
-import { shortened } from "../../src/model/registers";
+import { shortenedRow } from "../../src/model/registers";
 import { coordinatesOf, describeLanes, exitedLanes } from "../../src/model/warp";
 
 test("a breakpoint stays on its line through any insertions and deletions of others", () => {
@@ -47,7 +47,9 @@ test("lanes and threads are named", () => {
   assert.deepEqual([coordinatesOf(5, [8, 1, 1]), coordinatesOf(23, [4, 3, 2])], ["5", "(3, 2, 1)"]);
 });
 
-test("the lane grid shortens only integers beyond 32 bits", () => {
-  const texts = ["4294967295", "-2147483648", "1.00000001e-30", "7696581394432"];
-  assert.deepEqual(texts.map(shortened), [...texts.slice(0, 3), "…94432"]);
+test("the lane grid shortens long integers only where no difference is hidden", () => {
+  assert.deepEqual(shortenedRow(["7696581394432", "", "7696581394436"]), ["…94432", "", "…94436"]);
+  for (const whole of [["7696581394432", "8696581394432"], ["4294967295"]]) {
+    assert.deepEqual(shortenedRow(whole), whole);
+  }
 });

@@ -25,37 +25,53 @@ export function Findings({ state }: { state: MachineState }) {
   return (
     <Section title="Found by the checks" aside={<span class="muted">{plural(findings.length, "finding")}</span>}>
       <ul class="findings" aria-label="Findings">
-        {findings.map((finding) => (
-          <FindingItem key={finding.message} finding={finding} current={isNext(finding, state)} />
-        ))}
+        {findings.map((finding) => {
+          const current = isNext(finding, state);
+          const near = current || finding.step === state.step;
+          return (
+            <FindingItem key={finding.message} finding={finding} current={current} brief={!near && !state.result} />
+          );
+        })}
       </ul>
     </Section>
   );
 }
 
-function FindingItem({ finding, current }: { finding: Finding; current: boolean }) {
+interface FindingProps {
+  finding: Finding;
+  current: boolean;
+  /** One line, which leaves the room to the registers while the run is elsewhere. */
+  brief: boolean;
+}
+
+function FindingItem({ finding, current, brief }: FindingProps) {
   const { debug } = useStore();
+  const { count, message, line, ptxLine, otherLine = 0, otherPtxLine, step } = finding;
   return (
-    <li class="callout warning" aria-current={current && "step"}>
+    <li class="callout warning" aria-current={current && "step"} title={brief ? message : undefined}>
       <Icon name="warning" />
       <div>
-        <strong>{titleOf(finding)}</strong>
-        {finding.count > 1 && <span class="muted"> {formatCount(finding.count)} times</span>}
-        <p>{finding.message}</p>
-        <div class="finding-places">
+        <div class="finding-heading">
           <span>
-            <Place line={finding.line} ptxLine={finding.ptxLine} />
-            {finding.otherPtxLine && finding.otherPtxLine !== finding.ptxLine && (
-              <>
-                {" and "}
-                <Place line={finding.otherLine ?? 0} ptxLine={finding.otherPtxLine} />
-              </>
-            )}
+            <strong>{titleOf(finding)}</strong>
+            {count > 1 && <span class="muted"> {formatCount(count)} times</span>}
           </span>
-          <button type="button" class="place visit" onClick={() => debug.visit(finding)}>
-            {current ? "Happens next" : `Go to step ${formatCount(Math.max(0, finding.step - 1))}`}
+          <button type="button" class="place" onClick={() => debug.visit(finding)}>
+            {current ? "Happens next" : `Go to step ${formatCount(Math.max(0, step - 1))}`}
           </button>
         </div>
+        {!brief && (
+          <>
+            <p>{message}</p>
+            <Place line={line} ptxLine={ptxLine} />
+            {otherPtxLine && otherPtxLine !== ptxLine && (
+              <>
+                {" and "}
+                <Place line={otherLine} ptxLine={otherPtxLine} />
+              </>
+            )}
+          </>
+        )}
       </div>
     </li>
   );

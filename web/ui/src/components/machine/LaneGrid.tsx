@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { LaneRow, MachineState, Register } from "../../api/debug";
 import { formatBits } from "../../model/formats";
-import { readingOf } from "../../model/registers";
+import { readingOf, shortenedRow } from "../../model/registers";
 import { hasLane, lanesIn, STATUS_SIGNS, statusOf, WARP_SIZE } from "../../model/warp";
 import { useStore } from "../context";
 import { CommonFormat, Inspector, ReadingButton } from "./Reading";
@@ -101,7 +101,10 @@ interface GridRowProps {
 
 function GridRow({ state, register, row, position }: GridRowProps) {
   const { debug, readings } = useStore();
-  const reading = readingOf(register, readings.formatOf(register));
+  const format = readings.formatOf(register);
+  const reading = readingOf(register, format);
+  const texts = row?.hex.map((hex) => formatBits(reading, hex)) ?? [];
+  const shown = !format && /^[bus]64$/.test(reading) ? shortenedRow(texts) : texts;
 
   // The keyboard has the lane picker and the register's name for this, which spares the grid a button in each cell.
   async function findWriter(lane: number) {
@@ -124,9 +127,12 @@ function GridRow({ state, register, row, position }: GridRowProps) {
           key={lane}
           data-status={statusOf(state.warp, lane)}
           class={row && hasLane(row.justWritten, lane) ? "written" : undefined}
+          title={
+            texts[lane] ? `${texts[lane]} (${row?.hex[lane]}). Go to the instruction that wrote this` : "Not written"
+          }
           onClick={() => findWriter(lane)}
         >
-          {row && (formatBits(reading, row.hex[lane] ?? "") || "·")}
+          {row && (shown[lane] || "·")}
         </td>
       ))}
     </tr>

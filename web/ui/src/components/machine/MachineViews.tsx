@@ -4,6 +4,7 @@ import { isEmbedded } from "../../address";
 import type { MachineState } from "../../api/debug";
 import { volumeOf } from "../../model/warp";
 import { useStore } from "../context";
+import { Button } from "../controls/Button";
 import { Tabs } from "../controls/Tabs";
 import { Explain } from "../explain/Explain";
 import { MemoryView } from "../memory/MemoryView";
@@ -60,11 +61,29 @@ export function MachineViews() {
             chosen.value = id;
           }}
         />
+        <WidenButton />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
       <div id="machine-view" class="machine-view" role="tabpanel" aria-label={view?.label} tabIndex={0}>
         {view?.draw(state)}
       </div>
     </section>
+  );
+}
+
+function WidenButton() {
+  const { debuggerWidened } = useStore();
+  const widened = debuggerWidened.value;
+  return (
+    <span class="wide-only">
+      <Button
+        label={widened ? "Narrow the debugger" : "Widen the debugger"}
+        icon={widened ? "narrow" : "widen"}
+        look="icon"
+        onClick={() => {
+          debuggerWidened.value = !widened;
+        }}
+      />
+    </span>
   );
 }

@@ -15,7 +15,9 @@ export function Registers({ state }: { state: MachineState }) {
           <thead>
             <tr>
               <th scope="col">Name</th>
-              <th scope="col">Hex</th>
+              <th scope="col" class="register-hex">
+                Hex
+              </th>
               <th scope="col">Type</th>
               <th scope="col" aria-label="Value">
                 <CommonFormat />
@@ -46,7 +48,9 @@ function RegisterRow({ register, position }: { register: Register; position: num
       </th>
       {written ? (
         <>
-          <td class="register-hex">{hex}</td>
+          <td class="register-hex" title={hex}>
+            {hex}
+          </td>
           <td>
             <ReadingButton register={register} />
           </td>
