@@ -1,7 +1,8 @@
 import type { Banks, Phase, Region } from "../../api/views";
 import { namePlace } from "../../model/memory";
-import { clamp, nameLanes, range, setBits } from "../../model/ranges";
+import { clamp, range, setBits } from "../../model/ranges";
 import { plural } from "../../model/text";
+import { describeLanes } from "../../model/warp";
 import { Probe } from "./Probe";
 
 const BANKS = 32;
@@ -17,7 +18,7 @@ interface BanksViewProps {
 export function BanksView({ banks: { ways, phases }, lane, regions }: BanksViewProps) {
   return (
     <section class="picture" aria-label="Banks">
-      <p class="verdict">
+      <p>
         {ways > 1 ? (
           <>
             <strong>{ways}-way bank conflict</strong>: one bank holds {ways} of the words wanted, and serves them one at
@@ -33,8 +34,8 @@ export function BanksView({ banks: { ways, phases }, lane, regions }: BanksViewP
         <div key={index}>
           {phases.length > 1 && (
             <p class="muted">
-              Phase {index + 1} of {phases.length}, {nameLanes(phase.words.reduce((all, { lanes }) => all | lanes, 0))}:{" "}
-              {plural(phase.ways, "turn")}
+              Phase {index + 1} of {phases.length},{" "}
+              {describeLanes(phase.words.reduce((all, { lanes }) => all | lanes, 0))}: {plural(phase.ways, "turn")}
             </p>
           )}
           <PhaseView phase={phase} lane={lane} regions={regions} />
@@ -56,7 +57,8 @@ function PhaseView({ phase: { ways, words }, lane, regions }: { phase: Phase } &
     const listed = own
       .slice(0, MOST_LISTED)
       .map(
-        ({ address, lanes }) => `${namePlace(regions, { space: "shared", address, size: 4 })} for ${nameLanes(lanes)}`,
+        ({ address, lanes }) =>
+          `${namePlace(regions, { space: "shared", address, size: 4 })} for ${describeLanes(lanes)}`,
       );
     const rest = own.length > MOST_LISTED ? `; and ${own.length - MOST_LISTED} more` : "";
     return own.length === 0

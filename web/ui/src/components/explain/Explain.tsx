@@ -3,7 +3,7 @@ import type { MachineState } from "../../api/debug";
 import type { Instruction } from "../../api/instruction";
 import type { Explanation, Named } from "../../api/views";
 import { describeAccess } from "../../model/memory";
-import { nameLanes } from "../../model/ranges";
+import { describeLanes } from "../../model/warp";
 import { BitInspector } from "../bits/BitInspector";
 import { useStore } from "../context";
 import { BanksView } from "./BanksView";
@@ -52,7 +52,8 @@ function Worked({ state, explanation }: WorkedProps) {
         {instruction && <p class="explain-meaning">{instruction.summary}</p>}
         {skipped && (
           <p class="explain-note">
-            Its guard was false in this lane, so it did nothing here. {lanes !== 0 && `It ran in ${nameLanes(lanes)}.`}
+            Its guard was false in this lane, so it did nothing here.{" "}
+            {lanes !== 0 && `It ran in ${describeLanes(lanes)}.`}
           </p>
         )}
         <Operands

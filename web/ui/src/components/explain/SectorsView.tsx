@@ -1,7 +1,8 @@
 import type { Region, Sector } from "../../api/views";
 import { formatAddress, namePlace } from "../../model/memory";
-import { nameLanes, range, setBits } from "../../model/ranges";
+import { range, setBits } from "../../model/ranges";
 import { plural } from "../../model/text";
+import { describeLanes } from "../../model/warp";
 import { Probe } from "./Probe";
 
 const SECTOR_BYTES = 32;
@@ -26,13 +27,13 @@ export function SectorsView({ sectors, lane, regions }: SectorsViewProps) {
   function describe(index: number): string {
     const sector = sectors[index];
     return sector
-      ? `The sector at ${nameOf(sector)} (${formatAddress(sector.address)}): ${nameLanes(sector.lanes)} used ${setBits(sector.bytes).length} of its bytes.`
+      ? `The sector at ${nameOf(sector)} (${formatAddress(sector.address)}): ${describeLanes(sector.lanes)} used ${setBits(sector.bytes).length} of its bytes.`
       : "";
   }
 
   return (
     <section class="picture" aria-label="Sectors">
-      <p class="verdict">
+      <p>
         <strong>{plural(sectors.length, "sector")}</strong>: the warp used {used} of the {moved} bytes moved (
         {Math.round((100 * used) / moved)}%).{" "}
         {sectors.length > fewest ? `Side by side and aligned, they would fit in ${fewest}.` : "No fewer would do."}

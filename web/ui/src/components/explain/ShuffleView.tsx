@@ -1,7 +1,7 @@
 import type { Arrow } from "../../api/views";
 import { formatBits } from "../../model/formats";
 import { clamp, range } from "../../model/ranges";
-import { WARP_SIZE } from "./lanes";
+import { WARP_SIZE } from "../../model/warp";
 import { Probe } from "./Probe";
 
 const [BOX, WIRES, MARGIN, CHARACTER] = [16, 56, 30, 6];

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
 import type { Texel } from "../../api/views";
 import { describeTexel, spanOf, surfaceSheet } from "../../model/memory";
-import { nameLanes } from "../../model/ranges";
+import { describeLanes } from "../../model/warp";
 import { useStore } from "../context";
 import { landedIndex, TexelGrid } from "../memory/TexelGrid";
 import { isSurfaceStore, laneOf } from "./lanes";
@@ -21,11 +21,11 @@ export function TexelView({ state, texels }: { state: MachineState; texels: Texe
   const sheet = surfaceSheet(region, region.type, texel.landed[2]);
   const tally = OUTCOMES.flatMap((outcome) => {
     const lanes = texels.reduce((mask, one) => (one.outcome === outcome ? mask | (1 << one.lane) : mask), 0);
-    return lanes === 0 ? [] : `${nameLanes(lanes)} ${outcome}`;
+    return lanes === 0 ? [] : `${describeLanes(lanes)} ${outcome}`;
   });
   return (
     <section class="picture" aria-label="Surface">
-      <p class="verdict">{describeTexel(region, texel, isSurfaceStore(state))}</p>
+      <p>{describeTexel(region, texel, isSurfaceStore(state))}</p>
       {depth > 1 && (
         <p class="muted">
           {region.name} at {geometry === "3d" ? "z" : "layer"} = {texel.landed[2]}

@@ -1,6 +1,5 @@
 import type { MachineState } from "../../api/debug";
-
-export const WARP_SIZE = 32;
+import { WARP_SIZE } from "../../model/warp";
 
 export function laneOf({ thread }: MachineState): number {
   return thread.index % WARP_SIZE;

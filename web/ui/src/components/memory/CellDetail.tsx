@@ -1,7 +1,7 @@
 import type { Access } from "../../api/views";
 import { formatBits } from "../../model/formats";
 import { cellHex, formatAddress, type Sheet, spanOf, usesOf } from "../../model/memory";
-import { nameLanes } from "../../model/ranges";
+import { describeLanes } from "../../model/warp";
 import { BitInspector } from "../bits/BitInspector";
 import { useMemory } from "./useMemory";
 
@@ -21,7 +21,9 @@ export function CellDetail({ name, sheet, index, accesses }: CellDetailProps) {
   const { chunks, stale } = useMemory([spanOf(sheet, first, Math.min(3 * NEIGHBOURS, sheet.count - first))]);
   const elements = cellHex(chunks, sheet, index);
   const { read, written } = usesOf(accesses, span);
-  const uses = [read && `read by ${nameLanes(read)}`, written && `written by ${nameLanes(written)}`].filter(Boolean);
+  const uses = [read && `read by ${describeLanes(read)}`, written && `written by ${describeLanes(written)}`].filter(
+    Boolean,
+  );
   return (
     <section class="cell-detail" aria-label="Chosen cell" aria-busy={stale}>
       <p>

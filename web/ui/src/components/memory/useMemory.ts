@@ -15,7 +15,8 @@ interface Reading {
 export function useMemory(spans: Span[]): { chunks: Chunk[]; stale: boolean } {
   const { debug } = useStore();
   const state = debug.state.value;
-  const idle = !debug.running.value;
+  // A request would cut short a run or a seek.
+  const idle = !debug.busy.value;
   const key = JSON.stringify(spans);
   const space = spans[0]?.space;
   const [reading, setReading] = useState<Reading>({ state: null, key: "", chunks: [] });
