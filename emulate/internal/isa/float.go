@@ -134,7 +134,7 @@ func buildArithmetic(in *instruction) {
 	sources[len(sources)-1] = t
 	rounding := in.rounding(t)
 	in.Op.Detail = Arithmetic{Operation: opcode, Result: t.Element(), Rounding: rounding, FlushesInputs: rounding.Flush}
-	in.compute(elementwise(t, arithmetic(opcode, rounding, sources...)), t, sources...)
+	in.compute(elementwise(t, native(opcode, rounding, sources[0], arithmetic(opcode, rounding, sources...))), t, sources...)
 }
 
 func buildOutOfBounds(in *instruction) {

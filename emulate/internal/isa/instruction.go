@@ -40,7 +40,9 @@ func (s *Set) Lower(in *lower.Instruction) {
 		in.Unsupported("%s is valid PTX, but is not emulated", in.Op.Name)
 		return
 	}
-	m.build(&instruction{in, m.types})
+	typed := &instruction{in, m.types}
+	m.build(typed)
+	typed.takeShortcut()
 }
 
 func (in *instruction) is(opcode string) bool { return in.Syntax.Opcode == opcode }

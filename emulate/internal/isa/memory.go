@@ -58,20 +58,6 @@ var memoryFamilies = []*family{
 	},
 }
 
-// transfer is a load or store of consecutive elements, one for each slot.
-type transfer struct {
-	address lower.Address
-	slots   []machine.Slot
-	size    int
-	mode    machine.Mode
-}
-
-func (t *transfer) touch(c *machine.Context, lane int) []byte {
-	return c.Touch(machine.Access{
-		Lane: lane, Space: t.address.Space, Address: t.address.At(c, lane), Size: t.size * len(t.slots), Mode: t.mode, Slots: t.slots,
-	})
-}
-
 var orderings = map[string]machine.Mode{
 	"volatile": machine.Volatile, "relaxed": machine.Atomic, "acquire": machine.Atomic,
 	"release": machine.Atomic | machine.Releases, "acq_rel": machine.Atomic | machine.Releases,
@@ -115,28 +101,15 @@ func buildLoad(in *instruction) {
 	t.address = in.Address(in.Next(), in.space())
 	in.finishTransfer(t, machine.Reads)
 	in.Op.Polls = t.mode != machine.Reads || in.has("cv")
-	element, mask := in.widener(t.slots)
-	in.eachLane(func(c *machine.Context, lane int) {
-		if data := t.touch(c, lane); data != nil {
-			for i, slot := range t.slots {
-				c.Regs[slot][lane] = element.extend(machine.Load(data[i*t.size:][:t.size])) & mask
-			}
-		}
-	})
+	t.element, t.mask = in.widener(t.slots)
+	in.Op.Exec = t.load
 }
 
 func buildStore(in *instruction) {
 	t := &transfer{address: in.Address(in.Next(), in.space())}
 	t.slots = in.Sources(in.Next(), in.types[0], in.vectorLength(), lower.Wider)
 	in.finishTransfer(t, machine.Writes)
-	in.eachLane(func(c *machine.Context, lane int) {
-		if data := t.touch(c, lane); data != nil {
-			c.Changed()
-			for i, slot := range t.slots {
-				machine.Store(data[i*t.size:][:t.size], c.Regs[slot][lane])
-			}
-		}
-	})
+	in.Op.Exec = t.store
 }
 
 func buildCacheAdvice(in *instruction) {

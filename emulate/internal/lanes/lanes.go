@@ -67,8 +67,8 @@ func (r *Register) Fill(value uint64) {
 // Equal is the set of lanes that hold a value.
 func (r *Register) Equal(value uint64) Mask {
 	var set Mask
-	for lane, held := range r {
-		if held == value {
+	for lane := range r {
+		if r[lane] == value {
 			set |= Only(lane)
 		}
 	}
@@ -77,9 +77,15 @@ func (r *Register) Equal(value uint64) Mask {
 
 // True is the set of lanes in which a predicate holds.
 func (r *Register) True() Mask {
-	var set Mask
-	for lane, held := range r {
-		set |= Mask(held) << lane
+	if vectors {
+		return trueVector(r)
+	}
+	return truePortable(r)
+}
+
+func truePortable(r *Register) (set Mask) {
+	for lane := range r {
+		set |= Mask(r[lane]&1) << lane
 	}
 	return set
 }
@@ -90,6 +96,3 @@ func (r *Register) Merge(from *Register, mask Mask) {
 		r[lane] = from[lane]
 	}
 }
-
-// Kernel computes d from up to three sources in every lane. d may be one of the sources.
-type Kernel func(d, a, b, c *Register)

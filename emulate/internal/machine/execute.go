@@ -8,18 +8,23 @@ func (m *Machine) runWarp(block *Block, w *Warp, until int64) {
 	c.Machine, c.Block, c.Warp = m, block, w
 	unwatched := m.Observer == nil && !m.Track
 	for m.Step < until && m.quantum > 0 && !m.Ended && w.runnable() {
-		if unwatched && w.Groups[0].Mask == w.Present {
-			m.runConverged(&w.Groups[0], min(int(until-m.Step), m.quantum)-1)
+		if unwatched && len(w.Groups) == 1 {
+			if c.runConverged(min(int(until-m.Step), m.quantum) - 1); m.Ended {
+				return
+			}
 		}
 		c.step()
 		m.quantum--
 	}
 }
 
-// runConverged does what step would for the commonest operations, in a warp whose lanes are all together.
-func (m *Machine) runConverged(group *Group, most int) {
-	ops, regs, pc := group.Frame.Function.Ops, group.Frame.Regs, group.PC
-	done := 0
+// runConverged does what step would for the commonest operations, in a warp whose lanes are all together and that nobody
+// watches. A kernel then also writes the lanes that have exited, which nobody will read.
+func (c *Context) runConverged(most int) {
+	w, start := c.Warp, c.Step
+	group := &w.Groups[0]
+	c.enter(group)
+	ops, regs, pc, done := group.Frame.Function.Ops, c.Regs, group.PC, 0
 	for ; done < most; done++ {
 		op := &ops[pc]
 		if op.Plain {
@@ -27,29 +32,43 @@ func (m *Machine) runConverged(group *Group, most int) {
 			pc++
 			continue
 		}
-		if op.Flow != Branch || m.context.Warp.polled {
-			break
-		}
-		taken := group.Mask
+		mask := group.Mask
 		if op.Guard != NoSlot {
-			taken &= regs[op.Guard].True() ^ op.Invert
+			mask &= regs[op.Guard].True() ^ op.Invert
 		}
-		if taken == 0 {
+		if mask == 0 {
 			pc++
 			continue
 		}
-		if taken != group.Mask {
+		if op.Flow == Branch && mask == group.Mask && !w.polled {
+			if op.Targets[0] <= pc {
+				w.spins, w.spinners = 0, mask
+			}
+			pc = op.Targets[0]
+			continue
+		}
+		if op.Flow != Straight {
 			break
 		}
-		if op.Targets[0] <= pc {
-			m.context.Warp.spins, m.context.Warp.spinners = 0, taken
+		c.Op, c.Mask, c.Step = op, mask, start+int64(done)+1
+		c.fill()
+		if c.compute(); c.Ended {
+			done++
+			break
 		}
-		pc = op.Targets[0]
+		pc++
 	}
-	group.PC = pc
-	m.Step += int64(done)
-	m.Instructions += int64(done * group.Mask.Size())
-	m.quantum -= done
+	group.PC, c.Step = pc, start+int64(done)
+	c.Instructions += int64(done * group.Mask.Size())
+	c.quantum -= done
+}
+
+func (c *Context) fill() {
+	for _, fill := range c.Op.Fills {
+		for lane := range c.Mask.Each() {
+			c.Regs[fill.Slot][lane] = fill.Compute(c, lane)
+		}
+	}
 }
 
 // step runs one instruction of the warp's first group.
@@ -63,11 +82,7 @@ func (c *Context) step() {
 	}
 	c.Step++
 	c.Instructions += int64(c.Active.Size())
-	for _, fill := range op.Fills {
-		for lane := range c.Mask.Each() {
-			c.Regs[fill.Slot][lane] = fill.Compute(c, lane)
-		}
-	}
+	c.fill()
 	if c.Track {
 		for lane := range c.Active.Each() {
 			w.Last[lane] = Visit{c.Step, int32(op.ID), !c.Mask.Has(lane)}

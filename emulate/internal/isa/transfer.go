@@ -1,0 +1,96 @@
+package isa
+
+import (
+	"encoding/binary"
+
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/lower"
+	"ptxplay/emulate/internal/machine"
+)
+
+// transfer is a load or store of consecutive elements, one for each slot.
+type transfer struct {
+	address lower.Address
+	slots   []machine.Slot
+	size    int
+	mode    machine.Mode
+	// A load extends an element, and cuts it to the registers' mask.
+	element integer
+	mask    uint64
+}
+
+// window is memory in which an aligned access needs no further check, and the address at which it starts.
+type window struct {
+	data  []byte
+	start uint64
+}
+
+// window is what the first lane's address points into, as the other lanes' nearly always do. It is empty where every
+// access must be looked at: under an observer, on the stack, which is each lane's own, and for a write that will fault.
+func (t *transfer) window(c *machine.Context) window {
+	if c.Observer != nil {
+		return window{}
+	}
+	lane := c.Mask.First()
+	address := t.address.At(c, lane)
+	space, within, base, data := c.Span(t.address.Space, address, lane)
+	if space == machine.Local || space >= machine.Const && t.mode&machine.Writes != 0 {
+		return window{}
+	}
+	return window{data, address - within + base}
+}
+
+// touch gives a lane's bytes, or nil after a fault.
+func (t *transfer) touch(c *machine.Context, w window, lane int) []byte {
+	address, size := t.address.At(c, lane), t.size*len(t.slots)
+	if offset := address - w.start; offset < uint64(len(w.data)) && int(offset)+size <= len(w.data) && address&uint64(size-1) == 0 {
+		return w.data[offset:][:size]
+	}
+	return c.Touch(machine.Access{Lane: lane, Space: t.address.Space, Address: address, Size: size, Mode: t.mode, Slots: t.slots})
+}
+
+func (t *transfer) load(c *machine.Context) {
+	w, rest := t.window(c), c.Mask
+	if rest == lanes.All && t.size == 4 && len(t.slots) == 1 && (!t.element.signed || t.mask>>32 == 0) {
+		rest <<= loadWords(c.Regs[t.slots[0]], c.Regs[t.address.Base], t.address.Offset-w.start, w.data)
+	}
+	for ; rest != 0; rest &= rest - 1 {
+		lane := rest.First()
+		data := t.touch(c, w, lane)
+		if data == nil {
+			return
+		}
+		for i, slot := range t.slots {
+			c.Regs[slot][lane] = t.element.extend(machine.Load(data[i*t.size:][:t.size])) & t.mask
+		}
+	}
+}
+
+// loadWords is the commonest load. It gives the number of lanes done before the first that needs a closer look.
+func loadWords(into, addresses *lanes.Register, shift uint64, data []byte) int {
+	words := uint64(len(data) / 4)
+	for lane := range into {
+		// The rotation makes a misaligned offset huge, so one comparison finds that too.
+		offset := addresses[lane] + shift
+		if offset>>2|offset<<62 >= words {
+			return lane
+		}
+		into[lane] = uint64(binary.LittleEndian.Uint32(data[offset : offset+4]))
+	}
+	return lanes.Count
+}
+
+func (t *transfer) store(c *machine.Context) {
+	w := t.window(c)
+	c.Changed()
+	for rest := c.Mask; rest != 0; rest &= rest - 1 {
+		lane := rest.First()
+		data := t.touch(c, w, lane)
+		if data == nil {
+			return
+		}
+		for i, slot := range t.slots {
+			machine.Store(data[i*t.size:][:t.size], c.Regs[slot][lane])
+		}
+	}
+}
