@@ -126,6 +126,9 @@ func TestVerdicts(t *testing.T) {
 			cuda("__device__ float %s(float x)", "return __nvvm_sqrt_approx_f(x);", "return __nvvm_sqrt_rz_f(x);"),
 			Differs, []string{"f uses sqrt.approx.f32, which is approximate"},
 		},
+		"a buffer of bools holds only 0 and 1": {
+			cuda("__device__ int %s(const bool *b)", "return *b ? 1 : 0;", "return *(const unsigned char *)b;"), Same, nil,
+		},
 		"kernels that agree": {
 			cuda("__global__ void %s(int *y, int n)", thread+"if (i < n) y[i] *= 2;", thread+"if (i < n) y[n - 1 - i] <<= 1;"),
 			Same, []string{"n = 8"},

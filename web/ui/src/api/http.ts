@@ -1,3 +1,4 @@
+import type { Equivalence } from "./equivalence";
 import type { Instruction } from "./instruction";
 import type { Tour, TourSummary } from "./tour";
 import type { Compiled, Example, PlaygroundDocument, Program, Toolchain } from "./types";
@@ -43,6 +44,8 @@ export function createApi(base: URL) {
     tours: () => request<TourSummary[]>("tours"),
     tour: (id: string) => request<Tour>(`tours/${encodeURIComponent(id)}`),
     compile: (program: Program, signal: AbortSignal) => post<Compiled>("compile", program, signal),
+    equivalence: (document: PlaygroundDocument, signal: AbortSignal) =>
+      post<Equivalence>("equivalence", document, signal),
     saveLink: (document: PlaygroundDocument) => post<{ id: string }>("snippets", document),
     // A name holds only letters, digits, dots and colons, which a path takes as they are.
     describe: (name: string) => request<Instruction>(`instructions/${name}`),

@@ -40,7 +40,15 @@ export interface Program {
   keepCalls?: boolean;
 }
 
+/** The second side of a comparison. What it omits is as in the document. */
+export interface Variant {
+  target?: Target;
+  opt?: string;
+  entry?: string;
+}
+
 export interface PlaygroundDocument extends Program {
+  compare?: Variant;
   launch?: Launch;
   moment?: Moment;
   breakpoints?: Breakpoints;

@@ -43,6 +43,6 @@ test("a counter-example is stepped on either side", async (playground, { page })
     assert.equal(await playground.control("Value of x").inputValue(), "-32767");
     await playground.stepToEnd();
     assert.equal(await playground.returned(), returned);
-    await press(page, "Comparison");
+    await press(page, "Compare");
   }
 });

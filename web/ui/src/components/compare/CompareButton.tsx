@@ -5,7 +5,7 @@ export function CompareButton() {
   const { compare } = useStore();
   return (
     <Button
-      label={compare.variant.value ? "Comparison" : "Compare"}
+      label="Compare"
       icon="compare"
       look={compare.variant.value ? "plain" : "quiet"}
       title="Compare with another target, optimisation level or function"

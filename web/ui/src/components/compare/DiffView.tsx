@@ -1,11 +1,19 @@
-import { MergeView } from "@codemirror/merge";
-import { lineNumbers } from "@codemirror/view";
+import { MergeView, unifiedMergeView } from "@codemirror/merge";
+import { EditorView, lineNumbers } from "@codemirror/view";
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { instructionHover } from "../../editor/hover";
 import { languageSupport } from "../../editor/languages";
 import { readOnly, viewing } from "../../editor/setup";
 import { useStore } from "../context";
 import type { Alignment } from "./align";
+
+// A phone is too narrow for two listings, so it gets one that has the lines of both.
+const narrowQuery = matchMedia("(max-width: 760px)");
+const isNarrow = signal(narrowQuery.matches);
+narrowQuery.addEventListener("change", ({ matches }) => {
+  isNarrow.value = matches;
+});
 
 interface DiffViewProps {
   alignment: Alignment;
@@ -29,20 +37,27 @@ export function DiffView({ alignment, firstLines }: DiffViewProps) {
         lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) }),
       ],
     });
-    const view = new MergeView({
-      parent: host.current ?? undefined,
-      a: side(alignment.a, "First PTX", firstLines[0]),
-      b: side(alignment.b, "Second PTX", firstLines[1]),
+    const parent = host.current ?? undefined;
+    const shared = {
       diffConfig: { override: () => alignment.changes },
       highlightChanges: false,
       collapseUnchanged: alignment.changes.length > 0 ? { margin: 4, minSize: 6 } : undefined,
-    });
-    view.dom.scrollTop = scrollTop.current;
+    };
+    const b = side(alignment.b, "Second PTX", firstLines[1]);
+    const view = isNarrow.value
+      ? new EditorView({
+          parent,
+          doc: b.doc,
+          extensions: [b.extensions, unifiedMergeView({ ...shared, original: alignment.a, mergeControls: false })],
+        })
+      : new MergeView({ ...shared, parent, a: side(alignment.a, "First PTX", firstLines[0]), b });
+    const scroller = view instanceof EditorView ? view.scrollDOM : view.dom;
+    scroller.scrollTop = scrollTop.current;
     return () => {
-      scrollTop.current = view.dom.scrollTop;
+      scrollTop.current = scroller.scrollTop;
       view.destroy();
     };
-  }, [alignment, ...firstLines]);
+  }, [alignment, isNarrow.value, ...firstLines]);
 
   return <div class="editor diff" ref={host} />;
 }

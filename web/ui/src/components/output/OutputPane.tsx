@@ -79,8 +79,8 @@ function OutputFooter({ output }: { output: Output }) {
         <Button
           label="Edit PTX"
           icon="edit"
-          look="quiet"
-          title="Open this PTX as the source"
+          look="icon"
+          title="Edit PTX: open it as the source"
           disabled={!build}
           onClick={editPtx}
         />

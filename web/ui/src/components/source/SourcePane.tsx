@@ -1,3 +1,4 @@
+import { CompareButton } from "../compare/CompareButton";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 import { ExampleNote } from "./ExampleNote";
@@ -18,7 +19,7 @@ export function SourcePane() {
       <div class="pane-header">
         <h2>Source</h2>
         <div class="pane-tools">
-          {!source.isPtx.value && <KeepCallsSwitch />}
+          {source.isPtx.value ? <CompareButton /> : <KeepCallsSwitch />}
           <Picker label="Language" value={source.languageId.value} options={languages} onChange={chooseLanguage} />
         </div>
       </div>
