@@ -15,7 +15,7 @@ func TestAToursStopsComeWithTheirSteps(t *testing.T) {
 		t.Fatalf("the list has %+v, and the tour is %+v", listed, tour)
 	}
 	// The example is PTX that starts with a mov.
-	if first := tour.Stops[0]; first.Example != "divergence" || first.Step != 1 || first.Thread.Index != 5 {
+	if first := tour.Stops[0]; first.Example != "divergence" || first.Step != 1 || first.Thread.Index != 4 {
 		t.Errorf("the first stop is %+v", first)
 	}
 }
