@@ -26,8 +26,8 @@ export const commands = {
     enabled: ({ debug }) => debug.canGoBack.value,
     perform: ({ debug }) => debug.move("back"),
   },
-  over: { label: "Step over", description: "Step, taking a call as one", keys: ["F6", "N"], ...forward("over") },
-  out: { label: "Step out", description: "Run until this call returns", keys: ["Shift+F6", "O"], ...forward("out") },
+  over: { label: "Step over", description: "Step over a call", keys: ["F6", "N"], ...forward("over") },
+  out: { label: "Step out", description: "Step out of this call", keys: ["Shift+F6", "O"], ...forward("out") },
   line: { label: "Next line", description: "Run to the next source line", keys: ["F4", "L"], ...forward("line") },
   run: {
     label: "Run",
@@ -59,7 +59,7 @@ export const commands = {
   },
   breakpoint: {
     label: "Breakpoint",
-    description: "Set or remove a breakpoint at the cursor (or click a line's number)",
+    description: "Toggle a breakpoint (or click a line's number)",
     keys: ["F9", "Control+B"],
     enabled: () => true,
     perform: toggleBreakpoint,

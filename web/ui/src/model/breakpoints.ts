@@ -56,5 +56,5 @@ export function followLines(lines: number[], oldText: string, newText: string): 
 /** Whether a line of PTX has more than comments, labels, braces and directives. */
 export function holdsInstruction(line: string): boolean {
   const code = line.replace(/\/\/.*|\/\*.*?\*\//g, "");
-  return /(^|[;{}]|:\s)\s*(@|[a-z][a-z0-9]*(\.|;|\s+[^\s:(]))/.test(code);
+  return /(^|[;{}]|:\s)\s*(@|[a-z][a-z0-9]*(\.|;|\s+[^\s:]))/.test(code);
 }

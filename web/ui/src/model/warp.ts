@@ -6,7 +6,7 @@ export const LANES = Array.from({ length: WARP_SIZE }, (_, lane) => lane);
 export type LaneStatus = Group["status"] | "exited";
 
 /** Each status has a shape of its own, so that colour is never the only signal. */
-export const STATUS_SIGNS: Record<LaneStatus, string> = { active: "●", inactive: "○", waiting: "‖", exited: "×" };
+export const STATUS_SIGNS: Record<LaneStatus, string> = { active: "●", inactive: "○", waiting: "◐", exited: "×" };
 
 export function hasLane(mask: number, lane: number): boolean {
   return ((mask >>> lane) & 1) === 1;

@@ -13,7 +13,7 @@ const OTHER_KEYS: Entry[] = [
   { description: "Comment lines out, or back in", keys: ["Control+/"] },
   { description: "Undo typing, or the opening of an example or link", keys: ["Control+Z"] },
   { description: "Move the focus out of the editor", keys: ["Esc, then Tab"] },
-  { description: "Move the timeline, or the bar between two panes, when it has the focus", keys: ["Arrows"] },
+  { description: "Move the focused timeline, or bar between panes", keys: ["Arrows"] },
   share,
   showKeys,
 ];
