@@ -12,6 +12,7 @@ FROM ${BASE_IMAGE}
 COPY scripts/lib.sh scripts/install-llvm.sh /setup/
 # curl is for the health check.
 RUN /setup/install-llvm.sh \
+ && test -f /usr/lib/clc/nvptx64--.bc \
  && apt-get install -y -qq --no-install-recommends curl \
  && apt-get clean \
  && rm -rf /setup /var/lib/apt/lists/* \

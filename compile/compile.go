@@ -11,6 +11,9 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"ptxplay/compile/internal/maths"
 	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/diag"
@@ -43,6 +46,8 @@ type Compiler struct {
 	raisedVersions sync.Map
 	// lackedSpellings holds, for each language that has needed it, the spelling.Set that the toolchain does not have.
 	lackedSpellings sync.Map
+	// extracts holds the sets of maths functions that sources have called.
+	extracts *lru.Cache[string, *maths.Extract]
 }
 
 // New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.
@@ -57,6 +62,7 @@ func New(options Options) *Compiler {
 		info:  Info{Opts: opts, DefaultSM: defaultSM, Confined: true},
 		slots: make(chan struct{}, cmp.Or(max(options.Concurrency, 0), runtime.NumCPU())),
 	}
+	c.extracts, _ = lru.New[string, *maths.Extract](maxExtracts) // fails only for a size below 1
 	if err := sandbox.CanConfine(); err != nil {
 		c.info.Confined, c.info.Unconfined = false, err.Error()
 	}

@@ -9,6 +9,7 @@ import (
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
 )
 
@@ -43,21 +44,30 @@ type build struct {
 	final *llvmir.Module
 	// refused holds the reasons for stopping after a stage that succeeded.
 	refused []Diagnostic
+	// aboutMaths holds what there is to say of calls to the maths library. An error stops the build.
+	aboutMaths []Diagnostic
 	// err is set when a stage could not run to its end.
 	err error
 }
 
-func (b build) last() stage { return b.stages[len(b.stages)-1] }
+func (b build) last() stage {
+	if len(b.stages) == 0 {
+		return stage{}
+	}
+	return b.stages[len(b.stages)-1]
+}
 
 func (b build) succeeded() bool {
-	return b.err == nil && b.refused == nil && b.last().Ending == sandbox.Succeeded
+	return b.err == nil && b.refused == nil && !diag.HasErrors(b.aboutMaths) && b.last().Ending == sandbox.Succeeded
 }
 
 // ir is the module that the back end was given, or an empty one.
 func (b build) ir() *llvmir.Module { return cmp.Or(b.final, &llvmir.Module{}) }
 
 // needsTwin is true also when the back end failed on generated IR, since the twin's IR tells where.
-func (b build) needsTwin() bool { return b.succeeded() || b.final != nil && len(b.stages) > 1 }
+func (b build) needsTwin() bool {
+	return b.succeeded() || b.aboutMaths != nil || b.final != nil && len(b.stages) > 1
+}
 
 func (j *job) run(ctx context.Context) (*Result, error) {
 	if err := j.adoptSpellings(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
@@ -68,6 +69,7 @@ type job struct {
 	notes, unsupported []Diagnostic
 	// uncorrected is set when correctTruth could not read the source.
 	uncorrected bool
+	extracting  sync.Mutex
 }
 
 // bareName is the function that is put around bare statements.

@@ -20,10 +20,13 @@ func (j *job) result(plain, twin build) *Result {
 		return result
 	}
 	located := twin.ir()
+	if len(twin.aboutMaths) == len(plain.aboutMaths) {
+		plain.aboutMaths = twin.aboutMaths // which have lines
+	}
 	result := &Result{
 		Status:      StatusCompileError,
 		Target:      j.settings.Target,
-		Diagnostics: slices.Concat(plain.refused, j.diagnostics(plain, located), j.notes),
+		Diagnostics: slices.Concat(plain.refused, j.diagnostics(plain, located), plain.aboutMaths, j.notes),
 	}
 	if plain.ir().Source != j.source {
 		result.IR = plain.ir().Source
@@ -52,6 +55,7 @@ func (j *job) result(plain, twin build) *Result {
 	} else {
 		result.Signatures = signature.OfCUDA(plain.final, located)
 	}
+	result.setLinkedApart()
 	if j.language == document.HLSL {
 		j.spellDirections(result.Signatures)
 	}

@@ -27,6 +27,12 @@ func (j *job) build(ctx context.Context, v variant, twin bool) build {
 	if module != nil && j.optimises(v) {
 		module = b.optimise(ctx, module)
 	}
+	if module != nil && b.inlinesMaths() {
+		unlinked := module
+		if module = b.linkMaths(ctx, module); module != nil && module != unlinked {
+			module = b.optimise(ctx, module)
+		}
+	}
 	if module != nil {
 		b.emit(ctx, module)
 	}
@@ -98,6 +104,11 @@ func (b *builder) emit(ctx context.Context, module *llvmir.Module) {
 	}
 	if b.out.keepCalls {
 		module = keep.Pin(module)
+	}
+	if !b.inlinesMaths() {
+		if module = b.linkMaths(ctx, module); module == nil {
+			return
+		}
 	}
 	b.out.final = module
 	b.runTool(ctx, stage{tool: backEnd, input: module}, b.tools.BackEnd(b.tooling), module.Source)

@@ -88,6 +88,8 @@ type Result struct {
 	Target      Target
 	Diagnostics []Diagnostic
 	Signatures  []Signature
+	// Linked names the functions of the PTX that came from the maths library.
+	Linked []string
 	// Entry names the function that was put around bare statements. It is empty for any other source.
 	Entry string
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs LLVM and clang unless they are there: by apt, else Homebrew, else conda-forge without root.
+# Installs LLVM, clang and libclc unless they are there: by apt, else Homebrew, else conda-forge without root.
 set -eu
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -49,10 +49,32 @@ by_conda() {
 	return 1
 }
 
-if installed; then exit 0; fi
+# The places of compile/internal/toolchain/maths.go.
+has_maths() {
+	for toolkit in "${CUDA_HOME:-/usr/local/cuda}" "${CUDA_PATH:-/usr/local/cuda}" /usr/local/cuda /opt/cuda /usr/lib/cuda; do
+		if [ -f "$toolkit/nvvm/libdevice/libdevice.10.bc" ]; then return 0; fi
+	done
+	for folder in /usr/lib /usr/lib64 /usr/share /opt/homebrew/share /usr/local/share /home/linuxbrew/.linuxbrew/share; do
+		if [ -f "$folder/clc/nvptx64--.bc" ]; then return 0; fi
+	done
+	return 1
+}
+
+# All but maths calls work without a library, and conda-forge has none, so set-up goes on.
+install_maths() {
+	if has_maths; then return 0; fi
+	if can_use_apt; then apt_install "libclc-$major" || true; elif has brew; then brew_install libclc || true; fi
+	has_maths || say "there is no maths library, so calls such as sinf will not compile; install libclc or a CUDA toolkit"
+}
+
+if installed; then
+	install_maths
+	exit 0
+fi
 say "LLVM $major is missing; trying apt, then Homebrew, then conda-forge"
 if { by_apt && installed; } || { by_homebrew && installed; } || { by_conda && installed; }; then
 	say "LLVM $major is installed"
+	install_maths
 	exit 0
 fi
 

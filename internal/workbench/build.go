@@ -81,6 +81,7 @@ func buildCompiled(result *compile.Result) *Build {
 	}
 	if program != nil {
 		b.adopt(program, result.Signatures)
+		b.Functions = slices.DeleteFunc(b.Functions, func(f Function) bool { return slices.Contains(result.Linked, f.Name) })
 	}
 	return b
 }

@@ -3,14 +3,13 @@ package llvmir
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // WithLocations returns the source with debug information that places each instruction on its own line of a file
 // of the given name. It replaces any that the source has, which speaks of some other file.
 func (m *Module) WithLocations(file string) string {
-	next := m.unusedMetadataID()
+	next := m.UnusedNumber()
 	var nodes strings.Builder
 	node := func(format string, args ...any) int {
 		fmt.Fprintf(&nodes, "!%d = %s\n", next, fmt.Sprintf(format, args...))
@@ -44,18 +43,6 @@ func (m *Module) WithLocations(file string) string {
 
 func isDebugIntrinsic(t Token) bool {
 	return t.Kind == Global && strings.HasPrefix(t.Name(), "llvm.dbg.")
-}
-
-func (m *Module) unusedMetadataID() int {
-	next := 0
-	for _, token := range m.Tokens {
-		if token.Kind == Metadata {
-			if id, err := strconv.Atoi(token.Text[1:]); err == nil {
-				next = max(next, id+1)
-			}
-		}
-	}
-	return next
 }
 
 func (m *Module) debugInfoRemovals() []edit {

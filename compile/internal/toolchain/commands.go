@@ -32,6 +32,8 @@ type Settings struct {
 	Level string
 	// Unoptimised makes clang prepare IR for the level, and leave the optimising to opt.
 	Unoptimised bool
+	// Flags are for llc, and allowed by IsAllowedFlag.
+	Flags []string
 }
 
 func (s Settings) feature() string { return "+ptx" + strings.ReplaceAll(s.Target.PTX, ".", "") }
@@ -45,7 +47,9 @@ func (s Settings) machine() []string {
 }
 
 // BackEnd turns IR into PTX.
-func (t *Toolchain) BackEnd(s Settings) sandbox.Command { return command(t.LLC, s.machine()...) }
+func (t *Toolchain) BackEnd(s Settings) sandbox.Command {
+	return command(t.LLC, append(s.machine(), s.Flags...)...)
+}
 
 // Optimiser turns IR into optimised IR.
 func (t *Toolchain) Optimiser(s Settings) sandbox.Command {

@@ -23,6 +23,7 @@ type Toolchain struct {
 	Version string
 	// Opt and Clang are empty when they are not installed.
 	LLC, Opt, Clang string
+	Maths           MathsLibrary
 	// headers is clang's own include folder.
 	headers string
 }
@@ -105,7 +106,7 @@ var (
 
 // inspect believes what the tools say of themselves, not their names.
 func inspect(llc, folder string, major int) *Toolchain {
-	t := &Toolchain{LLC: llc}
+	t := &Toolchain{LLC: llc, Maths: findMaths(llc)}
 	home := filepath.Dir(llc)
 	var probes sync.WaitGroup
 	probes.Go(func() {
@@ -147,11 +148,14 @@ func versionIn(banner string, major int) string {
 
 var libraryPattern = regexp.MustCompile(`(?m)(?:^\s*|=> )(/.*) \(0x`)
 
-// Files returns all that the tools must read: themselves, their shared libraries and clang's headers.
+// Files returns all that the tools must read: themselves, their shared libraries, clang's headers and the maths library.
 func (t *Toolchain) Files() []string {
 	files := []string{"/etc/ld.so.cache"}
 	if t.headers != "" {
 		files = append(files, t.headers)
+	}
+	if t.Maths.Path != "" {
+		files = append(files, t.Maths.Path)
 	}
 	for _, tool := range []string{t.LLC, t.Opt, t.Clang} {
 		if tool == "" {
