@@ -90,8 +90,7 @@ func (c *checker) search(ctx context.Context, options Options) {
 	filled := 0
 	for values := range c.space.inputs(options) {
 		for i := range values {
-			v := &c.space.variables[i]
-			v.write(inputs[filled][v.argument], values[i])
+			c.space.variables[i].set(inputs[filled], values[i])
 		}
 		if filled = (filled + 1) % len(inputs); filled == 0 && !c.try(ctx, inputs) {
 			return
@@ -112,6 +111,9 @@ func (c *checker) try(ctx context.Context, inputs [][][]byte) bool {
 				kept.input = append(kept.input, slices.Clone(data))
 			}
 			c.examples[kind] = kept
+		}
+		if kind == Unfinished {
+			c.space.restrain(inputs[i])
 		}
 		if kind == Value || kind == Fault || kind == Unsupported || kind == Unfinished && c.counts[kind] == maxUnfinished {
 			return false

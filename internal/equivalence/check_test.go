@@ -121,6 +121,10 @@ func TestVerdicts(t *testing.T) {
 			cuda("__device__ int %s(bool x)", "return 0;", `while (x) asm volatile(""); return 0;`),
 			Undecided, []string{"on g does not end", "1 input agreed"},
 		},
+		"long loops do not hide a difference": {
+			cuda("__device__ float %s(float x, int n)", `for (int i = 0; i < n; i++) asm volatile(""); return x;`, "return x == 1234.5f && n == 7 ? 0 : x;"),
+			Differs, []string{"x = 1234.5", "kept from 0 to 63"},
+		},
 		"both always fault": {cuda("__device__ int %s(bool x)", "__builtin_trap();", "__builtin_trap();"), Undecided, []string{"fault on every input"}},
 		"an approximation": {
 			cuda("__device__ float %s(float x)", "return __nvvm_sqrt_approx_f(x);", "return __nvvm_sqrt_rz_f(x);"),

@@ -204,6 +204,7 @@ func (c *checker) caveats(r *Report) (notes []string) {
 	}
 	note(c.timedOut, "Time ran out after %s.", inputCount(r.Tried))
 	note(c.counts[Unfinished] > 0, "%s could not be compared: a run passed %d warp instructions or another limit.", inputCount(c.counts[Unfinished]), c.limits.Steps)
+	note(slices.ContainsFunc(c.space.variables, func(v variable) bool { return v.restrained }), "The integers that were large there were then kept from 0 to %d.", shortLoop)
 	note(c.counts[Unfinished] == maxUnfinished, "The check gave up there.")
 	note(c.counts[NaNPayload] > 0 && r.Example.Kind != NaNPayload, "%s before it differed only in the bits of a NaN.", inputCount(c.counts[NaNPayload]))
 	note(c.counts[bothFaulted] > 0 && r.Verdict != Same && r.Agreed > 0, "Both sides fault on %s.", inputCount(c.counts[bothFaulted]))

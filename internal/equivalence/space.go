@@ -11,7 +11,11 @@ import (
 	"ptxplay/internal/workbench"
 )
 
-const maxInputBytes = 1 << 18
+const (
+	maxInputBytes = 1 << 18
+	// shortLoop is the most that a restrained variable holds, and a mask.
+	shortLoop = 63
+)
 
 // variable is a field of an argument that the check varies.
 type variable struct {
@@ -20,6 +24,8 @@ type variable struct {
 	// values are the type's edges, which number edges, and then the program's constants.
 	values []uint64
 	edges  int
+	// restrained is set once the variable may have been the count of a loop that did not end.
+	restrained bool
 }
 
 func (v *variable) edge(random *rand.Rand) uint64 { return v.values[random.IntN(len(v.values))] }
@@ -110,6 +116,24 @@ func (s *space) bits() (total int) {
 		total += v.width
 	}
 	return total
+}
+
+// restrain keeps the large integers of an input that did not end small from now on, so that the time goes to inputs that do.
+func (s *space) restrain(input [][]byte) {
+	if s.bits() <= maxExhaustiveBits {
+		return
+	}
+	for i := range s.variables {
+		v := &s.variables[i]
+		v.restrained = v.restrained || v.float == nil && v.read(input[v.argument]) > shortLoop
+	}
+}
+
+func (v *variable) set(input [][]byte, bits uint64) {
+	if v.restrained {
+		bits &= shortLoop
+	}
+	v.write(input[v.argument], bits)
 }
 
 // blank gives an input with the kept arguments, and zeros for the rest and for padding.
