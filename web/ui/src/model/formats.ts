@@ -65,3 +65,9 @@ export function formatElement(layout: Layout, bits: bigint): string {
   }
   return String(layout.signed ? BigInt.asIntN(layout.bits, bits) : bits);
 }
+
+/** Cuts a number's text to a length. An exponent stays, since the digits mean nothing without it. */
+export function abbreviate(text: string, length: number): string {
+  const [exponent = ""] = /e[-+]\d+$/.exec(text) ?? [];
+  return text.length <= length ? text : `${text.slice(0, Math.max(length - exponent.length - 1, 1))}…${exponent}`;
+}

@@ -30,6 +30,10 @@ export function layoutOfValue(type: string, hex: string): Layout {
   return layoutOf(type) ?? { element: `b${bits}`, bits, count: 1, signed: false };
 }
 
+export function isPlainBits(type: string): boolean {
+  return /^b\d+$/.test(type);
+}
+
 export function widthOf({ bits, count }: Layout): number {
   return bits * count;
 }

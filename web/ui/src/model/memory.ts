@@ -78,10 +78,16 @@ export function formatAddress(address: number): string {
   return `0x${address.toString(16)}`;
 }
 
+/** C++ mangles the name of an array that is declared inside a function. */
+export function regionName({ name }: Region): string {
+  const endings = name.startsWith("_ZZ") ? [...name.matchAll(/E(\d+)(?=(\w+)$)/g)] : [];
+  return endings.find(([, length, rest]) => rest?.length === Number(length))?.[2] ?? name;
+}
+
 /** Such as "data + 12", or the bare address where no region holds it. */
 export function namePlace(regions: Region[], span: Span): string {
   const region = regions.find((candidate) => overlaps(candidate, { ...span, size: 1 }));
-  return region ? `${region.name} + ${span.address - region.address}` : formatAddress(span.address);
+  return region ? `${regionName(region)} + ${span.address - region.address}` : formatAddress(span.address);
 }
 
 export function describeAccess(regions: Region[], access: Access): string {

@@ -7,7 +7,7 @@ import { Probe } from "./Probe";
 
 const BANKS = 32;
 const [MARGIN, NARROWEST, WIDEST, WORD, TALLEST] = [30, 9, 26, 16, 96];
-const MOST_LISTED = 4;
+const MOST_LISTED = 3;
 
 interface BanksViewProps {
   banks: Banks;

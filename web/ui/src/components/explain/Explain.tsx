@@ -1,13 +1,13 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
 import type { Instruction } from "../../api/instruction";
 import type { Explanation, Named } from "../../api/views";
 import { describeAccess } from "../../model/memory";
+import { laneOf, typedExplanation } from "../../model/step";
 import { describeLanes } from "../../model/warp";
 import { BitInspector } from "../bits/BitInspector";
 import { useStore } from "../context";
 import { BanksView } from "./BanksView";
-import { laneOf } from "./lanes";
 import { MatricesView } from "./MatricesView";
 import { Operands } from "./Operands";
 import { RoundingView } from "./RoundingView";
@@ -20,10 +20,11 @@ import { TruthTable } from "./TruthTable";
 /** The selected thread's last instruction, worked through. */
 export function Explain() {
   const state = useStore().debug.shownState.value;
+  const explanation = useMemo(() => state && typedExplanation(state), [state]);
   return (
     <div class="explain">
-      {state?.explanation ? (
-        <Worked state={state} explanation={state.explanation} />
+      {state && explanation ? (
+        <Worked state={state} explanation={explanation} />
       ) : (
         <p class="hint">Step, and the instruction that ran is worked through here on its real operands.</p>
       )}
@@ -37,7 +38,7 @@ interface WorkedProps {
 }
 
 function Worked({ state, explanation }: WorkedProps) {
-  const { name, ptxLine, skipped, lanes, sources, results } = explanation;
+  const { name, ptxLine, skipped, lanes, sources, results, roundings, routing, shuffle, truthTable } = explanation;
   const instruction = useInstruction(name);
   const [picked, pick] = useState<{ of: Explanation; operand: Named }>();
   const inspected = picked?.of === explanation ? picked.operand : undefined;
@@ -47,7 +48,8 @@ function Worked({ state, explanation }: WorkedProps) {
     <div class="explain-body">
       <div class="explain-summary">
         <p>
-          <code class="explain-name">{name}</code> <span class="muted">PTX line {ptxLine}</span>
+          <code class="explain-name">{name.split(/(?=\.)/).flatMap((word, index) => [<wbr key={index} />, word])}</code>{" "}
+          <span class="muted explain-line">PTX line {ptxLine}</span>
         </p>
         {instruction && <p class="explain-meaning">{instruction.summary}</p>}
         {skipped && (
@@ -57,6 +59,7 @@ function Worked({ state, explanation }: WorkedProps) {
           </p>
         )}
         <Operands
+          lettered={Boolean(roundings || routing || shuffle) || truthTable !== undefined}
           sources={sources}
           results={results}
           inspected={inspected}
@@ -104,8 +107,8 @@ function Pictures({
       <RoundingView key={index} rounding={rounding} title={roundings.length > 1 ? `Element ${index}` : undefined} />
     )),
     routing && result && <RoutingView key="routing" routing={routing} sources={sources} result={result} />,
-    truthTable !== undefined && <TruthTable key="truth" table={truthTable} sources={sources} result={result} />,
-    shuffle && <ShuffleView key="shuffle" arrows={shuffle} lane={lane} type={result?.type ?? "b32"} />,
+    truthTable !== undefined && <TruthTable key="truth" table={truthTable} sources={sources} />,
+    shuffle && <ShuffleView key="shuffle" arrows={shuffle} lane={lane} type={sources[0]?.type ?? "b32"} />,
     matrices && <MatricesView key="matrices" matrices={matrices} lane={lane} />,
     texels && <TexelView key="texels" state={state} texels={texels} />,
     sectors && !texels && <SectorsView key="sectors" sectors={sectors} lane={lane} regions={state.regions} />,

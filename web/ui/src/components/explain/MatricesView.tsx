@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
 import type { Matrix, MatrixCell } from "../../api/views";
+import { abbreviate } from "../../model/formats";
 import { clamp, nameBits } from "../../model/ranges";
 import { CellGrid } from "../memory/CellGrid";
 import { type Position, useViewport } from "../memory/useViewport";
 
-const [ROW_HEIGHT, LABEL_WIDTH, CHARACTER, LONGEST_TEXT] = [13, 18, 6, 7];
+const [ROW_HEIGHT, LABEL_WIDTH, CHARACTER, LONGEST_TEXT] = [12, 16, 6, 7];
 
 const FACES = {
   lanes: ({ lane }: MatrixCell) => String(lane),
@@ -52,7 +53,8 @@ export function MatricesView({ matrices, lane }: { matrices: Matrix[]; lane: num
             {spot.name}[{spot.row}][{spot.column}] = {cell.text} is in lane {cell.lane},{" "}
             {nameBits(cell.shift + cell.bits - 1, cell.shift)} of {cell.register}.
             {isProduct &&
-              ` It comes from row ${spot.row} of A, column ${spot.column} of B and C[${spot.row}][${spot.column}].`}
+              ` It comes from row ${spot.row} of A, column ${spot.column} of B and C[${spot.row}][${spot.column}].`}{" "}
+            <span class="muted">Filled cells are lane {lane}'s.</span>
           </p>
         )}
       </div>
@@ -71,7 +73,6 @@ export function MatricesView({ matrices, lane }: { matrices: Matrix[]; lane: num
           />
         ))}
       </div>
-      <p class="muted">The filled cells are lane {lane}'s.</p>
     </section>
   );
 }
@@ -114,7 +115,12 @@ function MatrixGrid({ matrix, lane, cursor, spot, face, feeds, onMove, onHover }
     const cell = cellAt(matrix, position);
     const isSpot = spot?.row === position.row && spot.column === position.column;
     const classes = [cell?.lane === lane && "held", feeds(position) && "feeds", isSpot && "described"];
-    return cell && { content: <span class="cell-text">{face(cell)}</span>, class: classes.filter(Boolean).join(" ") };
+    return (
+      cell && {
+        content: <span class="cell-text">{abbreviate(face(cell), longest)}</span>,
+        class: classes.filter(Boolean).join(" "),
+      }
+    );
   }
 
   return (

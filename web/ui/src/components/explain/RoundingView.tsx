@@ -25,7 +25,7 @@ export function RoundingView({ rounding, title }: { rounding: Rounding; title?: 
       <div class="rounding-line">
         <p>
           {title && <strong>{title}: </strong>}
-          <code>{formula}</code> is exactly <code class="rounding-exact">{exact}</code>
+          Before rounding, <code>{formula}</code> is <code class="rounding-exact">{exact}</code>
         </p>
         {below && above && <NumberLine rounding={rounding} below={below} above={above} />}
         {notes.map((note) => (

@@ -4,7 +4,7 @@ import { clamp, nameBits, range } from "../../model/ranges";
 import { type Run, runsOf } from "../../model/routing";
 import { Probe } from "./Probe";
 
-const [ROW, WIRES, NARROWEST, WIDEST, CHARACTER] = [16, 42, 8, 20, 6.6];
+const [ROW, WIRES, NARROWEST, WIDEST, CHARACTER] = [16, 34, 8, 20, 6.6];
 const COLOURS = 6;
 
 /** An operand's place in the picture. `left` counts bits. */
@@ -122,7 +122,8 @@ export function RoutingView({ routing: { data, bits }, sources, result }: Routin
       <ul class="runs">
         {runs.toReversed().map((run) => (
           <li key={run.low} class={run.source < 0 ? "unused" : `hue-${colourOf(run.low)}`}>
-            {nameBits(run.high, run.low)} ← {origin(run)}
+            {run.high > run.low && `${run.high}–`}
+            {run.low} ← {origin(run)}
           </li>
         ))}
       </ul>

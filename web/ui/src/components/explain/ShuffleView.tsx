@@ -1,5 +1,5 @@
 import type { Arrow } from "../../api/views";
-import { formatBits } from "../../model/formats";
+import { abbreviate, formatBits } from "../../model/formats";
 import { clamp, range } from "../../model/ranges";
 import { WARP_SIZE } from "../../model/warp";
 import { Probe } from "./Probe";
@@ -42,7 +42,7 @@ export function ShuffleView({ arrows, lane: selected, type }: ShuffleViewProps) 
     const [top, bottom] = [valueRoom, valueRoom + BOX + WIRES];
 
     function drawLane(lane: number, y: number, hex: string | undefined, isCurrent: boolean) {
-      const value = text(hex).length > LONGEST_VALUE ? `${text(hex).slice(0, LONGEST_VALUE - 1)}…` : text(hex);
+      const value = abbreviate(text(hex), LONGEST_VALUE);
       const isTop = y === top;
       const turned = `translate(${xOf(lane) + 3.5} ${isTop ? y - 3 : y + BOX + 3}) rotate(-90)`;
       return (
@@ -70,11 +70,17 @@ export function ShuffleView({ arrows, lane: selected, type }: ShuffleViewProps) 
 
     return (
       <svg width={MARGIN + WARP_SIZE * cell} height={bottom + BOX + valueRoom} aria-hidden="true">
+        <text class="start" y={top - 4}>
+          sent
+        </text>
         <text class="start" y={top + 12}>
-          from
+          lane
         </text>
         <text class="start" y={bottom + 12}>
-          to
+          lane
+        </text>
+        <text class="start" y={bottom + BOX + 11}>
+          got
         </text>
         {arrows.map(({ lane, from, kept, absent }) => {
           const [x1, y1, x2, y2] = [xOf(kept ? lane : from), top + BOX, xOf(lane), bottom - 1];

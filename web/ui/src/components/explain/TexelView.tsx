@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
 import type { Texel } from "../../api/views";
 import { describeTexel, spanOf, surfaceSheet } from "../../model/memory";
+import { isSurfaceStore, laneOf } from "../../model/step";
 import { describeLanes } from "../../model/warp";
 import { useStore } from "../context";
 import { landedIndex, TexelGrid } from "../memory/TexelGrid";
-import { isSurfaceStore, laneOf } from "./lanes";
 
 const OUTCOMES: Texel["outcome"][] = ["inside", "clamped", "zeroed", "trapped", "misaligned"];
 

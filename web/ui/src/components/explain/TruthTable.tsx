@@ -13,11 +13,10 @@ const CASES = range(8).toReversed();
 interface TruthTableProps {
   table: number;
   sources: Named[];
-  result?: Named;
 }
 
 /** A lop3's table, and each column of its operands' bits looked up in it. */
-export function TruthTable({ table, sources, result }: TruthTableProps) {
+export function TruthTable({ table, sources }: TruthTableProps) {
   const inputs = sources.slice(0, INPUTS.length);
   const caseAt = (part: number) =>
     inputs.reduce((index, { hex }) => index * 2 + ((Number(hex) >>> (BITS - 1 - part)) & 1), 0);
@@ -65,14 +64,11 @@ export function TruthTable({ table, sources, result }: TruthTableProps) {
   }
 
   const columns = range(BITS).map(caseAt);
-  const names = [...inputs, result].map(
-    (operand, row) => operand && `${"abcd"[row]} is ${operand.name || operand.hex}`,
-  );
   return (
     <section class="picture" aria-label="Truth table">
       <p>
         The table <code>{toHex(BigInt(table), 8)}</code> is <code class="truth-formula">d = {formulaOf(table)}</code>,
-        where {names.filter(Boolean).join(", ")}.
+        in each bit.
       </p>
       <Probe label="Bit of the result" count={BITS} initial={BITS - 1} describe={describe}>
         {(part, room) => {

@@ -103,7 +103,8 @@ export function HeatMap({ label, sheet, accesses, cursor, onMove, onHover, onAct
         </svg>
       </div>
       <p class="heat-legend">
-        {extremes && (
+        {extremes && extremes[0] === extremes[1] && `Every finite value is ${textAt(first + extremes[0])}.`}
+        {extremes && extremes[0] !== extremes[1] && (
           <>
             <code>{textAt(first + extremes[0])}</code>
             <span class="heat-ramp" style={{ background: RAMP_CSS }} />

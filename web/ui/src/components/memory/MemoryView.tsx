@@ -1,11 +1,11 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
-import type { Region, Span } from "../../api/views";
-import { overlaps, sizeOf } from "../../model/memory";
+import type { Region } from "../../api/views";
+import { overlaps, regionName } from "../../model/memory";
+import { movedType, touchedSpan } from "../../model/step";
 import { plural } from "../../model/text";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
-import { laneOf } from "../explain/lanes";
 import { type Reading, RegionView } from "./RegionView";
 
 export function MemoryView() {
@@ -39,15 +39,17 @@ function Regions({ state, fallback }: { state: MachineState; fallback: Region })
     if (touched) {
       choose(keyOf(touched));
       const offset = readings[readingKey(touched)]?.offset ?? 0;
-      if (!overlaps(span, { ...span, address: touched.address + offset, size: 1 })) {
-        update(touched, { offset: Math.max(span.address - touched.address, 0) });
-      }
+      const isThere = overlaps(span, { ...span, address: touched.address + offset, size: 1 });
+      update(touched, {
+        offset: isThere ? offset : Math.max(span.address - touched.address, 0),
+        moved: movedType(state),
+      });
     }
   }, [state, follows]);
 
   const options = regions.map((option) => ({
     value: keyOf(option),
-    label: `${option.name} · ${option.surface ? "surface" : option.space} · ${plural(option.size, "byte")}`,
+    label: `${regionName(option)} · ${option.surface ? "surface" : option.space} · ${plural(option.size, "byte")}`,
   }));
   return (
     <div class="memory-view">
@@ -67,18 +69,4 @@ function Regions({ state, fallback }: { state: MachineState; fallback: Region })
       />
     </div>
   );
-}
-
-/** What the selected lane used in this step, or else what another did. A surface access that missed has its nearest texel. */
-function touchedSpan(state: MachineState): Span | undefined {
-  const { accesses = [], texels = [] } = state.explanation ?? {};
-  const texel = texels.find(({ lane }) => lane === laneOf(state));
-  const { surface, type = "" } =
-    state.regions.find((region) => region.surface && region.address === texel?.address) ?? {};
-  if (texel && surface) {
-    const [x, y, z] = texel.landed;
-    const rowSize = surface.width * surface.channels * sizeOf(type);
-    return { space: "global", address: texel.address + (z * surface.height + y) * rowSize + x, size: texel.size };
-  }
-  return accesses.find(({ lane }) => lane === laneOf(state)) ?? accesses[0];
 }

@@ -2,12 +2,12 @@ import { useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
 import type { Region } from "../../api/views";
 import { layoutOf } from "../../model/layouts";
-import { bufferSheet, describeTexel, sizeOf, spanOf, surfaceSheet } from "../../model/memory";
+import { bufferSheet, describeTexel, regionName, sizeOf, spanOf, surfaceSheet } from "../../model/memory";
 import { NUMBER_TYPES } from "../../model/numbers";
 import { clamp } from "../../model/ranges";
+import { isSurfaceStore, laneOf } from "../../model/step";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
-import { isSurfaceStore, laneOf } from "../explain/lanes";
 import { CellDetail } from "./CellDetail";
 import { HeatMap } from "./HeatMap";
 import { NumberInput } from "./NumberInput";
@@ -19,6 +19,8 @@ import { useSize } from "./useSize";
 export interface Reading {
   offset: number;
   type?: string;
+  /** The type of the last access that was followed here. */
+  moved?: string;
   columns?: number;
   heat?: boolean;
 }
@@ -33,6 +35,8 @@ interface RegionViewProps {
 const TYPES = [...NUMBER_TYPES, "e4m3", "e5m2"];
 const WIDEST_ROW = 4096;
 const SCROLLBAR = 12;
+/** How far cells may narrow so that a row fits. */
+const SQUEEZE = 0.85;
 const VIEWS = [
   { value: "table", label: "table" },
   { value: "heat", label: "heat map" },
@@ -42,16 +46,25 @@ export function RegionView({ state, region, reading, onChange }: RegionViewProps
   const { debug } = useStore();
   const { ref, width } = useSize();
   const [hovered, setHovered] = useState<number>();
-  const { surface, name } = region;
+  const { surface } = region;
+  const name = regionName(region);
 
   const texelSize = surface && sizeOf(region.type) * surface.channels;
   const types = TYPES.filter((type) => (texelSize ? texelSize % sizeOf(type) === 0 : sizeOf(type) <= region.size));
-  const type = [reading.type, layoutOf(region.type)?.element].find((one) => one && types.includes(one)) ?? "b8";
+  // LLVM declares every array as bytes, so its accesses say more of what it holds.
+  const guesses =
+    region.type === "b8" && region.argument < 0 ? [reading.moved, region.size % 4 === 0 ? "b32" : ""] : [];
+  const type =
+    [reading.type, ...guesses, layoutOf(region.type)?.element].find((one) => one && types.includes(one)) ?? "b8";
   const count = Math.floor(region.size / sizeOf(type));
   const offset = Math.min(reading.offset, region.size - 1);
   const slice = surface ? Math.floor((offset * surface.depth) / region.size) : 0;
-  const fitting = reading.heat ? 2 * Math.sqrt(count) : (width - labelWidthOf(count) - SCROLLBAR) / cellWidthOf(type);
+  const room = width - labelWidthOf(count) - SCROLLBAR;
+  const fitting = reading.heat ? 2 * Math.sqrt(count) : room / (cellWidthOf(type) * SQUEEZE);
   const columns = reading.columns ?? clamp(2 ** Math.floor(Math.log2(Math.max(fitting, 1))), 1, Math.min(count, 256));
+
+  const share = Math.floor(room / columns);
+  const cellWidth = share >= cellWidthOf(type) * SQUEEZE ? Math.min(share, cellWidthOf(type)) : cellWidthOf(type);
 
   const texels = surface && surfaceSheet(region, type, slice);
   const elements = texels && bufferSheet({ ...region, ...texels.start }, type, texels.columns * texels.channels);
@@ -115,7 +128,7 @@ export function RegionView({ state, region, reading, onChange }: RegionViewProps
       </div>
       {reading.heat && <HeatMap {...common} />}
       {!reading.heat && surface && <TexelGrid {...common} texel={texel?.landed[2] === slice ? texel : undefined} />}
-      {!reading.heat && !surface && <SheetTable {...common} cellWidth={cellWidthOf(type)} />}
+      {!reading.heat && !surface && <SheetTable {...common} cellWidth={cellWidth} />}
       {texel && surface && <p>{describeTexel(region, texel, isSurfaceStore(state))}</p>}
       <p class="muted">
         Click a cell, or press Enter, to go to the step that wrote it.

@@ -1,6 +1,6 @@
 import type { Access, Span } from "../../api/views";
-import { formatBits } from "../../model/formats";
-import { layoutOf } from "../../model/layouts";
+import { abbreviate, formatBits } from "../../model/formats";
+import { isPlainBits, layoutOf } from "../../model/layouts";
 import { cellHex, type Sheet, sizeOf, spanOf, usesOf } from "../../model/memory";
 import { clamp } from "../../model/ranges";
 import { CellGrid, type CellLook } from "./CellGrid";
@@ -24,8 +24,9 @@ export interface SheetProps {
 
 const ROW_HEIGHT = 22;
 /** Of the code font at the grid's size. */
-const CHARACTER_WIDTH = 7.2;
-const CELL_PADDING = 22;
+const CHARACTER_WIDTH = 6.6;
+const CELL_PADDING = 17;
+const MARK_WIDTH = 10;
 /** A window that spans more than this is read row by row, without what lies to its sides. */
 const MOST_CONTIGUOUS_BYTES = 1 << 16;
 
@@ -39,14 +40,10 @@ export function cellWidthOf(type: string, channels = 1): number {
 }
 
 export function labelWidthOf(count: number): number {
-  return Math.ceil((String(count).length + 3) * CHARACTER_WIDTH);
+  return Math.ceil((String(count).length + 2.7) * CHARACTER_WIDTH);
 }
 
-function isPlainBits(type: string): boolean {
-  return /^b\d+$/.test(type);
-}
-
-export function cellText(type: string, hex: string): string {
+function cellText(type: string, hex: string): string {
   return isPlainBits(type) ? hex.slice("0x".length) : formatBits(type, hex);
 }
 
@@ -97,11 +94,13 @@ export function SheetTable(props: SheetProps & { isSurface?: boolean; stray?: St
       .map((hex) => cellText(sheet.type, hex))
       .join(" ");
     const { read, written } = usesOf(accesses, spanOf(sheet, index));
+    const marks = [read, written].filter(Boolean).length;
+    const room = Math.floor((cellWidth - CELL_PADDING + MARK_WIDTH * (1 - marks)) / CHARACTER_WIDTH);
     const content = (
       <>
         {read !== 0 && <abbr title="read in this step">R</abbr>}
         {written !== 0 && <abbr title="written in this step">W</abbr>}
-        <span class="cell-text">{text}</span>
+        <span class="cell-text">{abbreviate(text, room)}</span>
       </>
     );
     const classes = [read && "was-read", written && "was-written", isGhost && "asked"];

@@ -1,0 +1,51 @@
+// What the views need to know of the selected thread's last step.
+
+import type { MachineState } from "../api/debug";
+import type { Explanation, Named, Span } from "../api/views";
+import { formatBits } from "./formats";
+import { isPlainBits } from "./layouts";
+import { sizeOf } from "./memory";
+import { WARP_SIZE } from "./warp";
+
+export function laneOf({ thread }: MachineState): number {
+  return thread.index % WARP_SIZE;
+}
+
+export function isSurfaceStore({ explanation }: MachineState): boolean {
+  return !explanation?.name.startsWith("suld");
+}
+
+/** LLVM moves floats as plain bits, so such an operand is read in the type that the registers show it in. */
+export function typedExplanation({ explanation, registers }: MachineState): Explanation | null {
+  function typed(operand: Named): Named {
+    const type = isPlainBits(operand.type) && registers.find(({ name }) => name === operand.name)?.type;
+    return type && sizeOf(type) === sizeOf(operand.type)
+      ? { ...operand, type, text: formatBits(type, operand.hex) }
+      : operand;
+  }
+  return (
+    explanation && { ...explanation, sources: explanation.sources.map(typed), results: explanation.results.map(typed) }
+  );
+}
+
+/** The type of what a load or a store moved. */
+export function movedType(state: MachineState): string | undefined {
+  const { name = "", sources = [], results = [] } = typedExplanation(state) ?? {};
+  const written = /\.([bsuf]\d+)$/.exec(name)?.[1];
+  const held = (results[0] ?? sources.at(-1))?.type;
+  return written && held && sizeOf(held) === sizeOf(written) ? held : written;
+}
+
+/** What the selected lane used in this step, or else what another did. A surface access that missed has its nearest texel. */
+export function touchedSpan(state: MachineState): Span | undefined {
+  const { accesses = [], texels = [] } = state.explanation ?? {};
+  const texel = texels.find(({ lane }) => lane === laneOf(state));
+  const { surface, type = "" } =
+    state.regions.find((region) => region.surface && region.address === texel?.address) ?? {};
+  if (texel && surface) {
+    const [x, y, z] = texel.landed;
+    const rowSize = surface.width * surface.channels * sizeOf(type);
+    return { space: "global", address: texel.address + (z * surface.height + y) * rowSize + x, size: texel.size };
+  }
+  return accesses.find(({ lane }) => lane === laneOf(state)) ?? accesses[0];
+}

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { assertAccessible } from "./axe.js";
+import { browserSuite } from "./harness.js";
+
+const test = browserSuite();
+
+const STORES = `.version 8.0
+.target sm_80
+.address_size 64
+.visible .func f(.param .u64 .ptr data) {
+.reg .b64 %rd;
+ld.param.u64 %rd, [data];
+st.global.f32 [%rd+4], 0f3fc00000;
+st.global.f32 [%rd+7999996], 0fc0200000;
+ret;
+}`;
+
+async function texts(page, selector) {
+  await page.waitForFunction(() => !document.querySelector(':is(.memory-view, .explain) [aria-busy="true"]'));
+  return page.locator(selector).allTextContents();
+}
+
+test("megabytes are read by window, follow the step, and lead back to their writer", async (playground, { page }) => {
+  await playground.write("ptx", STORES);
+  await playground.pick("Type of data", "f32[]");
+  await playground.pick("Contents of data", "zeros");
+  await playground.fill("Value of data", "2000000");
+  await playground.view("Memory");
+  await playground.press("F10");
+  await playground.press("F10");
+  assert.deepEqual(await texts(page, ".cell.was-written"), ["W1.5"]);
+  await playground.press("F10");
+  assert.deepEqual(await texts(page, ".cell.was-written"), ["W-2.5"]);
+  assert.deepEqual(await texts(page, ".cell-name"), ["data[1999999] = -2.5"]);
+  assert.ok((await page.locator(".cell").count()) < 100);
+  await assertAccessible(page, ".memory-view");
+
+  const grid = page.getByRole("grid", { name: "Cells of data" });
+  await grid.evaluate((scroller) => scroller.scrollTo(0, 0));
+  await grid.getByText("1.5", { exact: true }).click();
+  await playground.settled();
+  assert.equal(await playground.step(), 2);
+  await playground.pick("Read memory as", "u16");
+  await grid.press("ArrowRight");
+  assert.deepEqual(await texts(page, ".cell-name"), [`data[3] = ${0x3fc0}`]);
+
+  await playground.pick("Read memory as", "f32");
+  await playground.pick("Draw memory as", "heat");
+  assert.deepEqual(await texts(page, ".heat-legend code"), ["0", "1.5"]);
+  const reds = await page.locator("canvas").evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, 3, 1);
+    return [data[0], data[4], data[8]];
+  });
+  assert.ok(reds[0] === reds[2] && reds[1] > reds[0], String(reds));
+  await assertAccessible(page, ".memory-view");
+});
+
+test("a surface shows where a coordinate was aimed and where it landed", async (playground, { page }) => {
+  await playground.write(
+    "llvm",
+    "define i32 @f(i64 %s) {\n  %r = call i32 @llvm.nvvm.suld.2d.i32.clamp(i64 %s, i32 400, i32 -2)\n  ret i32 %r\n}",
+  );
+  await playground.view("Memory");
+  while ((await page.locator(".explain .texel-grid").count()) === 0) {
+    await playground.click("Step");
+  }
+  for (const view of [".explain", ".memory-view"]) {
+    assert.deepEqual(await texts(page, `${view} .cell.was-read`), ["R3"]);
+    assert.deepEqual(await texts(page, `${view} .cell.asked`), ["↙ clamp"]);
+    assert.deepEqual(await texts(page, `${view} [role="rowheader"]`), ["y -2", "y 0", "y 1", "y 2"]);
+    assert.match(await page.locator(view).textContent(), /asked for x = 400, y = -2 .* moved it to x = 12, y = 0/);
+    await assertAccessible(page, view);
+  }
+});
