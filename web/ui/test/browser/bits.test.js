@@ -19,7 +19,7 @@ test("an argument's bits are the server's, and can be clicked", async (playgroun
   await playground.click("smallest subnormal");
   assert.deepEqual([await fact("class"), await fact("exactly")], ["positive subnormal", "5.9604644775390625e-08"]);
   await playground.click("+∞");
-  await playground.click("bit 15, sign");
+  await playground.click("bit 15, sign: 0");
   assert.equal(await playground.control("Value of x").inputValue(), "-inf");
   await playground.press("End");
   await playground.press("Enter");

@@ -51,9 +51,9 @@ test("a rounding, a routing, a truth table and a false guard are worked through"
   await audit();
 
   await step();
-  assert.deepEqual(await texts(".runs li"), ["31–28 ← copies of bit 31 of constant", "27–0 ← bits 31–4 of constant"]);
+  assert.deepEqual(await texts(".runs li"), ["31–28 ← copies of bit 31 of a", "27–0 ← bits 31–4 of a"]);
   await pane.getByRole("slider").press("Home");
-  assert.deepEqual(await texts(".probe-text"), ["Bit 31 of %r2 is 1: it is bit 31 of constant."]);
+  assert.deepEqual(await texts(".probe-text"), ["Bit 31 of %r2 is 1: it is bit 31 of a."]);
   await audit();
 
   await step();

@@ -33,8 +33,7 @@ export function BitFields({ fields, bits, onChange }: BitFieldsProps) {
         key={bit}
         {...common}
         type="button"
-        aria-label={role === "integer" ? `bit ${bit}` : `bit ${bit}, ${role}`}
-        aria-pressed={set}
+        aria-label={`bit ${bit}${role === "integer" ? "" : `, ${role}`}: ${common.children}`}
         tabIndex={bit === focused ? 0 : -1}
         onFocus={() => setFocused(bit)}
         onClick={() => onChange(bits ^ mask)}

@@ -139,14 +139,19 @@ function arrange(sources: Named[], result: Named, resultWidth: number) {
   const span = Math.max(resultWidth, ...(sideBySide ? [sum(widths)] : widths));
   const yOf = (row: number) => 13 + row * (ROW + WIRES);
   const stripOf = ({ name, hex }: Named, width: number, right: number, row: number): Strip => ({
-    name: name || "constant",
+    name,
     value: BigInt(hex),
     width,
     left: span - right - width,
     y: yOf(row),
   });
   const inputs = sources.map((source, index) =>
-    stripOf(source, widths[index] ?? 0, sideBySide ? sum(widths.slice(0, index)) : 0, sideBySide ? 0 : index * 2),
+    stripOf(
+      { ...source, name: source.name || ("abc"[index] ?? "constant") },
+      widths[index] ?? 0,
+      sideBySide ? sum(widths.slice(0, index)) : 0,
+      sideBySide ? 0 : index * 2,
+    ),
   );
   return {
     inputs,

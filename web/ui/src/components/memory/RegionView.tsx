@@ -67,7 +67,8 @@ export function RegionView({ state, region, reading, onChange }: RegionViewProps
   const cellWidth = share >= cellWidthOf(type) * SQUEEZE ? Math.min(share, cellWidthOf(type)) : cellWidthOf(type);
 
   const texels = surface && surfaceSheet(region, type, slice);
-  const elements = texels && bufferSheet({ ...region, ...texels.start }, type, texels.columns * texels.channels);
+  const elements =
+    texels && bufferSheet({ ...region, ...texels.start }, type, Math.min(texels.columns * texels.channels, WIDEST_ROW));
   const sheet = (reading.heat ? elements : texels) ?? bufferSheet(region, type, columns);
   const before = sheet.start.address - region.address;
   const cursor = Math.min(Math.floor((offset - before) / sheet.cellSize), sheet.count - 1);
