@@ -27,7 +27,10 @@ export function LaneGrid({ state: latest }: { state: MachineState }) {
 
   useLayoutEffect(() => {
     debug.readLanes(from, to - from).then((rows) => {
-      loaded.value = rows ? { state: latest, from, rows } : loaded.value;
+      // Where no values came for the state on screen, no older ones may stand in for them.
+      if (rows || debug.state.peek() === latest) {
+        loaded.value = { state: latest, from, rows: rows ?? [] };
+      }
     });
   }, [latest, from, to]);
   useLayoutEffect(() => revealSelected(scroller.current), [selected, loaded.value === null]);
@@ -36,7 +39,7 @@ export function LaneGrid({ state: latest }: { state: MachineState }) {
   const stale = loaded.value?.state !== latest;
   return (
     <>
-      <div class="register-scroller" ref={scroller} onScroll={onScroll} aria-busy={stale} data-stale={stale}>
+      <div class="register-scroller" ref={scroller} onScroll={onScroll} aria-busy={stale}>
         <table class="lane-grid" aria-label="Registers by lane" aria-rowcount={state.registers.length + 1}>
           <thead>
             <tr>
