@@ -84,10 +84,10 @@ export function regionName({ name }: Region): string {
   return endings.find(([, length, rest]) => rest?.length === Number(length))?.[2] ?? name;
 }
 
-/** Such as "data + 12", or the bare address where no region holds it. */
+/** Such as "data+12", or the bare address where no region holds it. */
 export function namePlace(regions: Region[], span: Span): string {
   const region = regions.find((candidate) => overlaps(candidate, { ...span, size: 1 }));
-  return region ? `${regionName(region)} + ${span.address - region.address}` : formatAddress(span.address);
+  return region ? `${regionName(region)}+${span.address - region.address}` : formatAddress(span.address);
 }
 
 export function describeAccess(regions: Region[], access: Access): string {

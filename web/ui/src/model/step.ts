@@ -4,7 +4,7 @@ import type { MachineState } from "../api/debug";
 import type { Explanation, Named, Span } from "../api/views";
 import { formatBits } from "./formats";
 import { isPlainBits } from "./layouts";
-import { sizeOf } from "./memory";
+import { namePlace, overlaps, sizeOf } from "./memory";
 import { WARP_SIZE } from "./warp";
 
 export function laneOf({ thread }: MachineState): number {
@@ -15,9 +15,13 @@ export function isSurfaceStore({ explanation }: MachineState): boolean {
   return !explanation?.name.startsWith("suld");
 }
 
-/** LLVM moves floats as plain bits, so such an operand is read in the type that the registers show it in. */
-export function typedExplanation({ explanation, registers }: MachineState): Explanation | null {
+/** LLVM moves floats as plain bits, so such an operand is read in its register's type. A pointer is named. */
+export function typedExplanation({ explanation, registers, regions }: MachineState): Explanation | null {
   function typed(operand: Named): Named {
+    const target: Span = { space: "global", address: Number(operand.hex), size: 1 };
+    if (/^[bsu]64$/.test(operand.type) && regions.some((region) => overlaps(region, target))) {
+      return { ...operand, text: `→ ${namePlace(regions, target)}` };
+    }
     const type = isPlainBits(operand.type) && registers.find(({ name }) => name === operand.name)?.type;
     return type && sizeOf(type) === sizeOf(operand.type)
       ? { ...operand, type, text: formatBits(type, operand.hex) }

@@ -89,9 +89,10 @@ test(
 
     await step(3);
     assert.deepEqual(await texts("strong"), ["2-way bank conflict"]);
-    assert.match((await texts(".probe-text"))[0], /serves 2 words: tile \+ 0 for lane 0; tile \+ 128 for lane 16\.$/);
+    assert.match((await texts(".probe-text"))[0], /serves 2 words: tile\+0 for lane 0; tile\+128 for lane 16\.$/);
 
     await step(3);
+    assert.equal((await texts(".operand-text"))[0], "→ data+0");
     assert.match(
       await pane.textContent(),
       /8 sectors: the warp used 128 of the 256 bytes moved \(50%\).*would fit in 4/,

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { anatomyOf, edgeValues } from "../../src/model/anatomy";
 import { exactDecimal } from "../../src/model/decimals";
 import { decode, FLOAT_FORMATS } from "../../src/model/floats";
-import { formatBits, formatsFor } from "../../src/model/formats";
+import { abbreviate, formatBits, formatsFor } from "../../src/model/formats";
 import { layoutOf, toHex } from "../../src/model/layouts";
 import { parseNumber, spellNumber } from "../../src/model/numbers";
 
@@ -60,6 +60,13 @@ test("bits read as the formats' tables say, in the server's spelling", () => {
     assert.equal(formatBits(format, hex), text, `${format} ${hex}`);
   }
   assert.deepEqual(formatsFor(8), ["unsigned", "signed", "hex", "binary", "e4m3", "e5m2"]);
+});
+
+test("a number that is cut short keeps its exponent", () => {
+  assert.deepEqual(
+    ["1.1754944e-38", "0.123456789", "0.123456"].map((text) => abbreviate(text, 8)),
+    ["1.1…e-38", "0.12345…", "0.123456"],
+  );
 });
 
 test("an f32 is spelled with the fewest digits that read back", () => {

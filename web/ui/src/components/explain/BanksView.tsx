@@ -71,7 +71,7 @@ function PhaseView({ phase: { ways, words }, lane, regions }: { phase: Phase } &
     const height = Math.min(WORD, TALLEST / ways);
     const floor = 1 + height * ways;
     return (
-      <svg width={MARGIN + BANKS * cell} height={floor + 14} aria-hidden="true">
+      <svg width={MARGIN + BANKS * cell} height={floor + 18} aria-hidden="true">
         <text class="start" y={floor + 12}>
           bank
         </text>

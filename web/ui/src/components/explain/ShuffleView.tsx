@@ -69,7 +69,12 @@ export function ShuffleView({ arrows, lane: selected, type }: ShuffleViewProps) 
     }
 
     return (
-      <svg width={MARGIN + WARP_SIZE * cell} height={bottom + BOX + valueRoom} aria-hidden="true">
+      <svg
+        class={cell < 13 ? "crowded" : ""}
+        width={MARGIN + WARP_SIZE * cell}
+        height={bottom + BOX + valueRoom}
+        aria-hidden="true"
+      >
         <text class="start" y={top - 4}>
           sent
         </text>
