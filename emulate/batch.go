@@ -10,6 +10,9 @@ import (
 	"ptxplay/emulate/internal/machine"
 )
 
+// copiesOfInput is about how many times over a caller that compares two batches holds their memory.
+const copiesOfInput = 8
+
 // Batch repeats a launch on many inputs, each as if it ran alone. It is not safe for concurrent use.
 //
 // An input has the bytes of each argument: a buffer's or surface's contents, and else the parameter itself.
@@ -30,7 +33,7 @@ type Batch struct {
 
 // Batch prepares a launch to be repeated. An error means that it does not fit.
 func (p *Program) Batch(request Launch, limits Limits) (*Batch, error) {
-	prepared, err := launch.Prepare(p.lowered, request, limits.orDefaults())
+	prepared, err := launch.Prepare(p.lowered, request, limits.ofMachine())
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +85,7 @@ func (b *Batch) Run(ctx context.Context, inputs [][][]byte) []Result {
 		// One lane's fault stops its whole warp, so only separate runs tell whose it was.
 		for _, input := range group {
 			m := b.start(input)
-			if !finish(ctx, m) {
+			if !finish(ctx, m, copiesOfInput*m.Footprint()) {
 				return results
 			}
 			result := resultOf(m)
@@ -98,7 +101,7 @@ func (b *Batch) runTogether(ctx context.Context, inputs [][][]byte) bool {
 		b.warp = b.start(b.Given)
 	}
 	b.warp.StartLanes(inputs)
-	if !finish(ctx, b.warp) || b.warp.Stopped != nil {
+	if !finish(ctx, b.warp, 0) || b.warp.Stopped != nil {
 		b.warp = nil
 	}
 	return b.warp != nil
@@ -117,12 +120,4 @@ func (b *Batch) start(input [][]byte) *machine.Machine {
 		arg.Memory.Data = slices.Clone(input[i])
 	}
 	return machine.New(b.program, own, false)
-}
-
-// finish reports whether the run ended before ctx did.
-func finish(ctx context.Context, m *machine.Machine) bool {
-	for !m.Ended && ctx.Err() == nil {
-		m.Run(m.Step + stepsBetweenPauses)
-	}
-	return m.Ended
 }

@@ -83,7 +83,7 @@ func TestKernelsGiveTheRecordedBytes(t *testing.T) {
 func TestCheckedStepperFindsThePlantedBugsAndNoOthers(t *testing.T) {
 	t.Parallel()
 	eachRecordedKernel(t, func(t *testing.T, k *recordedKernel) {
-		session, err := load(t, k.Request.Source).Debug(k.Request.Launch, emulate.Options{Checks: true})
+		session, err := load(t, k.Request.Source).Debug(t.Context(), k.Request.Launch, emulate.Options{Checks: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ptxplay/emulate/internal/check"
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
@@ -106,7 +107,7 @@ func (s *Session) advance(ctx context.Context, arrived func() bool) error {
 		}
 	}
 	// The scout is at most a chunk behind, and must never stay so.
-	return s.timeline.Explore(context.WithoutCancel(ctx), s.view.Step)
+	return s.timeline.Explore(context.Background(), s.view.Step)
 }
 
 // selectNext selects a thread of the group that runs next: in the selected lane, if the group has that.
@@ -143,14 +144,19 @@ func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
 
 func (s *Session) forward(ctx context.Context) error {
 	start, scout, atBreakpoint := s.view.Step, s.timeline.Scout, s.atBreakpoint()
+	var findings []Finding
 	for reached := start; ; {
 		horizon := reached + timeline.Chunk
 		if err := s.timeline.Explore(ctx, horizon); err != nil {
-			// The pause is where the run had got to, which is near a checkpoint.
-			_ = s.Seek(context.WithoutCancel(ctx), reached)
+			if len(s.Breakpoints) == 0 && reached == scout.Step {
+				// The pause is where the scout has got to, which takes no replay.
+				_ = s.Seek(context.Background(), reached)
+			}
 			return err
 		}
-		findings := checked(scout)
+		if checker, ok := scout.Observer.(*check.Checker); ok && checker.Count() != len(findings) {
+			findings = checked(scout)
+		}
 		next := slices.IndexFunc(findings, func(f Finding) bool { return f.Step-1 > start })
 		if reached = min(horizon, scout.Step); next >= 0 {
 			reached = min(reached, findings[next].Step-1)

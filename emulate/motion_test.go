@@ -75,7 +75,7 @@ func TestAnyMixOfMovesReachesTheStateThatRunningStraightThereDoes(t *testing.T) 
 
 func TestStepsOverOutBackAndByLine(t *testing.T) {
 	// Lines 6 to 8 are one line of the source.
-	session, err := load(t, factorial).Debug(factorialOf(3), emulate.Options{SourceLines: []int{0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 4, 4}})
+	session, err := load(t, factorial).Debug(t.Context(), factorialOf(3), emulate.Options{SourceLines: []int{0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 4, 4}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,18 +30,40 @@ type Program struct {
 }
 
 // Load reads and checks a module. The program is nil if any diagnostic is an error.
-func Load(source string) (*Program, []Diagnostic) {
-	module, problem := ptx.Parse(source)
+func Load(source string) (*Program, []Diagnostic) { return LoadWithin(source, Limits{}) }
+
+// LoadWithin is Load with other limits than the default ones.
+func LoadWithin(source string, limits Limits) (*Program, []Diagnostic) {
+	limits = limits.orDefaults()
+	module, problem := ptx.Parse(source, ptx.Limits{Nesting: limits.Nesting, Tokens: limits.Tokens})
 	if problem != nil {
 		return nil, []Diagnostic{{
-			Severity: diag.Error, Line: problem.Line, Column: problem.Column, EndColumn: problem.EndColumn, Message: problem.Message,
+			Severity: diag.Error, Line: problem.Line, Column: problem.Column, EndColumn: problem.EndColumn, Message: problem.Message, Limit: problem.Limit,
 		}}
 	}
-	lowered, diagnostics := lower.Module(module, isa.NewSet())
+	lowered, diagnostics := lower.Module(module, isa.NewSet(), limits.Registers)
 	if diag.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
 	return &Program{lowered}, diagnostics
+}
+
+// Bytes is roughly the memory that the program holds.
+func (p *Program) Bytes() int {
+	const functionBytes, opBytes, slotBytes, useBytes, datumBytes = 512, 640, 128, 48, 64
+	total, variables := 0, map[*machine.Variable]bool{}
+	for _, f := range p.lowered.Functions {
+		total += functionBytes + len(f.Ops)*opBytes + (len(f.Slots)+len(f.Params)+len(f.Locals))*slotBytes
+		for i := range f.Ops {
+			total += (len(f.Ops[i].Reads) + len(f.Ops[i].Writes) + len(f.Ops[i].Targets)) * useBytes
+		}
+		for _, slot := range f.Slots {
+			if c := slot.Constant; c != nil && c.Variable != nil && !variables[c.Variable] {
+				variables[c.Variable], total = true, total+len(c.Variable.Data)*datumBytes
+			}
+		}
+	}
+	return total
 }
 
 // Function is the signature of a kernel or device function.

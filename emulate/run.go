@@ -3,10 +3,15 @@ package emulate
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"ptxplay/emulate/internal/check"
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/emulate/internal/timeline"
+	"ptxplay/internal/governor"
+	"ptxplay/internal/limits"
 )
 
 // Options are the settings of a run.
@@ -27,13 +32,24 @@ type Limits struct {
 	CallDepth   int
 	// OutputBytes is what printf may write.
 	OutputBytes int
+	// Threads is the size of a launch.
+	Threads int64
+	// Nesting and Tokens bound a module's text, and Registers what one function declares.
+	Nesting, Tokens, Registers int
 }
 
-func (l Limits) orDefaults() machine.Limits {
-	return machine.Limits{
-		Steps: cmp.Or(l.Steps, 200_000_000), MemoryBytes: cmp.Or(l.MemoryBytes, 128<<20),
-		CallDepth: cmp.Or(l.CallDepth, 2048), OutputBytes: cmp.Or(l.OutputBytes, 1<<20),
+func (l Limits) orDefaults() Limits {
+	d := limits.Limits{}.OrDefaults()
+	return Limits{
+		Steps: cmp.Or(l.Steps, d.Steps), MemoryBytes: cmp.Or(l.MemoryBytes, int(d.Memory)), CallDepth: cmp.Or(l.CallDepth, d.CallDepth),
+		OutputBytes: cmp.Or(l.OutputBytes, int(d.Output)), Threads: cmp.Or(l.Threads, d.Threads),
+		Nesting: cmp.Or(l.Nesting, d.Nesting), Tokens: cmp.Or(l.Tokens, d.Tokens), Registers: cmp.Or(l.Registers, d.Registers),
 	}
+}
+
+func (l Limits) ofMachine() machine.Limits {
+	l = l.orDefaults()
+	return machine.Limits{Steps: l.Steps, MemoryBytes: l.MemoryBytes, CallDepth: l.CallDepth, OutputBytes: l.OutputBytes, Threads: l.Threads}
 }
 
 // Status is how a run ended.
@@ -79,11 +95,8 @@ type Result struct {
 	Findings []Finding
 }
 
-// stepsBetweenPauses keeps a cancelled run from going on for more than a few milliseconds.
-const stepsBetweenPauses = 1 << 13
-
 func (p *Program) start(request Launch, options Options, track bool) (*machine.Machine, error) {
-	prepared, err := launch.Prepare(p.lowered, request, options.Limits.orDefaults())
+	prepared, err := launch.Prepare(p.lowered, request, options.Limits.ofMachine())
 	if err != nil {
 		return nil, err
 	}
@@ -94,16 +107,31 @@ func (p *Program) start(request Launch, options Options, track bool) (*machine.M
 	return m, nil
 }
 
+// finish reports whether the run ended before ctx did. beside is the memory that the caller holds besides the machine's.
+func finish(ctx context.Context, m *machine.Machine, beside int) bool {
+	for !m.Ended && governor.Pause(ctx, m.Footprint()+beside) == nil {
+		m.Run(m.Step + timeline.Chunk)
+	}
+	return m.Ended
+}
+
 // Run runs a launch to its end. An error means that the launch does not fit; a context that ends gives StatusLimit.
 func (p *Program) Run(ctx context.Context, request Launch, options Options) (*Result, error) {
+	const timeLimit = "the run reached its time limit"
+	// Whoever asked will want the buffers written out, which takes a few times their size.
+	buffers := launch.BufferBytes(request, options.Limits.ofMachine())
+	if governor.Pause(ctx, 4*buffers) != nil {
+		return &Result{Status: StatusLimit, Message: timeLimit}, nil //nolint:nilerr // That is an outcome, not a misfit.
+	}
 	m, err := p.start(request, options, false)
+	if _, ok := errors.AsType[launch.LimitError](err); ok {
+		return &Result{Status: StatusLimit, Message: err.Error()}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	for !m.Ended {
-		if m.Run(m.Step + stepsBetweenPauses); !m.Ended && ctx.Err() != nil {
-			m.StopAtLimit("the run reached its time limit")
-		}
+	if !finish(ctx, m, 3*buffers) {
+		m.StopAtLimit(timeLimit)
 	}
 	return resultOf(m), nil
 }
@@ -127,7 +155,8 @@ func resultOf(m *machine.Machine) *Result {
 	for _, region := range m.ArgumentRegions {
 		var data []byte
 		if region >= 0 {
-			data = append([]byte{}, m.Regions[region].Data...)
+			// The run has ended, so nothing writes these bytes again.
+			data = slices.Clip(m.Regions[region].Data)
 		}
 		result.Args = append(result.Args, data)
 	}

@@ -3,9 +3,12 @@ package emulate
 import (
 	"context"
 	"fmt"
+	"time"
 
+	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
+	"ptxplay/internal/governor"
 	"ptxplay/internal/view"
 )
 
@@ -14,6 +17,9 @@ const SchedulerVersion = machine.SchedulerVersion
 
 // checkpointBytes is what one session may spend on going back quickly.
 const checkpointBytes = 32 << 20
+
+// patience bounds a replay that only describes a moment. It is reached only in very long runs with much memory.
+const patience = 700 * time.Millisecond
 
 // Session is a run under a debugger. A step number and a thread name a moment in it. It is not safe for concurrent use.
 type Session struct {
@@ -28,7 +34,8 @@ type Session struct {
 	// absent is the selected thread's block while the view does not hold it: as it will start, or as it finished.
 	absent struct {
 		*machine.Block
-		finished bool
+		index           int
+		known, finished bool
 	}
 	// behind trails the view, and replays the steps that are explained.
 	behind    *machine.Machine
@@ -53,9 +60,15 @@ const (
 	Unwritten Stop = "unwritten"
 )
 
-// Debug starts a session at step zero, with thread zero selected. An error means that the launch does not fit.
-func (p *Program) Debug(request Launch, options Options) (*Session, error) {
+// Debug starts a session at step zero, with thread zero selected. An error is the context's, or means that the launch does not fit.
+func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*Session, error) {
+	if err := governor.Pause(ctx, launch.BufferBytes(request, options.Limits.ofMachine())); err != nil {
+		return nil, err
+	}
 	scout, err := p.start(request, options, true)
+	if err == nil {
+		err = governor.Pause(ctx, timeline.Footprint(scout))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +78,13 @@ func (p *Program) Debug(request Launch, options Options) (*Session, error) {
 	return s, nil
 }
 
-// OnProgress sets a function that hears, every few thousand steps of a long move, which step has been reached.
+// Bytes is about the memory that the session holds.
+func (s *Session) Bytes() int { return s.timeline.Bytes() }
+
+// Moment is the present step and thread, from which another session can take over.
+func (s *Session) Moment() (int64, Thread) { return s.view.Step, Thread(s.thread) }
+
+// OnProgress sets a function that hears, every few hundred steps of a long move, which step has been reached.
 func (s *Session) OnProgress(report func(step int64)) { s.timeline.Progress = report }
 
 // Explore runs ahead to a step without moving, which tells how long a short run is and what the checks find in it.
@@ -96,15 +115,17 @@ func (s *Session) Select(thread Thread) error {
 	return nil
 }
 
-// block is the selected thread's. It is nil only for a launch that could not start.
+// block is the selected thread's. It is nil for a launch that could not start, and for a block that is out of patient reach.
 func (s *Session) block() *machine.Block {
 	index := s.thread.Block
 	if block := s.view.FindBlock(index); block != nil || !s.view.Started(0) {
 		return block
 	}
-	if finished := s.view.Started(index); s.absent.Block == nil || s.absent.Index != index || s.absent.finished != finished {
-		if s.absent.finished = finished; finished {
-			s.absent.Block = s.timeline.FinishedBlock(index)
+	if finished := s.view.Started(index); !s.absent.known || s.absent.index != index || s.absent.finished != finished {
+		if s.absent.known, s.absent.index, s.absent.finished = true, index, finished; finished {
+			ctx, cancel := context.WithTimeout(context.Background(), patience)
+			defer cancel()
+			s.absent.Block = s.timeline.FinishedBlock(ctx, index)
 		} else {
 			s.absent.Block = s.view.NewBlock(index)
 		}

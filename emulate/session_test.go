@@ -34,7 +34,7 @@ end: st.param.b32 [out], %n;
 
 func debug(t failer, source string, launch emulate.Launch) *emulate.Session {
 	t.Helper()
-	session, err := load(t, source).Debug(launch, emulate.Options{Checks: true})
+	session, err := load(t, source).Debug(context.Background(), launch, emulate.Options{Checks: true})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -87,6 +87,10 @@ func TestLimitsEndARunAndNameThemselves(t *testing.T) {
 	for want, got := range map[string]*emulate.Result{
 		"the run reached the limit of 10,000 warp instructions; is there an endless loop?": run(
 			t, endless, emulate.Launch{}, emulate.Options{Limits: emulate.Limits{Steps: 10000}}),
+		"argument 1 (p): it takes the buffers past their limit of 64 MiB, which is half the memory limit": run(
+			t, header+".entry k(.param .u64 p) {}", emulate.Launch{Args: []emulate.Argument{zeros("u64", 1<<62)}}, emulate.Options{}),
+		"the launch has 4294967294 blocks of 1024 threads; the limit is 67108864 threads in all": run(
+			t, endless, emulate.Launch{Grid: []int{1<<31 - 1, 2}, Block: []int{1024}}, emulate.Options{}),
 		"thread 0 calls factorial past the call depth limit of 2048; does the recursion end?": run(t, factorial, factorialOf(1e6), emulate.Options{}),
 		"buffers, variables and one block's registers need 1025 MiB; the memory limit is 128 MiB": run(
 			t, header+".global .b8 big[1073741824]; .func f() { .reg .b64 a; mov.u64 a, big; }", emulate.Launch{}, emulate.Options{}),
@@ -119,7 +123,6 @@ func TestLaunchesThatDoNotFitNameTheParameter(t *testing.T) {
 		"bounded has a .maxntid of 64 threads, but the block has 65":                        {Entry: "bounded", Block: []int{65}},
 		"the block has 2048 threads; the most is 1024":                                      {Entry: "fixed", Block: []int{1024, 2}},
 		"the grid's y is 0; it must be from 1 to 65535":                                     {Entry: "fixed", Grid: []int{1, 0}},
-		"argument 1 (p): it takes the buffers past the memory limit of 128 MiB":             {Entry: "bounded", Args: []emulate.Argument{zeros("u64", 1<<62)}},
 	} {
 		if _, err := program.Run(t.Context(), launch, emulate.Options{}); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

@@ -84,7 +84,7 @@ func TestMalformedRequests(t *testing.T) {
 			{`{}`, 400, "no language"},
 			{`{"language": "ptx", "launch": {"args": [{"value": 7}]}}`, 400, "the field launch.args.value must be a string, not a JSON number"},
 			{`{"language": "ptx", "source": "` + strings.Repeat("x", document.MaxSourceBytes+1) + `"}`, 413, "1 MiB"},
-			{strings.Repeat(" ", maxRequestBytes+1), 413, "16 MiB"},
+			{strings.Repeat(" ", 16<<20+1), 413, "16 MiB"},
 		} {
 			assertRefused(t, c.send("POST", "/api/v1/"+path, bad.body), bad.code, bad.message)
 		}

@@ -4,15 +4,12 @@ import (
 	"net/http"
 
 	"ptxplay/internal/document"
+	"ptxplay/internal/governor"
 	"ptxplay/internal/wire"
 )
 
-func (s *server) compile(r *http.Request) (wire.Compiled, error) {
-	var doc document.Document
-	if err := readJSON(r, &doc); err != nil {
-		return wire.Compiled{}, err
-	}
-	build, err := s.bench.Build(r.Context(), doc)
+func (s *server) compile(r *http.Request, lease *governor.Lease, doc document.Document) (wire.Compiled, error) {
+	build, err := s.build(r.Context(), lease, doc)
 	if err != nil {
 		return wire.Compiled{}, err
 	}

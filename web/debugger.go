@@ -8,7 +8,6 @@ import (
 
 	"ptxplay/emulate"
 	"ptxplay/internal/wire"
-	"ptxplay/internal/workbench"
 )
 
 const (
@@ -38,26 +37,10 @@ func onlyLooks(request wire.Request) bool {
 	return request.Type == wire.RequestLanes || request.Type == wire.RequestMemory
 }
 
-// debugger is one connection's debug session, if it has one.
-type debugger struct {
-	bench   *workbench.Workbench
-	session *workbench.Session
-	// notify sends a message ahead of a request's answer.
-	notify func(wire.Reply)
-}
-
-func (d *debugger) answer(request queued) (reply wire.Reply) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			logPanic(cause)
-			d.session = nil
-			reply = wire.Reply{Type: wire.ReplyError, Error: internalError}
-		}
-		reply.ID = request.ID
-	}()
+func (d *debugger) dispatch(request queued) wire.Reply {
 	if request.Type == wire.RequestStart {
 		// Were the old session to outlive a failed start, moves would show the wrong program's state.
-		d.session = nil
+		d.forget()
 	}
 	switch {
 	case request.malformed != nil:
@@ -74,42 +57,26 @@ func (d *debugger) answer(request queued) (reply wire.Reply) {
 	switch {
 	case handle == nil:
 		return refusal("unknown request type %.40q; use start, move, seek, select, writer, pause, lanes or memory", request.Type)
-	case d.session == nil:
+	case d.origin == nil:
 		return refusal("there is no session; send start first")
-	default:
-		return handle(request)
+	case d.session == nil:
+		if refused := d.replay(request.ctx); refused != nil {
+			return *refused
+		}
 	}
+	return handle(request)
 }
 
 func (d *debugger) start(request queued) wire.Reply {
 	if request.Document == nil {
 		return refusal("start needs a document")
 	}
-	build, err := d.bench.Build(request.ctx, *request.Document)
-	if errors.Is(err, context.Canceled) {
-		return wire.Reply{Type: wire.ReplyCancelled}
+	d.origin = &origin{document: *request.Document, checks: request.Checks, bytes: request.lease.Bytes()}
+	if refused := d.open(request.ctx); refused != nil {
+		d.origin = nil
+		return *refused
 	}
-	if err != nil {
-		return errorReply(err)
-	}
-	if d.session, err = build.Debug(request.Document.Launch, emulate.Options{Checks: request.Checks}); err != nil {
-		reply := errorReply(err)
-		if failure := build.Failure(); failure != nil {
-			reply.Diagnostics = wire.FromDiagnostics(failure.Diagnostics)
-		}
-		return reply
-	}
-	return d.advance(request, func(ctx context.Context) error {
-		if err := d.session.Explore(ctx, lookahead); err != nil {
-			return err
-		}
-		err := d.session.Seek(ctx, request.Step)
-		if request.Thread != nil {
-			// The launch may have shrunk since the thread was chosen, and then thread 0 will do.
-			_ = d.session.Select(emulate.Thread(*request.Thread))
-		}
-		return err
-	})
+	return d.advance(request, func(ctx context.Context) error { return d.goTo(ctx, request.Step, (*emulate.Thread)(request.Thread)) })
 }
 
 func (d *debugger) move(request queued) wire.Reply {
@@ -173,16 +140,15 @@ func (d *debugger) memory(request queued) wire.Reply {
 
 // advance moves the session and gives its state, also where the move was cut short.
 func (d *debugger) advance(request queued, move func(context.Context) error) wire.Reply {
-	ctx, cancel := context.WithTimeout(request.ctx, runTimeout)
-	defer cancel()
-	reported := time.Now()
+	ctx, reported := request.ctx, time.Now()
 	d.session.OnProgress(func(step int64) {
 		if time.Since(reported) >= progressInterval {
-			d.notify(wire.Reply{ID: request.ID, Type: wire.ReplyProgress, Step: step})
+			d.send(wire.Reply{ID: request.ID, Type: wire.ReplyProgress, Step: step})
 			reported = time.Now()
 		}
 	})
 	err := move(ctx)
+	d.session.OnProgress(nil)
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return refusal("%v", err)
 	}

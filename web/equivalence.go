@@ -1,25 +1,22 @@
 package web
 
 import (
-	"context"
 	"net/http"
 
 	"ptxplay/internal/equivalence"
+	"ptxplay/internal/governor"
 	"ptxplay/internal/wire"
 )
 
-func (s *server) checkEquivalence(r *http.Request) (wire.Equivalence, error) {
-	var request wire.EquivalenceRequest
-	if err := readJSON(r, &request); err != nil {
-		return wire.Equivalence{}, err
-	}
+func (s *server) checkEquivalence(r *http.Request, lease *governor.Lease, request wire.EquivalenceRequest) (wire.Equivalence, error) {
 	sides, err := equivalence.Sides(r.Context(), s.bench, request.Document)
+	if err == nil {
+		err = lease.Grow(sides[0].Build.Bytes() + sides[1].Build.Bytes())
+	}
 	if err != nil {
 		return wire.Equivalence{}, err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), runTimeout)
-	defer cancel()
-	report, err := equivalence.Check(ctx, sides, equivalence.Options{Seed: uint64(request.Seed)})
+	report, err := equivalence.Check(r.Context(), sides, equivalence.Options{Seed: uint64(request.Seed)})
 	if err != nil {
 		return wire.Equivalence{}, err
 	}

@@ -110,7 +110,7 @@ func limitRate(perMinute int) guard {
 }
 
 // admitAtMost refuses a request at once while limit others are in progress.
-func admitAtMost(limit int) guard {
+func admitAtMost(limit int, what string) guard {
 	seats := make(chan struct{}, limit)
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -119,7 +119,7 @@ func admitAtMost(limit int) guard {
 				defer func() { <-seats }()
 				next.ServeHTTP(w, r)
 			default:
-				writeError(w, http.StatusServiceUnavailable, "the server is busy; try again in a moment")
+				writeError(w, http.StatusServiceUnavailable, fmt.Sprintf("the server is busy with its limit of %d %s; try again in a moment", limit, what))
 			}
 		})
 	}

@@ -95,7 +95,7 @@ func record(handler http.Handler, request *http.Request) answer {
 func TestBusyServerRefusesAndAPanicFreesItsSeat(t *testing.T) {
 	request := httptest.NewRequest(http.MethodGet, "/", nil)
 	var handler http.Handler
-	handler = recoverPanics(admitAtMost(1)(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+	handler = recoverPanics(admitAtMost(1, "tests")(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		meanwhile := record(handler, request)
 		assertRefused(t, meanwhile, 503, "busy")
 		if meanwhile.header.Get("Retry-After") == "" {

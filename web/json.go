@@ -2,22 +2,22 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"reflect"
 	"strings"
 
 	"ptxplay/internal/document"
+	"ptxplay/internal/governor"
 	"ptxplay/internal/wire"
 	"ptxplay/internal/workbench"
 )
 
 const (
-	maxRequestBytes   = 16 << 20
 	retryAfterSeconds = "1"
 	internalError     = "the playground has a bug, and this request ran into it; please report it with your source"
 )
@@ -53,6 +53,12 @@ func explain(err error) (code int, message string) {
 	if known, ok := errors.AsType[*statusError](err); ok {
 		return known.code, known.message
 	}
+	if errors.Is(err, governor.ErrBusy) {
+		return http.StatusServiceUnavailable, "the server has reached its memory limit; try again in a moment"
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return http.StatusServiceUnavailable, "the request reached its time limit before its turn came; try again in a moment"
+	}
 	if errors.Is(err, document.ErrTooLarge) {
 		return http.StatusRequestEntityTooLarge, err.Error()
 	}
@@ -79,17 +85,6 @@ func writeJSON(w http.ResponseWriter, code int, body any) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(code)
 	_ = json.NewEncoder(w).Encode(body) // It fails only when the client has gone.
-}
-
-func readJSON(r *http.Request, into any) error {
-	body, err := io.ReadAll(r.Body)
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return failure(http.StatusRequestEntityTooLarge, "the request is too large: the limit is %d MiB; send less source or smaller buffers", maxRequestBytes>>20)
-	}
-	if err != nil {
-		return failure(http.StatusBadRequest, "the request's body was cut short; send it again")
-	}
-	return decodeJSON(body, into)
 }
 
 func decodeJSON(data []byte, into any) error {

@@ -9,18 +9,16 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"ptxplay/internal/gallery"
+	"ptxplay/internal/governor"
+	"ptxplay/internal/limits"
 	"ptxplay/internal/snippet"
 	"ptxplay/internal/workbench"
 )
 
-const (
-	// maxJobs bounds the requests with a document that are being read, waiting or at work.
-	maxJobs    = 128
-	maxSockets = 1024
-)
-
 type server struct {
 	config   Config
+	limits   limits.Limits
+	governor *governor.Governor
 	bench    *workbench.Workbench
 	store    snippet.Store
 	examples []gallery.Example
@@ -40,7 +38,10 @@ func newServer(serving context.Context, config Config, bench *workbench.Workbenc
 	if err != nil {
 		return nil, err
 	}
-	return &server{config: config, bench: bench, store: store, examples: examples, tours: tours, serving: serving}, nil
+	within := config.Limits.OrDefaults()
+	// The rest of the server's memory is for the cache, for work between two pauses, and for garbage.
+	shared := governor.New(int(within.ServerMemory)*3/8, within.Workers)
+	return &server{config: config, limits: within, governor: shared, bench: bench, store: store, examples: examples, tours: tours, serving: serving}, nil
 }
 
 func (s *server) routes() http.Handler {
@@ -62,14 +63,15 @@ func (s *server) routes() http.Handler {
 		r.Get("/tours", endpoint(s.listTours))
 		r.Get("/instructions/{name}", endpoint(describeInstruction))
 		r.Get("/snippets/{id}", endpoint(s.loadSnippet))
-		r.With(admitAtMost(maxSockets)).Get("/debug", s.debug)
+		r.With(admitAtMost(s.limits.Sessions, "debug sessions")).Get("/debug", s.debug)
 
-		jobs := r.With(admitAtMost(maxJobs), middleware.RequestSize(maxRequestBytes))
-		jobs.Get("/tours/{id}", endpoint(s.loadTour))
-		jobs.Post("/compile", endpoint(s.compile))
-		jobs.Post("/run", endpoint(s.run))
-		jobs.Post("/equivalence", endpoint(s.checkEquivalence))
-		jobs.Post("/snippets", endpoint(s.saveSnippet))
+		// Each kind has its own queue, so that endless runs cannot take the places of compiles.
+		compiles, runs := r.With(admitAtMost(s.limits.Queue, "compiles")), r.With(admitAtMost(s.limits.Queue, "runs"))
+		compiles.Get("/tours/{id}", endpoint(s.loadTour))
+		compiles.Post("/compile", job(s, s.compile))
+		runs.Post("/run", job(s, s.run))
+		runs.Post("/equivalence", job(s, s.checkEquivalence))
+		r.With(admitAtMost(s.limits.Queue, "links to save")).Post("/snippets", job(s, s.saveSnippet))
 	})
 	return r
 }

@@ -1,29 +1,19 @@
 package web
 
 import (
-	"context"
 	"net/http"
-	"time"
 
 	"ptxplay/emulate"
+	"ptxplay/internal/governor"
 	"ptxplay/internal/wire"
 )
 
-// runTimeout bounds the emulator's part of one request, or of one move in a debug session.
-const runTimeout = 8 * time.Second
-
-func (s *server) run(r *http.Request) (wire.Result, error) {
-	var request wire.RunRequest
-	if err := readJSON(r, &request); err != nil {
-		return wire.Result{}, err
-	}
-	build, err := s.bench.Build(r.Context(), request.Document)
+func (s *server) run(r *http.Request, lease *governor.Lease, request wire.RunRequest) (wire.Result, error) {
+	build, err := s.build(r.Context(), lease, request.Document)
 	if err != nil {
 		return wire.Result{}, err
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), runTimeout)
-	defer cancel()
-	outcome, err := build.Run(ctx, request.Launch, emulate.Options{Checks: request.Checks})
+	outcome, err := build.Run(r.Context(), request.Launch, emulate.Options{Checks: request.Checks})
 	if err != nil {
 		return wire.Result{}, err
 	}

@@ -12,18 +12,19 @@ import (
 	"time"
 
 	"ptxplay/compile"
+	"ptxplay/internal/limits"
 	"ptxplay/internal/snippet"
 	"ptxplay/internal/workbench"
 )
 
 const (
-	readHeaderTimeout = 10 * time.Second
-	readTimeout       = time.Minute
-	writeTimeout      = time.Minute
-	idleTimeout       = 2 * time.Minute
-	// shutdownTimeout lets a run that has just begun reach its own time limit.
-	shutdownTimeout = runTimeout + 2*time.Second
+	idleTimeout = 2 * time.Minute
+	// answerTime is what a request has beyond its time limit, to describe where it stopped and to send that.
+	answerTime = 2 * time.Second
 )
+
+// Limits bound what users may ask. A field left at zero has its default.
+type Limits = limits.Limits
 
 // Config configures Serve.
 type Config struct {
@@ -35,6 +36,7 @@ type Config struct {
 	Hosts []string
 	// RateLimit is the number of API requests that one address may make in a minute. Zero means any number.
 	RateLimit int
+	Limits    Limits
 	// AllowUnconfined permits an address other than loopback although compilers cannot be confined.
 	AllowUnconfined bool
 	// LLVMDir, when set, is the only place searched for LLVM.
@@ -51,6 +53,9 @@ func Serve(ctx context.Context, config Config) error {
 		// net.Listen would take it to mean every interface.
 		return errors.New("the address is empty; give one with --addr HOST:PORT")
 	}
+	if err := config.Limits.Validate(); err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", config.Addr)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr HOST:PORT", err)
@@ -58,7 +63,7 @@ func Serve(ctx context.Context, config Config) error {
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
 
-	bench := workbench.New(compile.Options{LLVMDir: config.LLVMDir, StartAhead: true})
+	bench := workbench.NewWithin(compile.Options{LLVMDir: config.LLVMDir, StartAhead: true}, config.Limits)
 	defer bench.Close()
 	if err := checkToolchain(bench.Info(), address.IP, config.AllowUnconfined); err != nil {
 		return err
@@ -74,8 +79,8 @@ func Serve(ctx context.Context, config Config) error {
 	}
 
 	httpServer := &http.Server{
-		Handler: s.routes(), ReadHeaderTimeout: readHeaderTimeout, ReadTimeout: readTimeout,
-		WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
+		Handler: s.routes(), ReadTimeout: s.limits.Time + answerTime, WriteTimeout: s.limits.Time + answerTime, IdleTimeout: idleTimeout,
+		MaxHeaderBytes: 32 << 10,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()
@@ -87,7 +92,7 @@ func Serve(ctx context.Context, config Config) error {
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.Time+answerTime)
 	defer cancel()
 	if httpServer.Shutdown(grace) != nil {
 		return httpServer.Close()

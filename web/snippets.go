@@ -9,17 +9,14 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"ptxplay/internal/document"
+	"ptxplay/internal/governor"
 	"ptxplay/internal/snippet"
 	"ptxplay/internal/wire"
 	"ptxplay/internal/workbench"
 )
 
-func (s *server) saveSnippet(r *http.Request) (wire.Link, error) {
-	var doc document.Document
-	if err := readJSON(r, &doc); err != nil {
-		return wire.Link{}, err
-	}
-	if err := doc.Validate(); err != nil {
+func (s *server) saveSnippet(r *http.Request, _ *governor.Lease, doc document.Document) (wire.Link, error) {
+	if err := doc.ValidateWithin(s.limits.Source); err != nil {
 		return wire.Link{}, &workbench.RequestError{Err: err}
 	}
 	id, err := snippet.Save(r.Context(), s.store, doc)

@@ -2,12 +2,14 @@ package web
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"ptxplay/internal/governor"
 	"ptxplay/internal/wire"
 )
 
@@ -22,8 +24,15 @@ const (
 type queued struct {
 	wire.Request
 	ctx       context.Context
-	release   context.CancelFunc
+	interrupt context.CancelFunc
+	// lease counts the message itself.
+	lease     *governor.Lease
 	malformed error
+}
+
+func (q *queued) release() {
+	q.interrupt()
+	q.lease.Release()
 }
 
 // debug answers a connection's requests in order, while another goroutine reads ahead for those that interrupt.
@@ -39,7 +48,7 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered.
 	}
 	defer conn.CloseNow() //nolint:errcheck // There is nobody left to tell.
-	conn.SetReadLimit(maxRequestBytes)
+	conn.SetReadLimit(int64(s.limits.Request))
 
 	ctx, hangUp := context.WithCancel(s.serving)
 	defer hangUp()
@@ -47,43 +56,64 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 	go func() {
 		defer close(requests)
 		defer hangUp()
-		readRequests(ctx, conn, requests)
+		s.readRequests(ctx, conn, requests)
 	}()
 	go func() {
 		defer hangUp()
 		keepAlive(ctx, conn)
 	}()
 
-	d := debugger{bench: s.bench, notify: func(reply wire.Reply) {
-		if writeReply(ctx, conn, reply) != nil {
+	d := &debugger{server: s, lease: s.governor.Lease(), hangUp: hangUp, send: func(reply wire.Reply) {
+		writing, cancel := context.WithTimeout(ctx, s.limits.Time)
+		defer cancel()
+		if wsjson.Write(writing, conn, reply) != nil {
 			hangUp()
 		}
 	}}
+	defer d.lease.Release()
 	for request := range requests {
-		if ctx.Err() != nil || writeReply(ctx, conn, d.answer(request)) != nil {
-			return
+		if d.lease.Wake(); ctx.Err() == nil {
+			d.send(d.answer(request))
+			d.lease.Park(d.evict)
 		}
 		request.release()
 	}
 }
 
-func writeReply(ctx context.Context, conn *websocket.Conn, reply wire.Reply) error {
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+// readRequest gives false once the connection is of no more use.
+func (s *server) readRequest(ctx context.Context, conn *websocket.Conn) (queued, bool) {
+	reading, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return wsjson.Write(ctx, conn, reply)
+	_, message, err := conn.Reader(reading)
+	if err != nil {
+		return queued{}, false
+	}
+	// A message that has begun holds memory, so it must also end.
+	defer time.AfterFunc(s.limits.Time, cancel).Stop()
+	next := queued{lease: s.governor.Lease()}
+	next.malformed = s.readJSON(message, next.lease, &next.Request)
+	next.ctx, next.interrupt = context.WithCancel(ctx)
+	if next.malformed != nil {
+		// The rest of a refused message is in the way of the next.
+		_, _ = io.Copy(io.Discard, message)
+	}
+	return next, true
 }
 
-func readRequests(ctx context.Context, conn *websocket.Conn, requests chan<- queued) {
+func (s *server) readRequests(ctx context.Context, conn *websocket.Conn, requests chan<- queued) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			logPanic(cause)
+		}
+	}()
 	interruptMove := func() {}
 	// unanswered ends each request that may still be queued or at work.
 	var unanswered []context.CancelFunc
 	for {
-		_, data, err := conn.Read(ctx)
-		if err != nil {
+		next, ok := s.readRequest(ctx, conn)
+		if !ok {
 			return
 		}
-		var next queued
-		next.malformed = decodeJSON(data, &next.Request)
 		if !onlyLooks(next.Request) {
 			interruptMove()
 		}
@@ -92,16 +122,12 @@ func readRequests(ctx context.Context, conn *websocket.Conn, requests chan<- que
 				interrupt()
 			}
 		}
-		next.ctx, next.release = context.WithCancel(ctx)
-		unanswered = append(unanswered[max(len(unanswered)-maxQueuedRequests-1, 0):], next.release)
+		unanswered = append(unanswered[max(len(unanswered)-maxQueuedRequests-1, 0):], next.interrupt)
 		if mayRunLong(next.Request) {
-			interruptMove = next.release
+			interruptMove = next.interrupt
 		}
-		select {
-		case requests <- next:
-		case <-ctx.Done():
-			return
-		}
+		// The answering goroutine empties the channel even after a hang-up.
+		requests <- next
 	}
 }
 

@@ -29,6 +29,8 @@ type Diagnostic struct {
 	Needs document.Target
 	// Fix is set when one change to the document would cure the problem.
 	Fix *Fix
+	// Limit is set on an error that is only about the size of the text.
+	Limit bool
 }
 
 // Fix is a change to offer in one click.

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"ptxplay/internal/limits"
 )
 
-// MaxSourceBytes is the size of the largest source that is compiled or stored.
+// MaxSourceBytes is the size of the largest source that is compiled or stored, unless a server is told otherwise.
 const MaxSourceBytes = 1 << 20
 
 // ErrTooLarge is wrapped by every error about a size limit.
@@ -25,7 +27,10 @@ func LanguageOfFile(name string) (Language, bool) {
 
 // Validate checks what every use of a document needs. The target and the launch are left to whoever uses them,
 // so that a link can hold unfinished work.
-func (d Document) Validate() error {
+func (d Document) Validate() error { return d.ValidateWithin(MaxSourceBytes) }
+
+// ValidateWithin is Validate with another limit on the source.
+func (d Document) ValidateWithin(source limits.Bytes) error {
 	switch d.Language {
 	case LLVM, CUDA, HLSL, PTX:
 	case "":
@@ -33,8 +38,8 @@ func (d Document) Validate() error {
 	default:
 		return fmt.Errorf("unknown language %.40q; use %s", d.Language, languageNames)
 	}
-	if len(d.Source) > MaxSourceBytes {
-		return fmt.Errorf("the source is %w: the limit is %d MiB; cut it down to the functions of interest", ErrTooLarge, MaxSourceBytes>>20)
+	if len(d.Source) > int(source) {
+		return fmt.Errorf("the source is %w: the limit is %v; cut it down to the functions of interest", ErrTooLarge, source)
 	}
 	return nil
 }

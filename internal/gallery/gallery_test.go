@@ -75,7 +75,7 @@ func checkRun(t *testing.T, bench *workbench.Workbench, doc document.Document, i
 
 func checkAccesses(t *testing.T, build *workbench.Build, example Example) {
 	t.Helper()
-	session, err := build.Debug(example.Launch, emulate.Options{})
+	session, err := build.Debug(t.Context(), example.Launch, emulate.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

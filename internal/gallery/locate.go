@@ -44,7 +44,7 @@ func (s Stop) locate(ctx context.Context, build *workbench.Build, example Exampl
 	if failure := build.Failure(); failure != nil {
 		return emulate.State{}, fmt.Errorf("%w: %s", ErrUnreached, failure.Message)
 	}
-	session, err := build.Debug(example.Launch, emulate.Options{})
+	session, err := build.Debug(ctx, example.Launch, emulate.Options{})
 	if err == nil {
 		err = session.Select(emulate.Thread{Index: s.Thread})
 	}

@@ -54,6 +54,8 @@ func (p *parser) targetNames(targets *Targets) *Targets {
 	if len(targets.Names)+count > maxTargets {
 		fail(p.previous.Span, "a list of targets holds at most %d names", maxTargets)
 	}
+	// The names take memory as tokens do, and the next token checks the limit.
+	p.tokens += count
 	for i := range count {
 		targets.Names = append(targets.Names, name+strconv.Itoa(i))
 	}

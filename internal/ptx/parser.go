@@ -5,30 +5,40 @@ import (
 	"strings"
 )
 
-// MaxNesting bounds scopes, brackets and expressions.
-const MaxNesting = 200
+// Limits bound what a parse takes of the stack and of memory.
+type Limits struct {
+	// Nesting bounds scopes, brackets and expressions.
+	Nesting, Tokens int
+}
 
 // SyntaxError is the first place where the text is not PTX.
 type SyntaxError struct {
 	Span
 	Message string
+	// Limit is set where the text may be PTX, but is past a limit.
+	Limit bool
 }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
 
 // fail abandons the parse; Parse recovers.
 func fail(at Span, format string, args ...any) {
-	panic(&SyntaxError{at, fmt.Sprintf(format, args...)})
+	panic(&SyntaxError{Span: at, Message: fmt.Sprintf(format, args...)})
+}
+
+func (p *parser) exceed(format string, limit int) {
+	panic(&SyntaxError{Span: p.token.Span, Message: fmt.Sprintf(format, limit), Limit: true})
 }
 
 type parser struct {
 	lexer           lexer
 	token, previous token
-	depth           int
+	limits          Limits
+	depth, tokens   int
 }
 
 // Parse reads a module.
-func Parse(source string) (module *Module, problem *SyntaxError) {
+func Parse(source string, limits Limits) (module *Module, problem *SyntaxError) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			syntaxError, ok := thrown.(*SyntaxError)
@@ -38,12 +48,15 @@ func Parse(source string) (module *Module, problem *SyntaxError) {
 			module, problem = nil, syntaxError
 		}
 	}()
-	p := &parser{lexer: lexer{rest: strings.TrimPrefix(source, "\ufeff"), line: 1, column: 1}}
+	p := &parser{limits: limits, lexer: lexer{rest: strings.TrimPrefix(source, "\ufeff"), line: 1, column: 1}}
 	p.advance()
 	return p.module(), nil
 }
 
 func (p *parser) advance() token {
+	if p.tokens++; p.tokens > p.limits.Tokens {
+		p.exceed("the module is longer than the limit of %d tokens", p.limits.Tokens)
+	}
 	p.previous, p.token = p.token, p.lexer.next()
 	return p.previous
 }
@@ -89,8 +102,8 @@ func (p *parser) take(kind tokenKind, wanted string) token {
 
 // nest counts one level of nesting until the function it returns is called.
 func (p *parser) nest() func() {
-	if p.depth++; p.depth > MaxNesting {
-		fail(p.token.Span, "this is nested deeper than the limit of %d levels", MaxNesting)
+	if p.depth++; p.depth > p.limits.Nesting {
+		p.exceed("this is nested deeper than the limit of %d levels", p.limits.Nesting)
 	}
 	return func() { p.depth-- }
 }

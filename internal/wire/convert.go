@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/base64"
+	"math"
 
 	"ptxplay/compile"
 	"ptxplay/emulate"
@@ -82,7 +83,20 @@ func fromParam(p workbench.Param) Param {
 }
 
 // FromOutcome is the answer to a run.
-func FromOutcome(o *workbench.Outcome) Result {
+func FromOutcome(o *workbench.Outcome) Result { return fromOutcome(o, math.MaxInt) }
+
+// fromOutcome gives the bytes of as many buffers as there is room for.
+func fromOutcome(o *workbench.Outcome, room int) Result {
+	fromMemory := func(m *workbench.Memory) *Memory {
+		if m == nil {
+			return nil
+		}
+		memory := &Memory{Type: string(m.Type), Count: m.Count(), Values: m.Values(maxValuesSpelled)}
+		if len(m.Bytes) <= room {
+			memory.Base64, room = base64.StdEncoding.EncodeToString(m.Bytes), room-len(m.Bytes)
+		}
+		return memory
+	}
 	result := Result{
 		Status: string(o.Status), Message: o.Message, Diagnostics: FromDiagnostics(o.Diagnostics),
 		Instructions: o.Instructions, Steps: o.Steps, Args: each(o.Args, fromMemory), Stdout: o.Stdout,
@@ -95,13 +109,6 @@ func FromOutcome(o *workbench.Outcome) Result {
 		}
 	}
 	return result
-}
-
-func fromMemory(m *workbench.Memory) *Memory {
-	if m == nil {
-		return nil
-	}
-	return &Memory{Base64: base64.StdEncoding.EncodeToString(m.Bytes), Type: string(m.Type), Count: m.Count(), Values: m.Values(maxValuesSpelled)}
 }
 
 func fromFinding(f workbench.Finding) Finding {

@@ -7,6 +7,9 @@ import (
 	"ptxplay/internal/workbench"
 )
 
+// maxSessionBytes bounds the buffers that a state carries whole. Larger ones are read with memory requests.
+const maxSessionBytes = 256 << 10
+
 // FromSession is a session's present state. paused says that its last move was cut short.
 func FromSession(session *workbench.Session, paused bool) *State {
 	now, b := session.State(), session.Build
@@ -23,7 +26,7 @@ func FromSession(session *workbench.Session, paused bool) *State {
 	}
 	session.NameRegions(state.Regions)
 	if now.Result != nil {
-		state.Result = new(FromOutcome(session.Outcome(now.Result)))
+		state.Result = new(fromOutcome(session.Outcome(now.Result), maxSessionBytes))
 	}
 	switch {
 	case paused && now.Result == nil:

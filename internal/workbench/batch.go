@@ -11,7 +11,7 @@ func (b *Build) Batch(launch document.Launch, limits emulate.Limits) (*emulate.B
 	if err != nil {
 		return nil, err
 	}
-	batch, err := b.program.Batch(launch, limits)
+	batch, err := b.program.Batch(launch, b.within(limits))
 	if err != nil {
 		return nil, entry.misfit(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"ptxplay/emulate"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 )
 
 // Build is a document's PTX, ready to run unless it is invalid.
@@ -25,6 +26,9 @@ type Build struct {
 	BareEntry string
 
 	program *emulate.Program
+	limits  emulate.Limits
+	hash    string
+	bytes   int
 	// isSource is set where the user wrote the PTX.
 	isSource bool
 	// invalid holds the errors in PTX that LLVM printed. Diagnostics has them as warnings.
@@ -37,15 +41,15 @@ var (
 )
 
 // buildPTX loads PTX that the user wrote, so its errors are errors and its own directives are the target.
-func buildPTX(result *compile.Result) *Build {
+func buildPTX(result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: OK, PTX: result.PTX, Lines: result.Lines, isSource: true}
 	b.Target = document.Target{SM: firstGroup(targetDirective, b.PTX), PTX: firstGroup(versionDirective, b.PTX)}
-	program, diagnostics := emulate.Load(b.PTX)
+	program, diagnostics := b.load(within)
 	for _, d := range diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{d, d.Line})
 	}
 	if program == nil {
-		b.Status = CompileError
+		b.Status = b.refusal()
 		return b
 	}
 	b.adopt(program, nil)
@@ -60,7 +64,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 }
 
 // buildCompiled loads LLVM's PTX, which is shown even when it is invalid.
-func buildCompiled(result *compile.Result) *Build {
+func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
 	for _, d := range result.Diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: d})
@@ -68,12 +72,14 @@ func buildCompiled(result *compile.Result) *Build {
 	if b.Status != OK {
 		return b
 	}
-	program, diagnostics := emulate.Load(b.PTX)
+	program, diagnostics := b.load(within)
 	for _, d := range diagnostics {
 		placed := b.diagnosticAt(d.Line, d.Severity, d.Message)
 		placed.Needs = d.Needs
 		if d.Severity == diag.Error {
-			placed.Message = "LLVM's PTX is not valid: " + d.Message
+			if placed.Limit = d.Limit; !d.Limit {
+				placed.Message = "LLVM's PTX is not valid: " + d.Message
+			}
 			b.invalid = append(b.invalid, placed)
 			placed.Severity = diag.Warning
 		}
@@ -87,7 +93,42 @@ func buildCompiled(result *compile.Result) *Build {
 }
 
 // Hash names the PTX.
-func (b *Build) Hash() string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(b.PTX))) }
+func (b *Build) Hash() string { return b.hash }
+
+// Bytes is about the memory that the build holds.
+func (b *Build) Bytes() int {
+	return b.bytes + len(b.PTX) + len(b.IR) + 8*len(b.Lines) + 512*(len(b.Diagnostics)+len(b.Functions)+1)
+}
+
+func (b *Build) load(within limits.Limits) (*emulate.Program, []emulate.Diagnostic) {
+	b.hash = fmt.Sprintf("%.12x", sha256.Sum256([]byte(b.PTX)))
+	b.limits = emulate.Limits{
+		Steps: within.Steps, MemoryBytes: int(within.Memory), CallDepth: within.CallDepth, OutputBytes: int(within.Output), Threads: within.Threads,
+		Nesting: within.Nesting, Tokens: within.Tokens, Registers: within.Registers,
+	}
+	program, diagnostics := emulate.LoadWithin(b.PTX, b.limits)
+	if program != nil {
+		b.bytes = program.Bytes()
+	}
+	return program, diagnostics
+}
+
+// refusal is the status of PTX that did not load.
+func (b *Build) refusal() Status {
+	if slices.ContainsFunc(b.Diagnostics, func(d Diagnostic) bool { return d.Limit }) {
+		return Limit
+	}
+	return CompileError
+}
+
+// within gives the build's limits, with fewer steps if those asked for have any.
+func (b *Build) within(asked emulate.Limits) emulate.Limits {
+	allowed := b.limits
+	if asked.Steps > 0 {
+		allowed.Steps = min(allowed.Steps, asked.Steps)
+	}
+	return allowed
+}
 
 // SourceLine is the source line that a PTX line came from, or 0.
 func (b *Build) SourceLine(ptxLine int) int {
@@ -134,7 +175,7 @@ func (b *Build) Failure() *Outcome {
 	outcome := &Outcome{Status: b.Status, Diagnostics: b.Diagnostics}
 	if b.Status == OK {
 		aboutPTX := func(d Diagnostic) bool { return d.PTXLine != 0 }
-		outcome.Status = CompileError
+		outcome.Status = b.refusal()
 		outcome.Diagnostics = append(slices.DeleteFunc(slices.Clone(b.Diagnostics), aboutPTX), b.invalid...)
 	}
 	if at := slices.IndexFunc(outcome.Diagnostics, func(d Diagnostic) bool { return d.Severity == diag.Error }); at >= 0 {

@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"ptxplay/emulate"
@@ -40,10 +41,13 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	if err != nil {
 		return nil, err
 	}
-	options.SourceLines = b.Lines
+	options.SourceLines, options.Limits = b.Lines, b.within(options.Limits)
 	result, err := b.program.Run(ctx, launch, options)
 	if err != nil {
 		return nil, entry.misfit(err)
+	}
+	if result.Steps == 0 {
+		result.Message = entry.misfit(errors.New(result.Message)).Error()
 	}
 	return b.outcome(entry, launch, result), nil
 }

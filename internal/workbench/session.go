@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ type Session struct {
 	launch document.Launch
 }
 
-// Debug starts a session at step 0. The error is a *RequestError.
-func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session, error) {
+// Debug starts a session at step 0. The error is a *RequestError or ctx's.
+func (b *Build) Debug(ctx context.Context, launch document.Launch, options emulate.Options) (*Session, error) {
 	if failure := b.Failure(); failure != nil {
 		return nil, badRequest("the program does not compile: %s", failure.Message)
 	}
@@ -26,8 +27,11 @@ func (b *Build) Debug(launch document.Launch, options emulate.Options) (*Session
 	if err != nil {
 		return nil, err
 	}
-	options.SourceLines = b.Lines
-	session, err := b.program.Debug(launch, options)
+	options.SourceLines, options.Limits = b.Lines, b.within(options.Limits)
+	session, err := b.program.Debug(ctx, launch, options)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	if err != nil {
 		return nil, entry.misfit(err)
 	}

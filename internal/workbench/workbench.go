@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"ptxplay/compile"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 )
 
 // Status says how a build or a run ended.
@@ -43,14 +46,29 @@ func badRequest(format string, args ...any) error {
 	return &RequestError{fmt.Errorf(format, args...)}
 }
 
+// A module longer than loadedAtOnce is read beside none but short ones, as reading can take a hundred times its size.
+const loadedAtOnce = 512 << 10
+
 // Workbench builds documents. It is safe for concurrent use.
 type Workbench struct {
 	compiler *compile.Compiler
+	limits   limits.Limits
+	cache    *cache
+	// loading bounds the memory of the modules that are being read, in bytes of PTX.
+	loading *semaphore.Weighted
 }
 
 // New finds the toolchain. Without one, PTX input still works.
-func New(options compile.Options) *Workbench {
-	return &Workbench{compile.New(options)}
+func New(options compile.Options) *Workbench { return NewWithin(options, limits.Limits{}) }
+
+// NewWithin is New with other limits than the default ones.
+func NewWithin(options compile.Options, within limits.Limits) *Workbench {
+	within = within.OrDefaults()
+	options.Concurrency = within.Workers
+	options.Limits = compile.Limits{Time: within.Time, Memory: int64(within.CompilerMemory), Source: int(within.Source), Output: int(within.CompilerOutput)}
+	return &Workbench{
+		compiler: compile.New(options), limits: within, cache: newCache(int(within.ServerMemory / 16)), loading: semaphore.NewWeighted(2 * loadedAtOnce),
+	}
 }
 
 // Close ends every compiler process.
@@ -59,11 +77,20 @@ func (w *Workbench) Close() { w.compiler.Close() }
 // Info describes the toolchain.
 func (w *Workbench) Info() compile.Info { return w.compiler.Info() }
 
-// Build compiles a document and loads the PTX. The error is a *RequestError or ctx's.
+// Build compiles a document and loads the PTX. Identical documents share a build, which must not be changed.
+// The error is a *RequestError or ctx's.
 func (w *Workbench) Build(ctx context.Context, doc document.Document) (*Build, error) {
-	if err := doc.Validate(); err != nil {
+	if err := doc.ValidateWithin(w.limits.Source); err != nil {
 		return nil, &RequestError{err}
 	}
+	key, err := keyOf(doc)
+	if err != nil {
+		return nil, err
+	}
+	return w.cache.get(ctx, key, func(ctx context.Context) (*Build, error) { return w.build(ctx, doc) })
+}
+
+func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, error) {
 	doc.Source = doc.CleanSource()
 	build, err := w.buildOnce(ctx, doc)
 	if err != nil || doc.Target.PTX != "" {
@@ -84,10 +111,15 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 	if err != nil {
 		return nil, err
 	}
-	if doc.Language == document.PTX && result.Status == compile.StatusOK {
-		return buildPTX(result), nil
+	weight := int64(min(len(result.PTX), loadedAtOnce+1))
+	if err := w.loading.Acquire(ctx, weight); err != nil {
+		return nil, err
 	}
-	build := buildCompiled(result)
+	defer w.loading.Release(weight)
+	if doc.Language == document.PTX && result.Status == compile.StatusOK {
+		return buildPTX(result, w.limits), nil
+	}
+	build := buildCompiled(result, w.limits)
 	if doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0 && strings.Contains(doc.Source, "{") {
 		build.Diagnostics = append(build.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{
 			Severity: diag.Warning, Message: "there is no device code, so the PTX is empty; mark a function __device__, or a kernel __global__",

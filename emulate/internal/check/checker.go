@@ -51,6 +51,9 @@ func (k *Checker) sourceLine(line int) int {
 	return line
 }
 
+// Count is the number of findings.
+func (k *Checker) Count() int { return len(k.found) }
+
 // Findings gives what has been found so far, in the order of the run.
 func (k *Checker) Findings() []machine.Finding {
 	found := slices.Clone(k.found)

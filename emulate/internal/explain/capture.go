@@ -2,6 +2,7 @@
 package explain
 
 import (
+	"context"
 	"slices"
 
 	"ptxplay/emulate/internal/isa"
@@ -26,12 +27,12 @@ type capture struct {
 
 // Next runs a machine over the thread's instruction, which must be its next step, and on until that is done or the
 // machine is at a step.
-func Next(m *machine.Machine, thread machine.Thread, until int64) *view.Explanation {
+func Next(ctx context.Context, m *machine.Machine, thread machine.Thread, until int64) *view.Explanation {
 	k := &capture{thread: thread}
 	m.Observer = k
 	defer func() { m.Observer = nil }()
 	m.Run(m.Step + 1)
-	for k.op.Flow == machine.Meet && k.mask.Has(thread.Lane()) && k.results == nil && m.Step < until && !m.Ended {
+	for k.op.Flow == machine.Meet && k.mask.Has(thread.Lane()) && k.results == nil && m.Step < until && !m.Ended && ctx.Err() == nil {
 		m.Run(m.Step + 1)
 	}
 	return k.explain()

@@ -12,11 +12,32 @@ import (
 	"ptxplay/internal/number"
 )
 
-// TooLargeError says that the arguments would pass the memory limit.
-type TooLargeError struct{ Limit int }
+// LimitError says that a launch fits its function, but is past a limit.
+type LimitError string
 
-func (e TooLargeError) Error() string {
-	return fmt.Sprintf("it takes the buffers past the memory limit of %d MiB", e.Limit>>20)
+func (e LimitError) Error() string { return string(e) }
+
+// bufferLimit leaves the other half of a run's memory to its registers and stacks.
+func bufferLimit(limits machine.Limits) int { return limits.MemoryBytes / 2 }
+
+// BufferBytes is about what Prepare would allocate, without doing so.
+func BufferBytes(request document.Launch, limits machine.Limits) int {
+	b := binder{limit: bufferLimit(limits)}
+	for _, arg := range request.Args {
+		size := max(number.Type(arg.Type).Size(), 1)
+		var err error
+		if buffer := arg.Buffer; buffer != nil && buffer.Base64 != "" {
+			_, err = b.reserve(base64.StdEncoding.DecodedLen(len(buffer.Base64)))
+		} else if buffer != nil {
+			_, err = b.reserve(size, max(buffer.Count, len(buffer.Values)))
+		} else if s := arg.Surface; s != nil {
+			_, err = b.reserve(size, max(s.Channels, 1), max(s.Width, 1), max(s.Height, 1), max(s.Depth, 1))
+		}
+		if err != nil {
+			break
+		}
+	}
+	return b.used
 }
 
 type binder struct {
@@ -107,7 +128,7 @@ func (b *binder) reserve(factors ...int) (int, error) {
 	size := 1
 	for _, factor := range factors {
 		if size > 0 && factor > (b.limit-b.used)/size {
-			return 0, TooLargeError{b.limit}
+			return 0, LimitError(fmt.Sprintf("it takes the buffers past their limit of %d MiB, which is half the memory limit", b.limit>>20))
 		}
 		size *= factor
 	}

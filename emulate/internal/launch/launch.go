@@ -32,7 +32,7 @@ func Prepare(program *machine.Program, request document.Launch, limits machine.L
 		return launch, err
 	}
 	var err error
-	launch.Args, err = arguments(program, launch.Entry, request.Args, limits.MemoryBytes)
+	launch.Args, err = arguments(program, launch.Entry, request.Args, bufferLimit(limits))
 	return launch, err
 }
 
@@ -105,6 +105,8 @@ func checkShape(launch *machine.Launch) error {
 			name, required[0], required[1], required[2], block[0], block[1], block[2])
 	case most.Count() != 0 && block.Count() > most.Count():
 		return fmt.Errorf("%s has a .maxntid of %d threads, but the block has %d", name, most.Count(), block.Count())
+	case int64(launch.Grid.Count()) > launch.Limits.Threads/int64(block.Count()):
+		return LimitError(fmt.Sprintf("the launch has %d blocks of %d threads; the limit is %d threads in all", launch.Grid.Count(), block.Count(), launch.Limits.Threads))
 	case launch.SharedBytes < 0 || launch.SharedBytes > machine.MaxSharedBytes:
 		return fmt.Errorf("sharedBytes is %d; it must be from 0 to %d", launch.SharedBytes, machine.MaxSharedBytes)
 	}

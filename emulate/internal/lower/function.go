@@ -13,6 +13,7 @@ type function struct {
 	scope   *scope
 	// top is the end of the frame's memory in the current scope. Sibling scopes share their room.
 	top         int
+	registers   int
 	constants   map[constantKey]machine.Slot
 	temporaries []machine.Slot
 	carry       machine.Slot
@@ -148,6 +149,11 @@ func (f *function) block(block *ptx.Block) {
 
 func (f *function) variable(declared *ptx.Variable) {
 	inFrame := declared.Space == "reg" || declared.Space == "local" || declared.Space == "param"
+	if declared.Space == "reg" && f.registers <= f.maxRegisters {
+		if f.registers += max(declared.Range, 1); f.registers > f.maxRegisters {
+			f.exceed(declared.Span, "%s declares more than the limit of %d registers", f.lowered.Name, f.maxRegisters)
+		}
+	}
 	switch {
 	case !inFrame:
 		f.declareVariable(f.scope, declared)

@@ -32,12 +32,14 @@ type module struct {
 	diagnostics []diag.Diagnostic
 	counts      map[diag.Severity]int
 	warned      map[string]bool
+	// maxRegisters bounds what one function declares, and copies counts the variables that x<N> has made.
+	maxRegisters, copies int
 }
 
 // Module lowers a module. The program is only of use if no diagnostic is an error.
-func Module(source *ptx.Module, set InstructionSet) (*machine.Program, []diag.Diagnostic) {
+func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.Program, []diag.Diagnostic) {
 	m := &module{
-		Module: source, set: set, globals: newScope(nil), counts: map[diag.Severity]int{}, warned: map[string]bool{},
+		Module: source, set: set, maxRegisters: maxRegisters, globals: newScope(nil), counts: map[diag.Severity]int{}, warned: map[string]bool{},
 		program: &machine.Program{AddressBits: source.AddressBits, Ops: []*machine.Op{nil}},
 	}
 	if first := source.Target.FirstVersion(); source.Version < first {
@@ -67,6 +69,14 @@ func (m *module) report(severity diag.Severity, at ptx.Span, needs document.Targ
 
 func (m *module) errorf(at ptx.Span, format string, args ...any) {
 	m.report(diag.Error, at, document.Target{}, fmt.Sprintf(format, args...))
+}
+
+// exceed reports an error that is only about size.
+func (m *module) exceed(at ptx.Span, format string, args ...any) {
+	before := len(m.diagnostics)
+	if m.errorf(at, format, args...); len(m.diagnostics) > before {
+		m.diagnostics[before].Limit = true
+	}
 }
 
 func (m *module) warnOnce(at ptx.Span, message string) {

@@ -15,7 +15,7 @@ const (
 	// maxVariableBytes only keeps sizes from overflowing. A launch has the real limits.
 	maxVariableBytes = 1 << 40
 	// maxNamedCopies bounds x<N> outside .reg, where every name takes room.
-	maxNamedCopies = 1 << 10
+	maxNamedCopies = 1 << 14
 )
 
 // shape is a variable's extents, outermost first, with a vector as the innermost.
@@ -47,8 +47,8 @@ func (m *module) expand(v *ptx.Variable) []*ptx.Variable {
 	if v.Range == 0 {
 		return []*ptx.Variable{v}
 	}
-	if v.Range > maxNamedCopies {
-		m.errorf(v.Span, "%s<%d> declares more than the limit of %d variables at once", v.Name, v.Range, maxNamedCopies)
+	if m.copies += v.Range; m.copies > maxNamedCopies {
+		m.exceed(v.Span, "%s<%d> takes the module past the limit of %d variables declared that way", v.Name, v.Range, maxNamedCopies)
 		return nil
 	}
 	copies := make([]*ptx.Variable, v.Range)

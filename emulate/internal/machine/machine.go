@@ -14,6 +14,7 @@ type Limits struct {
 	MemoryBytes int
 	CallDepth   int
 	OutputBytes int
+	Threads     int64
 }
 
 // Extent is the size of a grid or block.
@@ -175,6 +176,15 @@ func (c *Context) reserve(lane, bytes int) bool {
 	}
 	c.held += bytes
 	return true
+}
+
+// Footprint is about the memory that the machine and its observer take.
+func (m *Machine) Footprint() int {
+	bytes := m.held + m.heap + m.spare.bytes + m.blockBytes() + len(m.Stdout)
+	if m.Observer != nil {
+		bytes += bytes/2 + (len(m.Resident)+1)*m.SharedBytes*checkBytes
+	}
+	return bytes
 }
 
 // Print adds to the run's output.

@@ -67,6 +67,15 @@ func (s *Snapshot) Restore() *Machine {
 	return m
 }
 
+// Clone makes a machine that goes on from this one, without its observer.
+func (m *Machine) Clone() *Machine {
+	twin := m.clone()
+	for i := range twin.Regions {
+		twin.Regions[i].Data = bytes.Clone(twin.Regions[i].Data)
+	}
+	return twin
+}
+
 // clone copies everything but the contents of global memory.
 func (m *Machine) clone() *Machine {
 	twin := *m

@@ -4,16 +4,22 @@ package timeline
 
 import (
 	"context"
+	"math/bits"
 	"sort"
 
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/governor"
 )
 
 const (
 	// firstInterval is the number of steps between checkpoints. It doubles whenever they outgrow their budget.
 	firstInterval = 1 << 13
-	// Chunk is how many steps are taken between looks at the context.
-	Chunk = 1 << 13
+	// A checkpoint looks at all of memory, so there is at most one for this many bytes in each step.
+	bytesPerStep = 256
+	// Chunk is how many steps are taken between pauses: a few microseconds of the cheapest, and under a second of the dearest.
+	Chunk = 1 << 9
+	// machines is how many a session holds: the scout, the first checkpoint, the view and the one that explains.
+	machines = 4
 )
 
 // Timeline is one run.
@@ -32,7 +38,8 @@ type Timeline struct {
 
 // New starts a timeline at a machine's present step.
 func New(scout *machine.Machine, budget int) *Timeline {
-	return &Timeline{Scout: scout, Budget: budget, checkpoints: []*machine.Snapshot{scout.Snapshot(nil)}, interval: firstInterval}
+	interval := max(firstInterval, int64(1)<<bits.Len(uint(scout.Footprint()/bytesPerStep)))
+	return &Timeline{Scout: scout, Budget: budget, checkpoints: []*machine.Snapshot{scout.Snapshot(nil)}, interval: interval}
 }
 
 // Explore takes the scout to a step, or to the end of the run if that comes first.
@@ -67,8 +74,11 @@ func (t *Timeline) Trim() {
 	}
 }
 
-// Bytes is what the checkpoints after the first hold.
-func (t *Timeline) Bytes() int { return t.bytes }
+// Bytes is about what the timeline and the machines made from it hold.
+func (t *Timeline) Bytes() int { return t.bytes + Footprint(t.Scout) }
+
+// Footprint is what a timeline of a machine holds before its first checkpoint is added.
+func Footprint(scout *machine.Machine) int { return machines * scout.Footprint() }
 
 // Before is the last checkpoint at or before a step.
 func (t *Timeline) Before(step int64) *machine.Snapshot {
@@ -81,24 +91,27 @@ func (t *Timeline) Before(step int64) *machine.Snapshot {
 func (t *Timeline) At(ctx context.Context, from *machine.Machine, step int64) (*machine.Machine, error) {
 	err := t.Explore(ctx, step)
 	step = min(step, t.Scout.Step)
+	if step == t.Scout.Step && (from == nil || from.Step > step || from.Step < step-firstInterval) {
+		return t.Scout.Clone(), err
+	}
 	if checkpoint := t.Before(step); from == nil || from.Step > step || from.Step < checkpoint.Step() {
 		from = checkpoint.Restore()
 	}
 	for err == nil && !from.Ended && from.Step < step {
 		from.Run(min(step, from.Step+Chunk))
 		if from.Step < step {
-			err = ctx.Err()
+			err = t.Pause(ctx, from.Step)
 		}
 	}
 	return from, err
 }
 
-// Pause comes between chunks. It reports progress, and gives the context's error.
+// Pause comes between chunks. It reports progress, lets others have their turn, and gives the context's error.
 func (t *Timeline) Pause(ctx context.Context, step int64) error {
 	if t.Progress != nil {
 		t.Progress(step)
 	}
-	return ctx.Err()
+	return governor.Pause(ctx, t.Bytes())
 }
 
 // Latest gives the last step, up to a limit, at which a test holds, or -1. The observer, if any, sees the replay.
@@ -127,12 +140,14 @@ func (t *Timeline) Latest(ctx context.Context, limit int64, observer machine.Obs
 	return -1, nil
 }
 
-// FinishedBlock gives a block as it ended. The scout must have seen it end.
-func (t *Timeline) FinishedBlock(index int) *machine.Block {
+// FinishedBlock gives a block as it ended, or nil if the context ends first. The scout must have seen it end.
+func (t *Timeline) FinishedBlock(ctx context.Context, index int) *machine.Block {
 	after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].HasFinished(index) })
 	m := t.checkpoints[after-1].Restore()
 	for m.Finished == nil || m.Finished.Index != index {
-		m.Run(m.Step + 1)
+		if m.Run(m.Step + 1); m.Step%Chunk == 0 && t.Pause(ctx, m.Step) != nil {
+			return nil
+		}
 	}
 	return m.Finished
 }

@@ -1,0 +1,78 @@
+package governor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestIdleSessionsAreEvictedOldestFirstBeforeAnyoneIsRefused(t *testing.T) {
+	g := New(8000, 1)
+	var evicted []int
+	sessions := []*Lease{g.Lease(), g.Lease(), g.Lease()}
+	for i, lease := range sessions {
+		if err := lease.Grow(2000); err != nil {
+			t.Fatal(err)
+		}
+		lease.Park(func() { evicted = append(evicted, i) })
+	}
+	sessions[0].Wake()
+	request := g.Lease()
+	if err := request.Grow(3000); err != nil || !slices.Equal(evicted, []int{1}) {
+		t.Fatalf("evicted %v, %v", evicted, err)
+	}
+	if err := request.Grow(4000); !errors.Is(err, ErrBusy) || g.Used() != 5000 {
+		t.Fatalf("with %d in use: %v", g.Used(), err)
+	}
+	sessions[0].Release()
+	if err := request.Grow(9000); err != nil {
+		t.Errorf("alone, a request past the budget gave %v", err)
+	}
+	if small, large := g.Lease().Grow(10), g.Lease().Grow(100); small != nil || large == nil {
+		t.Errorf("beside it, small work gave %v and large work %v", small, large)
+	}
+}
+
+func TestARunThatOutgrowsTheServerEndsWithTheCause(t *testing.T) {
+	g := New(8000, 1)
+	_ = g.Lease().Grow(7000)
+	ctx, done := g.Work(t.Context(), g.Lease())
+	defer done()
+	if first, second := Pause(ctx, 500), Pause(ctx, 5000); first != nil || second == nil || !errors.Is(context.Cause(ctx), ErrBusy) {
+		t.Errorf("got %v, then %v", first, second)
+	}
+}
+
+// The clock here is synctest's, so the times are exact.
+func TestEndlessWorkNeitherDelaysShortWorkNorStarves(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := New(1<<20, 2)
+		work := func(ctx context.Context, turns int) (taken int) {
+			ctx, done := g.Work(ctx, g.Lease())
+			defer done()
+			for ; taken < turns && Pause(ctx, 0) == nil; taken++ {
+				time.Sleep(time.Millisecond)
+			}
+			return taken
+		}
+		endless, stop := context.WithCancel(t.Context())
+		taken := make(chan int)
+		for range 8 {
+			go func() { taken <- work(endless, 1<<30) }()
+		}
+		time.Sleep(time.Second)
+		started := time.Now()
+		if work(t.Context(), 20); time.Since(started) != 20*time.Millisecond {
+			t.Errorf("20 ms of work took %v", time.Since(started))
+		}
+		stop()
+		for range 8 {
+			if turns := <-taken; turns < 100 {
+				t.Errorf("an endless run had only %d turns", turns)
+			}
+		}
+	})
+}

@@ -1,0 +1,106 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"ptxplay/internal/document"
+	"ptxplay/internal/governor"
+	"ptxplay/internal/workbench"
+)
+
+// What decoding JSON can take: for each byte, each object and each further member of a list.
+const (
+	bytesPerByte   = 4
+	bytesPerObject = 200
+	bytesPerComma  = 40
+)
+
+// job serves a request that brings a document: within the time limit, in its turn, and with its memory counted until the
+// answer has been sent.
+func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Lease, Request) (Answer, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		lease := s.governor.Lease()
+		defer lease.Release()
+		endpoint(func(r *http.Request) (Answer, error) {
+			var none Answer
+			var request Request
+			ctx, cancel := context.WithTimeout(r.Context(), s.limits.Time)
+			defer cancel()
+			if r.ContentLength > int64(s.limits.Request) {
+				return none, s.requestTooLarge()
+			}
+			if err := s.readJSON(r.Body, lease, &request); err != nil {
+				return none, err
+			}
+			ctx, done := s.governor.Work(ctx, lease)
+			defer done()
+			body, err := answer(r.WithContext(ctx), lease, request)
+			if cause := context.Cause(ctx); errors.Is(cause, governor.ErrBusy) {
+				return none, cause
+			}
+			return body, err
+		})(w, r)
+	}
+}
+
+func (s *server) requestTooLarge() error {
+	return failure(http.StatusRequestEntityTooLarge, "the request is too large: the limit is %v; send less source or smaller buffers", s.limits.Request)
+}
+
+// leasedBuffer counts what it is given against a lease, before it keeps it.
+type leasedBuffer struct {
+	data  []byte
+	lease *governor.Lease
+}
+
+func (b *leasedBuffer) Write(data []byte) (int, error) {
+	if err := b.lease.Grow(bytesPerByte * len(data)); err != nil {
+		return 0, err
+	}
+	b.data = append(b.data, data...)
+	return len(data), nil
+}
+
+func (s *server) readJSON(from io.Reader, lease *governor.Lease, into any) error {
+	body := &leasedBuffer{lease: lease}
+	switch size, err := io.CopyBuffer(body, io.LimitReader(from, int64(s.limits.Request)+1), make([]byte, 4<<10)); {
+	case errors.Is(err, governor.ErrBusy):
+		return err
+	case size > int64(s.limits.Request):
+		return s.requestTooLarge()
+	case err != nil:
+		return failure(http.StatusBadRequest, "the request's body was cut short, or took longer than the time limit of %v; send it again", s.limits.Time)
+	}
+	decoded := bytesPerObject*bytes.Count(body.data, []byte("{")) + bytesPerComma*bytes.Count(body.data, []byte(","))
+	if decoded > int(s.limits.ServerMemory)/4 {
+		return failure(http.StatusRequestEntityTooLarge, "the request has too many values for the server's memory limit; give large buffers in base64")
+	}
+	if err := lease.Grow(decoded); err != nil {
+		return err
+	}
+	return decodeJSON(body.data, into)
+}
+
+// build counts the build's memory too. A compile that uses up the request's time is the document's fault, and one that
+// mostly waited for its turn is the server's.
+func (s *server) build(ctx context.Context, lease *governor.Lease, doc document.Document) (*workbench.Build, error) {
+	deadline, _ := ctx.Deadline()
+	// The compiler's own limit starts when its turn does, so it must be given the moment that it needs to report that.
+	patient, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(answerTime/2))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		if time.Now().Before(deadline) {
+			cancel()
+		}
+	})()
+	build, err := s.bench.Build(patient, doc)
+	if err != nil {
+		return nil, err
+	}
+	return build, lease.Grow(build.Bytes())
+}
