@@ -78,6 +78,13 @@ func TestCallsThatOnlyMovedHaveNotVanished(t *testing.T) {
 	}
 }
 
+func TestARotationThatOnlySwapsHalvesHasNotVanished(t *testing.T) {
+	result := mustCompile(t, ir("sm_35", "define i64 @f(i64 %a) {\n  %r = call i64 @llvm.fshl.i64(i64 %a, i64 %a, i64 32)\n  ret i64 %r\n}"))
+	if len(result.Diagnostics) > 0 {
+		t.Errorf("%+v", result.Diagnostics)
+	}
+}
+
 func TestKeepCallsLeavesConstantOperandsThatMustBe(t *testing.T) {
 	result := mustCompile(t, ir("sm_90", "call void @llvm.nvvm.cp.async.wait.group(i32 1)\n%c = call i1 @llvm.is.fpclass.f32(float 1.0, i32 3)"))
 	wantInstructions(t, result, "cp.async.wait_group")

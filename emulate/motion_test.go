@@ -144,6 +144,15 @@ func TestWritersOfRegistersAndOfFinishedBlocks(t *testing.T) {
 	}
 }
 
+func TestAResultIsParameterSpaceAndHasAWriter(t *testing.T) {
+	session := debug(t, factorial, factorialOf(1))
+	result := seek(t, session, math.MaxInt64).Regions[0]
+	span := emulate.Span{Space: result.Space, Address: result.Address, Size: result.Size}
+	if err := session.SeekMemoryWriter(t.Context(), span); err != nil || span.Space != "param" || session.Explain().Accesses[0].Span != span {
+		t.Errorf("%+v was written by %+v, %v", span, session.Explain(), err)
+	}
+}
+
 func TestAWarpShowsWhereEachGroupIs(t *testing.T) {
 	session := debug(t, busy, busyFor(1))
 	got := seek(t, session, 8).Warp.Groups

@@ -84,8 +84,9 @@ func (s *Session) registers(w *machine.Warp) []Register {
 	readAs := readerTypes(function)
 	for slot, info := range function.Slots {
 		writer, t := frame.Writers[slot][lane], info.Type
-		if writer > 0 {
-			for _, use := range program.Ops[writer].Writes {
+		// Until this lane writes the register, its type is what another lane gave it.
+		if typist := cmp.Or(writer, slices.Max(frame.Writers[slot][:])); typist > 0 {
+			for _, use := range program.Ops[typist].Writes {
 				if use.Slot == machine.Slot(slot) {
 					t = use.Type
 				}

@@ -82,9 +82,11 @@ func (s *Session) SeekMemoryWriter(ctx context.Context, span Span) error {
 	if _, err := s.Memory(span); err != nil {
 		return err
 	}
-	return s.seekWriter(ctx, &watch{
-		owner: s.thread, slot: machine.NoSlot, space: machine.SpaceNamed(span.Space), start: span.Address, end: span.Address + uint64(span.Size),
-	})
+	space := machine.SpaceNamed(span.Space)
+	if space == machine.Param && span.Address >= machine.LocalBase {
+		space = machine.Local
+	}
+	return s.seekWriter(ctx, &watch{owner: s.thread, slot: machine.NoSlot, space: space, start: span.Address, end: span.Address + uint64(span.Size)})
 }
 
 func (s *Session) seekWriter(ctx context.Context, w *watch) error {

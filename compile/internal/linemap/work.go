@@ -14,8 +14,9 @@ type Work struct {
 	Count map[string]int
 }
 
-// housekeeping matches what moves a value about: a folded call leaves such things too. Reading a special register is work.
-var housekeeping = regexp.MustCompile(`^(?:(?:ld|st)\.(?:param|local)|ret\b|mov\.\w+\s+[^,]*, (?:[^%]|%(?:r|rs|rd|p|f|fd)\d))|\[%SP`)
+// housekeeping matches what moves a value about: a folded call leaves such things too. Packing, and reading a special
+// register, are work.
+var housekeeping = regexp.MustCompile(`^(?:(?:ld|st)\.(?:param|local)|ret\b|mov\.\w+\s+[^,{]*, (?:[^%{]|%(?:r|rs|rd|p|f|fd)\d))|\[%SP`)
 
 // ReadWork reads PTX with .loc directives that refer to file.
 func ReadWork(twin, file string) Work {

@@ -4,6 +4,7 @@ package explain
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/emulate/internal/lanes"
@@ -70,6 +71,10 @@ func (k *capture) Access(c *machine.Context, a *machine.Access) {
 		access := view.Access{
 			Lane: a.Lane, Span: view.Span{Space: a.Space.String(), Address: a.Address, Size: a.Size},
 			Reads: a.Mode&machine.Reads != 0, Writes: a.Mode&machine.Writes != 0,
+		}
+		if a.Space == machine.Local && strings.Contains(c.Op.Name, ".param") {
+			// That a device function's parameters lie on the stack is the playground's own business.
+			access.Space = machine.Param.String()
 		}
 		if !slices.Contains(k.accesses, access) {
 			k.accesses = append(k.accesses, access)

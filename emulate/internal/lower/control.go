@@ -30,6 +30,20 @@ func (in *Instruction) JumpThrough(operand *ptx.Operand) {
 	}
 }
 
+type namedCall struct {
+	callee *machine.Function
+	at     ptx.Span
+}
+
+// warnOfUndefined must wait for the module's end, where a definition may still come.
+func (m *module) warnOfUndefined() {
+	for _, call := range m.calls {
+		if len(call.callee.Ops) == 0 && call.callee.Builtin == nil {
+			m.warnOnce(call.at, call.callee.Name+" is called but defined nowhere; a run stops if it gets here")
+		}
+	}
+}
+
 // Call takes the operands of a call: (results), the function or its address, (arguments), and a prototype if it is indirect.
 func (in *Instruction) Call() *machine.CallSite {
 	var results, args []ptx.Operand
@@ -46,6 +60,7 @@ func (in *Instruction) Call() *machine.CallSite {
 		in.lookup(in.Next())
 	} else if entry := in.lookup(target); entry != nil && entry.function != nil && !entry.function.Kernel {
 		site.Callee, callee = entry.function, entry.function
+		in.function.calls = append(in.function.calls, namedCall{callee, target.Span})
 	} else {
 		in.FailAt(target.Span, "%s is not a device function", target.Name)
 	}

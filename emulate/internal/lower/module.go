@@ -32,6 +32,7 @@ type module struct {
 	diagnostics []diag.Diagnostic
 	counts      map[diag.Severity]int
 	warned      map[string]bool
+	calls       []namedCall
 	// maxRegisters bounds what one function declares, and copies counts the variables that x<N> has made.
 	maxRegisters, copies int
 }
@@ -56,6 +57,7 @@ func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.
 			m.alias(declaration)
 		}
 	}
+	m.warnOfUndefined()
 	return m.program, m.diagnostics
 }
 
