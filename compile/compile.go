@@ -4,6 +4,7 @@ package compile
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"ptxplay/compile/internal/catalog"
 	"ptxplay/compile/internal/maths"
 	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
@@ -48,6 +50,12 @@ type Compiler struct {
 	lackedSpellings sync.Map
 	// extracts holds the sets of maths functions that sources have called.
 	extracts *lru.Cache[string, *maths.Extract]
+	// probes holds whether a module compiled with a command line, by their hash.
+	probes *lru.Cache[[sha256.Size]byte, bool]
+	// intrinsics and names are read from the toolchain on first need.
+	intrinsics func() []string
+	names      []Name
+	naming     sync.Mutex
 }
 
 // New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.
@@ -63,6 +71,7 @@ func New(options Options) *Compiler {
 		slots: make(chan struct{}, cmp.Or(max(options.Concurrency, 0), runtime.NumCPU())),
 	}
 	c.extracts, _ = lru.New[string, *maths.Extract](maxExtracts) // fails only for a size below 1
+	c.probes, _ = lru.New[[sha256.Size]byte, bool](maxProbes)
 	if err := sandbox.CanConfine(); err != nil {
 		c.info.Confined, c.info.Unconfined = false, err.Error()
 	}
@@ -98,6 +107,7 @@ func (c *Compiler) adopt(tools *toolchain.Toolchain, startAhead bool) error {
 		return err
 	}
 	c.tools, c.targets, c.pool = tools, targets, pool
+	c.intrinsics = sync.OnceValue(func() []string { return catalog.Intrinsics(tools.Binaries(tools.LLC, "libLLVM")) })
 	c.info.Version, c.info.LLC, c.info.Opt, c.info.Clang = tools.Version, tools.LLC, tools.Opt, tools.Clang
 	c.info.PTXVersions = targets.Versions
 	for _, sm := range targets.SMs {
@@ -139,17 +149,24 @@ func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
 		return passThrough(doc), nil
 	}
 	j := c.newJob(doc)
+	result, err := j.runInTurn(ctx)
+	if result != nil {
+		result.Runs = j.runs
+	}
+	return result, err
+}
+
+func (j *job) runInTurn(ctx context.Context) (*Result, error) {
 	if result := j.refusal(); result != nil {
 		return result, nil
 	}
-
 	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
+	case j.slots <- struct{}{}:
+		defer func() { <-j.slots }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	limited, cancel := context.WithTimeout(ctx, c.limits.Time)
+	limited, cancel := context.WithTimeout(ctx, j.limits.Time)
 	defer cancel()
 	result, err := j.run(limited)
 	switch {

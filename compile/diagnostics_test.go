@@ -10,9 +10,8 @@ import (
 
 func TestDiagnostics(t *testing.T) {
 	const redux = "__device__ int f(int a) {\n  return __nvvm_redux_sync_add(a, 1);\n}"
-	const sine = "__device__ float f(float a) {\n  return __builtin_sinf(a);\n}"
 	const cycle = "define i32 @f() {\n  %x = add i32 %y, 1\n  %y = add i32 %x, 1\n  ret i32 %x\n}"
-	const noSext = "llvm.nvvm.sext.clamp is not available on sm_60 with "
+	const noSext = "llvm.nvvm.sext.clamp needs sm_70 and PTX 7.6; the target is sm_60 with "
 	for _, c := range []struct {
 		doc  compile.Document
 		want string
@@ -22,15 +21,13 @@ func TestDiagnostics(t *testing.T) {
 		{ir("sm_80", "define void @f() {"), "1:19 error: found end of file when expecting more instructions"},
 		{ir("sm_80", cycle), "2:3 error: Instruction does not dominate all uses!\n  %y = add i32 %x, 1\n  %x = add i32 %y, 1"},
 		{withOpt("O1", ir("sm_80", cycle)), "2:3 error: Instruction does not dominate all uses!\n  %y = add i32 %x, 1\n  %x = add i32 %y, 1"},
-		{ir("sm_60", signExtend), "2:3 error: " + noSext + "any PTX version; choose a newer architecture"},
-		{withOpt("O2", withPTX("7.0", ir("sm_60", signExtend))), "2:0 error: " + noSext + "PTX 7.0; choose a newer architecture or PTX version"},
+		{ir("sm_60", signExtend), "2:3 error: " + noSext + "PTX 5.0"},
+		{withOpt("O2", withPTX("7.0", ir("sm_60", signExtend))), "2:0 error: " + noSext + "PTX 7.0"},
 		{withPTX("7.0", ir("sm_100", rotate)), "0:0 error: sm_100 needs PTX 8.6; the target is PTX 7.0"},
 		{ir("sm_50", "\ndefine ptr @f(i32 %n) {\n  %p = alloca i8, i32 %n\n  ret ptr %p\n}"),
-			"2:12 error: Support for dynamic alloca introduced in PTX ISA version 7.3 and requires target sm_52."},
+			"3:3 error: this alloca needs sm_52 and PTX 7.3; the target is sm_50 with PTX 4.0"},
 		{cuda("sm_80", "__device__ int f() {\n  /* é */ return x;\n}"), "2:18 error: use of undeclared identifier 'x'"},
 		{cuda("sm_70", redux), "2:10 error: '__nvvm_redux_sync_add' needs sm_80 and PTX 7.0; the target is sm_70 with PTX 6.0"},
-		{cuda("sm_80", sine), "2:0 error: LLVM has no PTX instruction on sm_80 for the operation fsin in f; " +
-			"the afn flag on the call allows the approximate instruction"},
 		{cuda("sm_80", "#pragma clang __debug crash\n"), "0:0 error: clang crashed on this source. " +
 			"That is a bug in LLVM or nesting too deep for it; try undoing the last edit or another optimisation level"},
 	} {

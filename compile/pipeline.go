@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"ptxplay/compile/internal/cuda"
@@ -83,7 +84,10 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	}
 	first := variant{version: j.settings.Target.PTX, keepCalls: j.keepCalls,
 		keepUncalled: j.language == document.CUDA && !j.bare && cuda.MayDropFunction(j.source)}
-	plain, twin := j.buildBoth(ctx, first)
+	plain, twin := j.buildDeviceSide(ctx, first)
+	for repairs := 0; repairs < maxRepairs && j.mend(plain); repairs++ {
+		plain, twin = j.buildBoth(ctx, first)
+	}
 	if j.dropsFunctions(plain) {
 		first.keepUncalled = true
 		plain, twin = j.buildBoth(ctx, first)
@@ -96,8 +100,15 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if plain.err != nil {
 		return nil, plain.err
 	}
+	if unknown := j.unknownIntrinsics(plain, twin.ir()); unknown != nil {
+		return &Result{Status: StatusCompileError, Target: j.settings.Target, Diagnostics: unknown}, nil
+	}
 	result := j.result(plain, twin)
+	if result.Status == StatusCompileError {
+		j.explainBackEnd(ctx, plain, twin, result.Diagnostics)
+	}
 	if result.Status == StatusOK {
+		result.Diagnostics = append(result.Diagnostics, j.lostLaunches()...)
 		result.Diagnostics = append(result.Diagnostics, j.vanishedCalls(ctx, twin)...)
 		if j.uncorrected {
 			result.Diagnostics = append(result.Diagnostics, uncorrectedWarning)
@@ -111,7 +122,17 @@ func (j *job) buildBoth(ctx context.Context, v variant) (plain, twin build) {
 	twinCtx, abandon := context.WithCancel(ctx)
 	defer abandon()
 	done := make(chan build, 1)
-	go func() { done <- j.build(twinCtx, v, true) }()
+	go func() {
+		twin := build{variant: v}
+		// A panic here would be beyond the caller's recovery. It costs the line map instead.
+		defer func() {
+			if cause := recover(); cause != nil {
+				twin.err = fmt.Errorf("the line map's build panicked: %v", cause)
+			}
+			done <- twin
+		}()
+		twin = j.build(twinCtx, v, true)
+	}()
 	plain = j.build(ctx, v, false)
 	if !plain.needsTwin() {
 		abandon()
@@ -131,7 +152,7 @@ func (j *job) dropsFunctions(b build) bool {
 	if j.language != document.CUDA || b.keepUncalled || b.final == nil {
 		return false
 	}
-	return cuda.DroppedFunction(b.stages[0].Stderr) || len(b.final.Functions) == 0
+	return j.droppedFunction(b.stages[0].Stderr) || len(b.final.Functions) == 0
 }
 
 // lowestVersion bisects the PTX versions above that of a failed build. It returns the build with the lowest that

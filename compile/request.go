@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/foreign"
 	"ptxplay/compile/internal/hlsl"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/spelling"
@@ -32,7 +32,7 @@ func (c *Compiler) validate(doc Document) error {
 	case doc.Target.PTX != "" && !slices.Contains(c.targets.Versions, doc.Target.PTX):
 		return unknown("target.ptx", doc.Target.PTX, c.targets.Versions)
 	}
-	return nil
+	return validateFlags(doc.Flags)
 }
 
 func unknown(field, value string, choices []string) error {
@@ -57,6 +57,7 @@ type job struct {
 	// tokens are those of CUDA or HLSL. clang is given the declarations, then the text.
 	tokens             ctext.Tokens
 	declarations, text string
+	cudaSource
 	// bare is set when the source's statements had no function around them, and module or text now has.
 	bare      bool
 	keepCalls bool
@@ -64,6 +65,7 @@ type job struct {
 	// spellings are the proposals' names to translate.
 	spellings spelling.Set
 	settings  toolchain.Settings
+	runs      []Run
 	// anyVersion is set when the PTX version was left to us.
 	anyVersion         bool
 	notes, unsupported []Diagnostic
@@ -94,14 +96,14 @@ func (c *Compiler) newJob(doc Document) *job {
 		j.module, j.bare = written.WrapBare(bareName)
 		j.calls = callsInIR(written, j.module)
 		j.adoptTriple(j.module.Triple)
+		j.readRuns(doc.Flags)
 	case document.CUDA:
-		j.tokens = ctext.Scan(j.source)
-		j.text, j.bare = cuda.WrapBare(j.source, j.tokens, bareName)
-		j.calls = j.callsInText()
+		j.readCUDA(doc.FastMath)
 	case document.HLSL:
 		j.tokens, j.text = ctext.Scan(j.source), j.source
 		j.calls, j.unsupported = j.callsInText(), hlsl.Unsupported(j.tokens)
 	}
+	j.adoptFlags(doc.Flags)
 	j.keepCalls = doc.KeepCalls || j.bare
 	return j
 }
@@ -111,6 +113,7 @@ func (j *job) adoptTriple(triple llvmir.Token) {
 	case toolchain.IsNVPTX(name):
 		j.settings.Triple = name
 	case name != "":
+		j.module = foreign.Retarget(j.module, j.settings.Triple)
 		j.notes = append(j.notes, Diagnostic{Severity: diag.Note, Line: triple.Line,
 			Message: fmt.Sprintf("%.80q is not an NVPTX triple; the module was compiled for %s", name, j.settings.Triple)})
 	}
@@ -125,6 +128,9 @@ func (j *job) refusal() *Result {
 	if lowest := j.targets.MinPTX[target.SM]; toolchain.Compare(target.PTX, lowest) < 0 {
 		result := refusal(StatusCompileError, target, "%s needs PTX %s; the target is PTX %s", target.SM, lowest, target.PTX)
 		result.Diagnostics[0].Needs.PTX = lowest
+		if i := slices.IndexFunc(j.runs, func(run Run) bool { return run.Target == target }); i >= 0 {
+			result.Diagnostics[0].Line = j.runs[i].Line
+		}
 		return result
 	}
 	return nil

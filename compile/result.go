@@ -26,6 +26,7 @@ func (j *job) result(plain, twin build) *Result {
 	result := &Result{
 		Status:      StatusCompileError,
 		Target:      j.settings.Target,
+		Commands:    j.commands(plain),
 		Diagnostics: slices.Concat(plain.refused, j.diagnostics(plain, located), plain.aboutMaths, j.notes),
 	}
 	if plain.ir().Source != j.source {
@@ -36,7 +37,7 @@ func (j *job) result(plain, twin build) *Result {
 	}
 	if !plain.succeeded() {
 		if !diag.HasErrors(result.Diagnostics) {
-			result.Diagnostics = append(result.Diagnostics, message.Crash(plain.last().tool))
+			result.Diagnostics = append(result.Diagnostics, message.Crash(plain.last().tool, plain.last().Stderr))
 		}
 		return result
 	}
@@ -105,10 +106,14 @@ func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 			continue
 		}
 		if s.tool == frontEnd {
-			list = append(list, slices.DeleteFunc(message.Clang(s.Stderr, j.source, target), j.isAboutOurDeclaration)...)
+			messages := slices.DeleteFunc(message.Clang(s.Stderr, j.source, target), j.isAboutOurDeclaration)
+			if j.language == document.CUDA {
+				messages = j.aboutDeviceSide(slices.DeleteFunc(messages, j.isUsedOnlyByHost))
+			}
+			list = append(list, messages...)
 			continue
 		}
-		input := message.IRInput{Module: s.input, Written: true, Target: target, AnyVersion: j.anyVersion}
+		input := message.IRInput{Module: s.input, Written: true, Target: target}
 		if i > 0 {
 			input.Module, input.Written, input.Locate = located, false, located.Locator(cuda.SourceName)
 		}

@@ -3,6 +3,7 @@ package compile
 import (
 	"time"
 
+	"ptxplay/compile/internal/runline"
 	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
@@ -15,6 +16,8 @@ type (
 	Target = document.Target
 	// Diagnostic is one message about one place in the source.
 	Diagnostic = diag.Diagnostic
+	// Run is what a RUN: line of one of LLVM's tests asks for.
+	Run = runline.Run
 	// Signature is a defined function as its source declares it.
 	Signature = signature.Signature
 	// Parameter is a function's parameter or result.
@@ -88,13 +91,17 @@ type Result struct {
 	Target      Target
 	Diagnostics []Diagnostic
 	Signatures  []Signature
+	// Runs are the RUN: lines of a source in IR.
+	Runs []Run
+	// Commands are what a user would type to get the PTX. They call the source "source" and IR "final.ll".
+	Commands []string
 	// Linked names the functions of the PTX that came from the maths library.
 	Linked []string
 	// Entry names the function that was put around bare statements. It is empty for any other source.
 	Entry string
 }
 
-// RequestError reports a document that names an unknown language, architecture, PTX version or optimisation.
+// RequestError reports a document that names an unknown language, architecture, PTX version, optimisation or flag.
 type RequestError struct {
 	Message string
 }

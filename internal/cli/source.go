@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,17 +19,20 @@ const standardInput = "-"
 
 // Source holds the flags that name a file and say how to compile it.
 type Source struct {
-	File      string `arg:"" help:"A .ll, .cu, .hlsl or .ptx file, or - for standard input."`
-	Language  string `short:"x" placeholder:"LANG" help:"llvm, cuda, hlsl or ptx. Default: from the file's extension."`
-	SM        string `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
-	PTX       string `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
-	Opt       string `placeholder:"LEVEL" help:"llc (the back end alone) or O0 to O3. Default: llc for IR, O2 for CUDA and HLSL."`
-	KeepCalls bool   `help:"Stop LLVM from folding or dropping calls to builtins and intrinsics."`
-	JSON      bool   `name:"json" help:"Print what the HTTP API would answer."`
+	File      string   `arg:"" help:"A .ll, .cu, .hlsl or .ptx file, or - for standard input."`
+	Language  string   `short:"x" placeholder:"LANG" help:"llvm, cuda, hlsl or ptx. Default: from the file's extension."`
+	SM        string   `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
+	PTX       string   `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
+	Opt       string   `placeholder:"LEVEL" help:"llc (the back end alone) or O0 to O3. Default: llc for IR, O2 for CUDA and HLSL."`
+	KeepCalls bool     `help:"Stop LLVM from folding or dropping calls to builtins and intrinsics."`
+	FastMath  bool     `help:"Compile CUDA as nvcc's -use_fast_math does."`
+	Flag      []string `name:"llc-flag" placeholder:"-FLAG" sep:"none" help:"A flag for llc, as in --llc-flag=-fp-contract=fast. May be repeated."`
+	JSON      bool     `name:"json" help:"Print what the HTTP API would answer."`
 }
 
 func (s Source) document(env Environment) (document.Document, error) {
-	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls}
+	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls, FastMath: s.FastMath}
+	doc.Flags = s.Flag
 	if doc.Language == "" {
 		var known bool
 		if doc.Language, known = document.LanguageOfFile(s.File); !known {
@@ -92,8 +96,14 @@ func (s Source) printDiagnostics(w io.Writer, diagnostics []workbench.Diagnostic
 
 // flagSuffix names the flag that does what a diagnostic's fix does.
 func flagSuffix(d workbench.Diagnostic) string {
-	if d.Fix != nil && d.Fix.Patch.KeepCalls != nil {
+	switch {
+	case d.Fix == nil:
+	case d.Fix.Patch.KeepCalls != nil:
 		return "; --keep-calls keeps it"
+	case d.Fix.Patch.Flags != nil:
+		return "; add --llc-flag=" + strings.Join(*d.Fix.Patch.Flags, " --llc-flag=")
+	case d.Fix.Patch.Language != nil && d.Fix.Patch.Source == nil:
+		return "; add --language " + string(*d.Fix.Patch.Language)
 	}
 	return ""
 }

@@ -25,6 +25,8 @@ type Diagnostic struct {
 	// EndColumn is the column after the last one meant, or zero.
 	EndColumn int
 	Message   string
+	// Details is for a bug report, and best shown folded away.
+	Details string
 	// Needs is set when a higher target would cure the problem. It holds only the parts that must rise.
 	Needs document.Target
 	// Fix is set when one change to the document would cure the problem.

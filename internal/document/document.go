@@ -21,8 +21,12 @@ type Document struct {
 	// Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
 	Opt string `json:"opt,omitempty"`
 	// KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
-	KeepCalls bool   `json:"keepCalls,omitempty"`
-	Launch    Launch `json:"launch,omitzero"`
+	KeepCalls bool `json:"keepCalls,omitempty"`
+	// FastMath compiles CUDA as nvcc's -use_fast_math does.
+	FastMath bool `json:"fastMath,omitempty"`
+	// Flags are for llc, from an allow-list.
+	Flags  []string `json:"flags,omitempty"`
+	Launch Launch   `json:"launch,omitzero"`
 	// Moment and Breakpoints are where the debugger stood.
 	Moment      Moment      `json:"moment,omitzero"`
 	Breakpoints Breakpoints `json:"breakpoints,omitzero"`
@@ -35,6 +39,8 @@ type Patch struct {
 	Language  *Language `json:"language,omitempty"`
 	Source    *string   `json:"source,omitempty"`
 	KeepCalls *bool     `json:"keepCalls,omitempty"`
+	Target    *Target   `json:"target,omitempty"`
+	Flags     *[]string `json:"flags,omitempty"`
 }
 
 // Target is a GPU architecture such as "sm_90" and a PTX version such as "8.6".

@@ -17,7 +17,7 @@ var ErrTooLarge = errors.New("too large")
 
 const languageNames = "llvm, cuda, hlsl or ptx"
 
-var languageByExtension = map[string]Language{".ll": LLVM, ".cu": CUDA, ".cuh": CUDA, ".hlsl": HLSL, ".hlsli": HLSL, ".ptx": PTX}
+var languageByExtension = map[string]Language{".ll": LLVM, ".llir": LLVM, ".bc": LLVM, ".cu": CUDA, ".cuh": CUDA, ".hlsl": HLSL, ".hlsli": HLSL, ".ptx": PTX}
 
 // LanguageOfFile tells a file's language from its extension.
 func LanguageOfFile(name string) (Language, bool) {
@@ -44,7 +44,7 @@ func (d Document) ValidateWithin(source limits.Bytes) error {
 	return nil
 }
 
-// CleanSource is the source without what editors add when saving: a byte order mark and Windows line ends.
+// CleanSource is the source without what editors add when saving: a byte order mark and other line ends than LF.
 func (d Document) CleanSource() string {
-	return strings.ReplaceAll(strings.TrimPrefix(d.Source, "\uFEFF"), "\r\n", "\n")
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(d.Source, "\uFEFF"))
 }

@@ -54,6 +54,9 @@ func FromBuild(b *workbench.Build) Compiled {
 	return Compiled{
 		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
 		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry,
+		Commands: b.Commands, Runs: each(b.Runs, func(run compile.Run) RunLine {
+			return RunLine{Line: run.Line, Target: run.Target, Flags: nonNil(run.Flags), Ignored: nonNil(run.Ignored)}
+		}),
 	}
 }
 
@@ -62,7 +65,7 @@ func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
 	return each(diagnostics, func(d workbench.Diagnostic) Diagnostic {
 		return Diagnostic{
 			Severity: string(d.Severity), Line: d.Line, Column: d.Column, EndColumn: d.EndColumn,
-			PTXLine: d.PTXLine, Message: d.Message, Needs: d.Needs, Fix: (*Fix)(d.Fix),
+			PTXLine: d.PTXLine, Message: d.Message, Details: d.Details, Needs: d.Needs, Fix: (*Fix)(d.Fix),
 		}
 	})
 }

@@ -54,6 +54,8 @@ type Diagnostic struct {
 	// PTXLine is set when the message is about a line of the PTX.
 	PTXLine int    `json:"ptxLine,omitempty"`
 	Message string `json:"message"`
+	// Details is set when LLVM failed in a way worth reporting.
+	Details string `json:"details,omitempty"`
 	// Needs holds the parts of the target that must rise to cure the problem.
 	Needs document.Target `json:"needs,omitzero"`
 	Fix   *Fix            `json:"fix,omitempty"`
@@ -78,6 +80,18 @@ type Compiled struct {
 	Functions   []Function      `json:"functions"`
 	// Entry names the function that was put around bare statements.
 	Entry string `json:"entry,omitempty"`
+	// Runs are the RUN: lines of one of LLVM's tests.
+	Runs []RunLine `json:"runs,omitempty"`
+	// Commands give the same PTX at a shell.
+	Commands []string `json:"commands,omitempty"`
+}
+
+// RunLine is the target and the flags that a RUN: line asks for. Ignored holds those that a document cannot have.
+type RunLine struct {
+	Line    int             `json:"line"`
+	Target  document.Target `json:"target"`
+	Flags   []string        `json:"flags"`
+	Ignored []string        `json:"ignored"`
 }
 
 // Function is what the argument form is made from.

@@ -24,6 +24,8 @@ type Build struct {
 	Functions   []Function
 	// BareEntry names the function that was put around bare statements, if any was.
 	BareEntry string
+	Runs      []compile.Run
+	Commands  []string
 
 	program *emulate.Program
 	limits  emulate.Limits
@@ -66,6 +68,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 // buildCompiled loads LLVM's PTX, which is shown even when it is invalid.
 func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
+	b.Runs, b.Commands = result.Runs, result.Commands
 	for _, d := range result.Diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: d})
 	}
@@ -139,7 +142,7 @@ func (b *Build) SourceLine(ptxLine int) int {
 }
 
 func (b *Build) diagnosticAt(ptxLine int, severity diag.Severity, message string) Diagnostic {
-	return Diagnostic{diag.Diagnostic{Severity: severity, Line: b.SourceLine(ptxLine), Message: message}, ptxLine}
+	return Diagnostic{diag.Diagnostic{Severity: severity, Line: b.SourceLine(ptxLine), Message: demangled(message)}, ptxLine}
 }
 
 // lowestCuringVersion is the first of the known PTX versions, oldest first, that has every instruction

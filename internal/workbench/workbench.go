@@ -14,6 +14,7 @@ import (
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
 	"ptxplay/internal/limits"
+	"ptxplay/internal/paste"
 )
 
 // Status says how a build or a run ended.
@@ -77,6 +78,9 @@ func (w *Workbench) Close() { w.compiler.Close() }
 // Info describes the toolchain.
 func (w *Workbench) Info() compile.Info { return w.compiler.Info() }
 
+// Names lists the intrinsics and builtins that a source can call.
+func (w *Workbench) Names(ctx context.Context) ([]compile.Name, error) { return w.compiler.Names(ctx) }
+
 // Build compiles a document and loads the PTX. Identical documents share a build, which must not be changed.
 // The error is a *RequestError or ctx's.
 func (w *Workbench) Build(ctx context.Context, doc document.Document) (*Build, error) {
@@ -91,10 +95,16 @@ func (w *Workbench) Build(ctx context.Context, doc document.Document) (*Build, e
 }
 
 func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, error) {
-	doc.Source = doc.CleanSource()
+	if refused := refuseBinary(doc); refused != nil {
+		return refused, nil
+	}
+	doc.Source = paste.Clean(doc)
 	build, err := w.buildOnce(ctx, doc)
-	if err != nil || doc.Target.PTX != "" {
-		return build, err
+	if err != nil {
+		return nil, err
+	}
+	if build.explainPaste(doc); doc.Target.PTX != "" {
+		return build, nil
 	}
 	// LLVM chooses its default version without looking inside inline assembly.
 	if doc.Target.PTX = build.lowestCuringVersion(w.Info().PTXVersions); doc.Target.PTX != "" {

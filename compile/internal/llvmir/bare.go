@@ -122,6 +122,8 @@ func resultType(instruction Tokens) string {
 			return lanes + " x i1>"
 		}
 		return "i1"
+	case opcode == "alloca":
+		return "ptr"
 	case opcode == "select" || opcode == "atomicrmw":
 		typ, _ = operands[1].FirstType()
 	case opcode == "extractelement":

@@ -129,6 +129,5 @@ func (e *Editor) origin(offset int) int {
 
 // Column is the column, in code points from 1, of one of the module's tokens.
 func (m *Module) Column(token Token) int {
-	before := m.Source[:token.Offset]
-	return utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	return utf8.RuneCountInString(m.Source[m.LineStart(token):token.Offset]) + 1
 }

@@ -41,6 +41,21 @@ func (m *Module) WithLocations(file string) string {
 		fmt.Sprintf("\n%s!llvm.dbg.cu = !{!%d}\n!llvm.module.flags = !{!%d}\n", &nodes, unit, version)
 }
 
+// WithoutDebugInfo returns the module with no debug information, and every line where it was.
+func (m *Module) WithoutDebugInfo() *Module {
+	e := m.Edit()
+	for _, call := range m.Calls() {
+		if isDebugIntrinsic(call.Callee) {
+			e.Replace(call.Instruction, "")
+		}
+	}
+	for _, removal := range m.debugInfoRemovals() {
+		removal.text += strings.Repeat("\n", strings.Count(m.Source[removal.start:removal.end], "\n"))
+		e.edits = append(e.edits, removal)
+	}
+	return e.Done()
+}
+
 func isDebugIntrinsic(t Token) bool {
 	return t.Kind == Global && strings.HasPrefix(t.Name(), "llvm.dbg.")
 }

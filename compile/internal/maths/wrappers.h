@@ -27,19 +27,26 @@ typedef unsigned long long u64;
 #define WIDE_BINARY(name) FROM_CLC(name, XY, (f64)x, (f64)y)
 
 UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) BINARY(atan2)
-UNARY(sinpi) UNARY(cospi) UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
-UNARY(exp) UNARY(exp2) UNARY(exp10) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(logb)
-UNARY(cbrt) UNARY(erf) UNARY(erfc) UNARY(lgamma) UNARY(tgamma) BINARY(pow) BINARY(hypot)
+WIDE(sinpi) WIDE(cospi) UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
+WIDE(exp10) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(logb)
+UNARY(cbrt) UNARY(erf) WIDE(erfc) UNARY(lgamma) BINARY(pow) BINARY(hypot)
 UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(round) UNARY(fabs) BINARY(copysign) BINARY(fmin) BINARY(fmax)
-BINARY(fdim) BINARY(nextafter) BINARY(fmod) BINARY(remainder)
+BINARY(fdim) BINARY(nextafter) WIDE_BINARY(fmod) WIDE_BINARY(remainder)
 FROM_CLC(fma, XYZ, x, y, z)
-FROM_CLC(ldexp, XN, x, n)
-FROM_CLC(frexp, X_COUNT, x, out)
+FROM_CLC(ldexp, XN, (f64)x, n)
+FROM_CLC(frexp, X_COUNT, (f64)x, out)
 FROM_CLC(modf, X_OUT, x, out)
-FROM_CLC(remquo, XY_COUNT, x, y, out)
+FROM_CLC(remquo, XY_COUNT, (f64)x, (f64)y, out)
 CLC s32 ilogb(f32);
 CLC s32 ilogb(f64);
-DECLARE(pown, XN)
+DECLARE(pown, XN) DECLARE(exp, X) DECLARE(exp2, X) DECLARE(tgamma, X)
+
+// libclc flushes a subnormal float result, so these scale a normal one.
+NV(f32, expf, (f32 x), exp(x < -87 ? x + 32 : x) * (x < -87 ? 1.26641655e-14f : 1))
+NV(f32, exp2f, (f32 x), exp2(x < -126 ? x + 32 : x) * (x < -126 ? 0x1p-32f : 1))
+NV(f64, exp, (f64 x), exp(x))
+NV(f64, exp2, (f64 x), exp2(x))
+PAIR(tgamma, X, x == 0 ? 1 / x : tgamma((f64)x))
 
 NV(f32, sqrtf, (f32 x), __nvvm_sqrt_rn_f(x))
 NV(f64, sqrt, (f64 x), __nvvm_sqrt_rn_d(x))

@@ -28,8 +28,6 @@ type IRInput struct {
 	// Written is false when clang or opt made the module, so that its lines are not the user's.
 	Written bool
 	Target  document.Target
-	// AnyVersion is set when the PTX version was free to rise.
-	AnyVersion bool
 	// Locate gives the source line of an instruction in a module that was not written, or of its function for nil.
 	Locate func(f llvmir.Function, instruction llvmir.Tokens) int
 }
@@ -87,6 +85,11 @@ func BackEnd(stderr string, in IRInput) []diag.Diagnostic {
 	for line := range strings.SplitSeq(beforeCrashReport(stderr), "\n") {
 		if match := backEndLine.FindStringSubmatch(line); match != nil && keeps(list, severityOf(match[1])) {
 			list = append(list, in.explain(severityOf(match[1]), match[2], failedFunction))
+			if d := &list[len(list)-1]; match[1] == "LLVM ERROR" && internalError.MatchString(match[2]) {
+				d.Message, d.Details = Crash("LLVM", stderr).Message, Details(stderr)
+			} else if strings.HasPrefix(match[2], "Cannot select") {
+				d.Details = Details(stderr)
+			}
 		}
 	}
 	return list
@@ -99,18 +102,13 @@ func (in IRInput) explain(severity diag.Severity, text, function string) diag.Di
 	}
 	if match := noIntrinsic.FindStringSubmatch(text); match != nil {
 		culprit = "@" + match[1]
-		text = fmt.Sprintf("%s is not available on %s with PTX %s; choose a newer architecture or PTX version",
-			match[1], in.Target.SM, in.Target.PTX)
-		if in.AnyVersion {
-			text = fmt.Sprintf("%s is not available on %s with any PTX version; choose a newer architecture", match[1], in.Target.SM)
-		}
+		text = fmt.Sprintf("%s is not available on %s with PTX %s", match[1], in.Target.SM, in.Target.PTX)
 	} else if match := noSelection.FindStringSubmatch(text); match != nil {
 		// The node for llvm.sin is fsin, and so on.
 		culprit = "@llvm." + strings.TrimPrefix(match[1], "f")
 		text = fmt.Sprintf("LLVM has no PTX instruction on %s for the operation %s in %s", in.Target.SM, match[1], signature.SourceName(function))
-		if match[1] == "fsin" || match[1] == "fcos" {
-			text += "; the afn flag on the call allows the approximate instruction"
-		}
+	} else if strings.HasPrefix(text, "Cannot select") {
+		text = fmt.Sprintf("LLVM has no PTX instruction on %s for an operation in %s", in.Target.SM, signature.SourceName(function))
 	}
 	text = memoryPlaces.ReplaceAllString(strings.ReplaceAll(text, " in <stdin>", ""), "")
 	return in.at(unplaced(severity, text), function, func(instruction llvmir.Tokens) bool {

@@ -30,12 +30,6 @@ var outOfMemory = regexp.MustCompile(`(?m)^(LLVM ERROR: out of memory|terminate 
 // OutOfMemory reports whether a tool that crashed did so for lack of memory.
 func OutOfMemory(stderr string) bool { return outOfMemory.MatchString(stderr) }
 
-// Crash is the diagnostic for a tool that died and gave no reason.
-func Crash(tool string) diag.Diagnostic {
-	return diag.Diagnostic{Severity: diag.Error, Message: tool + " crashed on this source. " +
-		"That is a bug in LLVM or nesting too deep for it; try undoing the last edit or another optimisation level"}
-}
-
 // placed makes a diagnostic at LLVM's line and byte column, which it recounts in code points.
 func placed(sourceLines []string, line, column string, severity diag.Severity, text string) diag.Diagnostic {
 	d := unplaced(severity, text)

@@ -58,10 +58,17 @@ var cTypes = map[string]string{"half": "__fp16", "bfloat": "__bf16", "float": "f
 // Declaration declares the builtin, with more attributes, as a function that clang calls by the intrinsic's name.
 // So the source stays as it was written, and Translate does the rest.
 func (s Spelling) Declaration(attributes string) string {
+	return fmt.Sprintf("__attribute__((const, nothrow%s)) %s %s(%s) __asm__(%q);\n",
+		attributes, cTypes[s.Result], s.Builtin, s.builtinParams(), s.Intrinsic)
+}
+
+// BuiltinType spells the builtin's type.
+func (s Spelling) BuiltinType() string { return cTypes[s.Result] + " (" + s.builtinParams() + ")" }
+
+func (s Spelling) builtinParams() string {
 	params := make([]string, len(s.Params))
 	for i, typ := range s.Params {
 		params[i] = cTypes[typ]
 	}
-	return fmt.Sprintf("__attribute__((const, nothrow%s)) %s %s(%s) __asm__(%q);\n",
-		attributes, cTypes[s.Result], s.Builtin, strings.Join(params, ", "), s.Intrinsic)
+	return strings.Join(params, ", ")
 }

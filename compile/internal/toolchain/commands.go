@@ -34,6 +34,15 @@ type Settings struct {
 	Unoptimised bool
 	// Flags are for llc, and allowed by IsAllowedFlag.
 	Flags []string
+	// fastMath is set by WithFastMath.
+	fastMath bool
+}
+
+// WithFastMath does for CUDA what nvcc's -use_fast_math does: floats flush to zero, their division and square root are
+// approximate, and the headers choose the approximate functions.
+func (s Settings) WithFastMath() Settings {
+	s.fastMath, s.Flags = true, append(slices.Clip(s.Flags), "-nvptx-prec-divf32=0", "-nvptx-prec-sqrtf32=0")
+	return s
 }
 
 func (s Settings) feature() string { return "+ptx" + strings.ReplaceAll(s.Target.PTX, ".", "") }
@@ -73,6 +82,9 @@ func (t *Toolchain) FrontEnd(s Settings, debugInfo bool) sandbox.Command {
 	if isFamily {
 		macros = []string{"-U__CUDA_ARCH_FEAT_SM" + strings.TrimPrefix(processor, "sm_") + "_ALL"}
 		processor += "a"
+	}
+	if s.fastMath {
+		macros = append(macros, "-D__USE_FAST_MATH__", "-fdenormal-fp-math-f32=preserve-sign,preserve-sign")
 	}
 	return t.clang(s, debugInfo, append(macros,
 		"-x", "cuda", "-fcuda-is-device",

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// MaxFlags bounds the flags of a document.
+const MaxFlags = 32
+
 // switches are llc's flags that are on or off, and choices those that take one of some values. None names a file.
 var (
 	switches = strings.Fields(`asm-verbose disable-nvptx-load-store-vectorizer disable-nvptx-require-structured-cfg

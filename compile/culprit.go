@@ -1,0 +1,105 @@
+package compile
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ptxplay/compile/internal/catalog"
+	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/llvmir"
+	"ptxplay/compile/internal/message"
+	"ptxplay/compile/internal/sandbox"
+	"ptxplay/compile/internal/signature"
+	"ptxplay/internal/diag"
+)
+
+// maxSuspects bounds the forms of instruction that are tried alone.
+const maxSuspects = 500
+
+// A suspect is an instruction that llc may have failed on.
+type suspect struct {
+	function    llvmir.Function
+	instruction llvmir.Tokens
+	// alone is a module with no other instruction.
+	alone string
+}
+
+// explainBackEnd rewords the first error of a build that llc failed: on which line, and which target would do.
+// It leaves the error as it is when time runs short.
+func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Diagnostic) {
+	last := failed.last()
+	at := slices.IndexFunc(list, func(d Diagnostic) bool { return d.Severity == diag.Error })
+	if at < 0 || last.tool != backEnd || last.Ending == sandbox.Succeeded || message.IsSyntax(last.Stderr) {
+		return
+	}
+	deadline, _ := ctx.Deadline()
+	ctx, cancel := context.WithTimeout(ctx, time.Until(deadline)*3/4)
+	defer cancel()
+
+	d, written := &list[at], len(failed.stages) == 1
+	module := failed.final
+	if !written && twin.final != nil {
+		module = twin.final
+	}
+	p, subject := prober{job: j, module: failed.final.Source}, ""
+	if culprit, found := j.findCulprit(ctx, failed, module); found {
+		p.module, subject = culprit.alone, "this "+culprit.instruction.Operation()[0].Text
+		if call, isCall := culprit.instruction.AsCall(); isCall {
+			subject = call.Callee.Name()
+		}
+		if first := culprit.instruction[0]; written {
+			d.Line, d.Column = module.Origin(first.Line, module.Column(first))
+		} else {
+			d.Line, d.Column = module.Locator(cuda.SourceName)(culprit.function, culprit.instruction), 0
+		}
+	}
+	if target := catalog.OtherTarget(subject); target != "" {
+		d.Message, d.Details = fmt.Sprintf("%s is an intrinsic of the %s target, and PTX has nothing for it", subject, target), ""
+		return
+	}
+	lowest := p.lowestTarget(ctx, j.settings.Target.SM)
+	switch {
+	case p.err != nil, lowest == Target{SM: j.settings.Target.SM, PTX: failed.version}:
+	case lowest.SM != "" && subject != "":
+		j.sayNeeds(d, subject, lowest)
+	case lowest.SM != "" && d.Details == "":
+		j.sayNeeds(d, strings.TrimSuffix(d.Message, ".")+"; the source", lowest)
+	case lowest.SM != "":
+		j.sayNeeds(d, "this code", lowest)
+	case subject != "" && strings.Contains(last.Stderr, "LLVM ERROR: Cannot select"):
+		d.Message = fmt.Sprintf("LLVM has no PTX for %s with these operands, on any architecture", subject)
+	}
+}
+
+// findCulprit has llc compile each form of instruction in a function of its own, and sees where it stops.
+func (j *job) findCulprit(ctx context.Context, failed build, module *llvmir.Module) (suspect, bool) {
+	types := module.NamedTypes()
+	definitions := strings.Join(slices.Sorted(maps.Values(types)), "\n") + "\n"
+	blamed := message.FailedFunction(failed.last().Stderr)
+	var suspects []suspect
+	var all strings.Builder
+	seen := map[string]bool{"": true}
+	for _, f := range module.Functions {
+		if blamed != "" && blamed != signature.PTXName(f) {
+			continue
+		}
+		for _, instruction := range f.Instructions {
+			if form := instruction.Isolated(types); !seen[form] && len(suspects) < maxSuspects {
+				seen[form] = true
+				all.WriteString(llvmir.Alone(fmt.Sprint("suspect", len(suspects)), form, types))
+				suspects = append(suspects, suspect{f, instruction, definitions + llvmir.Alone("suspect", form, types)})
+			}
+		}
+	}
+	output, err := j.pool.Run(ctx, j.tools.BackEnd(j.settingsOf(failed.variant)), definitions+all.String())
+	i, notNumber := strconv.Atoi(strings.TrimPrefix(message.FailedFunction(output.Stderr), "suspect"))
+	if err != nil || notNumber != nil || i >= len(suspects) {
+		return suspect{}, false
+	}
+	return suspects[i], true
+}

@@ -1,0 +1,131 @@
+package workbench
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/document"
+)
+
+// A mathsCase has the error bounds, in ulp, of CUDA's programming guide.
+type mathsCase struct {
+	name           string
+	oracle         func(x, y float64) float64
+	binary         bool
+	single, double float64
+	// Arguments lie in this range.
+	low, high float64
+}
+
+func unary(name string, oracle func(float64) float64, single, double, low, high float64) mathsCase {
+	return mathsCase{name, func(x, _ float64) float64 { return oracle(x) }, false, single, double, low, high}
+}
+
+func lgamma(x float64) float64 {
+	value, _ := math.Lgamma(x)
+	return value
+}
+
+// sinPi reduces its argument exactly.
+func sinPi(x float64) float64 {
+	whole := math.Round(x)
+	return math.Sin(math.Pi*(x-whole)) * (1 - 2*math.Abs(math.Mod(whole, 2)))
+}
+
+// floatOnly is the bound for double where Go's own result is too rough to judge it.
+const floatOnly = 1 << 20
+
+var mathsCases = []mathsCase{
+	unary("sin", math.Sin, 2, 2, -3, 3), unary("cos", math.Cos, 2, 2, -1.5, 1.5), unary("tan", func(x float64) float64 { return math.Sin(x) / math.Cos(x) }, 4, 2, -1.5, 1.5),
+	unary("asin", math.Asin, 2, 2, -0.9, 0.9), unary("acos", math.Acos, 2, 2, -0.9, 0.5), unary("atan", math.Atan, 2, 2, -50, 50),
+	unary("sinh", math.Sinh, 3, 2, -80, 80), unary("cosh", math.Cosh, 2, 1, -80, 80), unary("tanh", math.Tanh, 2, 1, -10, 10),
+	unary("asinh", math.Asinh, 3, 3, -99, 99), unary("acosh", math.Acosh, 4, 3, 1, 99), unary("atanh", math.Atanh, 3, 2, -1, 1),
+	unary("exp", math.Exp, 2, 1, -104, 88), unary("exp2", math.Exp2, 2, 1, -150, 127), unary("expm1", math.Expm1, 1, 1, -9, 9),
+	unary("exp10", func(x float64) float64 { return math.Pow(10, x) }, 2, floatOnly, -45, 38),
+	unary("log", math.Log, 1, 1, 0, 1e6), unary("log2", func(x float64) float64 { return math.Log(x) / math.Ln2 }, 1, 1, 0, 1e6),
+	unary("log10", math.Log10, 2, 1, 0, 1e6), unary("log1p", math.Log1p, 1, 1, -1, 9), unary("logb", math.Logb, 0, 0, -99, 99),
+	unary("sqrt", math.Sqrt, 0, 0, 0, 1e6), unary("rsqrt", func(x float64) float64 { return 1 / math.Sqrt(x) }, 2, 1, 0, 1e6),
+	unary("cbrt", math.Cbrt, 1, 1, -1e6, 1e6), unary("rcbrt", func(x float64) float64 { return 1 / math.Cbrt(x) }, 1, 1, -1e6, 1e6),
+	unary("sinpi", sinPi, 1, 2, -99, 99), unary("cospi", func(x float64) float64 { return sinPi(0.5 - math.Abs(x)) }, 1, 2, -99, 99),
+	unary("erf", math.Erf, 2, 2, -5, 5), unary("erfc", math.Erfc, 4, 5, -5, 10),
+	unary("erfinv", math.Erfinv, 2, 5, -1, 1), unary("erfcinv", math.Erfcinv, 4, floatOnly, 0.001, 2),
+	unary("normcdf", func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }, 5, floatOnly, -12, 6),
+	unary("tgamma", math.Gamma, 5, 10, -20, 30), unary("lgamma", lgamma, 6, floatOnly, 0, 99),
+	unary("round", math.Round, 0, 0, -99, 99), unary("rint", math.RoundToEven, 0, 0, -99, 99), unary("floor", math.Floor, 0, 0, -99, 99),
+	{"atan2", math.Atan2, true, 3, 2, -9, 9}, {"pow", math.Pow, true, 4, floatOnly, 0, 20}, {"hypot", math.Hypot, true, 3, 2, -1e6, 1e6},
+	{"fmod", math.Mod, true, 0, 0, -1e6, 1e6}, {"remainder", math.Remainder, true, 0, 0, -1e6, 1e6}, {"fdim", math.Dim, true, 0, 0, -9, 9},
+}
+
+const mathsRows = 1024
+
+// arguments are the special values, then values in the range, a third of them scaled down.
+func (c mathsCase) arguments(random *rand.Rand) []float64 {
+	values := []float64{0, math.Copysign(0, -1), 1, math.Inf(1), math.NaN(), 0x1p-140, 0x1.8p-130}
+	for len(values) < mathsRows {
+		x := c.low + random.Float64()*(c.high-c.low)
+		if scaled := math.Ldexp(x, -random.IntN(24)); len(values)%3 == 0 && scaled > c.low {
+			x = scaled
+		}
+		values = append(values, float64(float32(x)))
+	}
+	return values
+}
+
+func doubles(values []float64) document.Argument {
+	data, _ := binary.Append(nil, binary.LittleEndian, values)
+	return document.Argument{Type: "f64", Buffer: &document.Buffer{Base64: base64.StdEncoding.EncodeToString(data)}}
+}
+
+// ulps is the distance between two numbers, counted in numbers of a format.
+func ulps(got, want float64, single bool) float64 {
+	step := math.Nextafter(math.Abs(want), math.Inf(1)) - math.Abs(want)
+	if single {
+		want = float64(float32(want))
+		step = float64(math.Nextafter32(float32(math.Abs(want)), float32(math.Inf(1)))) - math.Abs(want)
+	}
+	if got == want || math.IsNaN(got) && math.IsNaN(want) {
+		return 0
+	}
+	return math.Abs(got-want) / step
+}
+
+func TestMathsIsWithinCUDAsBounds(t *testing.T) {
+	var source strings.Builder
+	for _, c := range mathsCases {
+		second := map[bool][2]string{true: {", float %b32", ", double %b"}}[c.binary]
+		fmt.Fprintf(&source, `define ptx_kernel void @%s_both(ptr %%x, ptr %%y) {
+			%%i = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+			%%p = getelementptr double, ptr %%x, i32 %%i    %%a = load double, ptr %%p    %%a32 = fptrunc double %%a to float
+			%%q = getelementptr double, ptr %%y, i32 %%i    %%b = load double, ptr %%q    %%b32 = fptrunc double %%b to float
+			%%r32 = call float @__nv_%[1]sf(float %%a32%[2]s)    %%r = fpext float %%r32 to double    store double %%r, ptr %%p
+			%%s = call double @__nv_%[1]s(double %%a%[3]s)    store double %%s, ptr %%q
+			ret void }`+"\n", c.name, second[0], second[1])
+	}
+	b := build(t, document.LLVM, source.String())
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range mathsCases {
+		x, y := c.arguments(random), c.arguments(random)
+		random.Shuffle(len(y), func(i, j int) { y[i], y[j] = y[j], y[i] })
+		launch := document.Launch{Entry: c.name + "_both", Block: []int{mathsRows}, Args: []document.Argument{doubles(x), doubles(y)}}
+		outcome, err := b.Run(t.Context(), launch, emulate.Options{})
+		if err != nil || outcome.Status != OK {
+			t.Fatalf("%s: %v %+v", c.name, err, outcome)
+		}
+		// Go's results are up to two ulp off themselves, except where the function is exact.
+		for side, bound := range []float64{c.single, c.double + min(2, 2*c.double)} {
+			for i := range x {
+				got, want := math.Float64frombits(binary.LittleEndian.Uint64(outcome.Args[side].Bytes[8*i:])), c.oracle(x[i], y[i])
+				if distance := ulps(got, want, side == 0); !(distance <= bound) && (c.name != "erfcinv" || i > 6) {
+					t.Errorf("%s(%v, %v) in %d bits is %v, want %v: %v ulp", c.name, x[i], y[i], 32<<side, got, want, distance)
+					break
+				}
+			}
+		}
+	}
+}
