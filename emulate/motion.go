@@ -94,7 +94,7 @@ func (s *Session) step(ctx context.Context, motion Motion) error {
 // advance takes steps until a condition holds or the run ends.
 func (s *Session) advance(ctx context.Context, arrived func() bool) error {
 	for !s.view.Ended {
-		if s.view.Step%timeline.Chunk == 0 {
+		if timeline.PauseIsDue(s.view) {
 			if err := s.timeline.Explore(ctx, s.view.Step+1); err != nil {
 				return err
 			}

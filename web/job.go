@@ -17,7 +17,7 @@ import (
 const (
 	bytesPerByte   = 4
 	bytesPerObject = 200
-	bytesPerComma  = 40
+	bytesPerComma  = 100
 )
 
 // job serves a request that brings a document: within the time limit, in its turn, and with its memory counted until the
@@ -31,10 +31,7 @@ func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Le
 			var request Request
 			ctx, cancel := context.WithTimeout(r.Context(), s.limits.Time)
 			defer cancel()
-			if r.ContentLength > int64(s.limits.Request) {
-				return none, s.requestTooLarge()
-			}
-			if err := s.readJSON(r.Body, lease, &request); err != nil {
+			if err := s.readBody(r, lease, &request); err != nil {
 				return none, err
 			}
 			ctx, done := s.governor.Work(ctx, lease)
@@ -46,6 +43,20 @@ func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Le
 			return body, err
 		})(w, r)
 	}
+}
+
+func (s *server) readBody(r *http.Request, lease *governor.Lease, into any) error {
+	const drainedTimesLimit = 4
+	err := s.requestTooLarge()
+	if r.ContentLength <= int64(s.limits.Request) {
+		err = s.readJSON(r.Body, lease, into)
+	}
+	// Many clients read no answer until they have sent everything, and would see only a broken connection.
+	if most := drainedTimesLimit * int64(s.limits.Request); err != nil && r.ContentLength <= most {
+		lease.Release()
+		_, _ = io.CopyN(io.Discard, r.Body, most)
+	}
+	return err
 }
 
 func (s *server) requestTooLarge() error {
@@ -89,18 +100,27 @@ func (s *server) readJSON(from io.Reader, lease *governor.Lease, into any) error
 // build counts the build's memory too. A compile that uses up the request's time is the document's fault, and one that
 // mostly waited for its turn is the server's.
 func (s *server) build(ctx context.Context, lease *governor.Lease, doc document.Document) (*workbench.Build, error) {
-	deadline, _ := ctx.Deadline()
-	// The compiler's own limit starts when its turn does, so it must be given the moment that it needs to report that.
-	patient, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(answerTime/2))
+	patient, cancel := patiently(ctx)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		if time.Now().Before(deadline) {
-			cancel()
-		}
-	})()
 	build, err := s.bench.Build(patient, doc)
 	if err != nil {
 		return nil, err
 	}
 	return build, lease.Grow(build.Bytes())
+}
+
+// patiently outlasts a request's deadline a little. A compiler's own limit starts when its turn does, so it must be
+// given the moment that it needs to report that.
+func patiently(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, _ := ctx.Deadline()
+	patient, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(answerTime/2))
+	stop := context.AfterFunc(ctx, func() {
+		if time.Now().Before(deadline) {
+			cancel()
+		}
+	})
+	return patient, func() {
+		stop()
+		cancel()
+	}
 }

@@ -51,6 +51,9 @@ func parseInteger(t Type, text string) (uint64, error) {
 	if truth := slices.Index([]string{"false", "true"}, strings.ToLower(text)); truth >= 0 {
 		return uint64(truth), nil
 	}
+	if small, err := strconv.ParseUint(text, 10, max(min(t.Bits(), 64)-1, 1)); err == nil {
+		return small, nil
+	}
 	base := 10
 	if strings.HasPrefix(strings.ToLower(text), "-0x") {
 		base = 0
@@ -82,12 +85,14 @@ func parseFloat(t Type, text string) (uint64, error) {
 		return 0, fmt.Errorf("%q is not a number; write a decimal such as 1.5, -2e-3, inf or nan, or a bit pattern after 0x", text)
 	}
 	value := softfloat.FromFloat64(nearest)
-	if value.Class == softfloat.Finite {
-		// Rounding the f64 again could break a tie that the decimal does not have, so note which side it lies on.
+	nudged := func(side int) uint64 {
+		return t.Float().Round(softfloat.Scaled(value.Negative, value.Significand+uint64(side), value.Exponent-63), softfloat.NearestEven)
+	}
+	if value.Class == softfloat.Finite && nudged(-1) != nudged(1) {
+		// The f64 is a tie that the decimal may not be, so note which side of it that lies on.
 		if exact, ok := new(big.Rat).SetString(text); ok {
 			rounded := new(big.Rat).SetFloat64(nearest)
-			side := exact.Abs(exact).Cmp(rounded.Abs(rounded))
-			value = softfloat.Scaled(value.Negative, value.Significand+uint64(side), value.Exponent-63)
+			return nudged(exact.Abs(exact).Cmp(rounded.Abs(rounded))), nil
 		}
 	}
 	return t.Float().Round(value, softfloat.NearestEven), nil

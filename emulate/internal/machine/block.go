@@ -29,7 +29,7 @@ func (s *Setup) blockBytes() int {
 }
 
 func (m *Machine) startBlock() *Block {
-	m.held += m.blockBytes()
+	m.held, m.effort = m.held+m.blockBytes(), m.effort+m.blockBytes()
 	m.started++
 	return m.NewBlock(m.started - 1)
 }

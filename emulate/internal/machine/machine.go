@@ -100,6 +100,10 @@ type Machine struct {
 	// Counts, if it is set beside Track, counts each operation by its ID. Snapshots leave it out.
 	Counts []Count
 
+	// Strained is set when Run has paused early, because its steps cleared much memory.
+	Strained bool
+	effort   int
+
 	started int
 	quantum int
 	held    int
@@ -174,7 +178,7 @@ func (c *Context) reserve(lane, bytes int) bool {
 		c.Stop(Limit, lane, "takes the run past the memory limit of %d MiB", c.Limits.MemoryBytes>>20)
 		return false
 	}
-	c.held += bytes
+	c.held, c.effort = c.held+bytes, c.effort+bytes
 	return true
 }
 

@@ -13,11 +13,17 @@ const (
 	// maxResident is above what any GPU holds at once of a kernel that needs all its blocks to be resident.
 	maxResident = 4096
 	checkBytes  = 13
+	// maxEffort is how many bytes may be cleared before the caller gets to look at its clock.
+	maxEffort = 8 << 20
 )
 
-// Run goes on until the machine is at a step, or the run ends. Where it pauses has no effect on what happens.
+// Run goes on until the machine is at a step, the run ends or, after one step at least, it is Strained. Where it pauses has
+// no effect on what happens.
 func (m *Machine) Run(until int64) {
-	for !m.Ended && m.Step < until {
+	if m.Strained || m.effort > maxEffort {
+		m.Strained, m.effort = false, 0
+	}
+	for ; !m.Ended && m.Step < until && !m.Strained; m.Strained = m.effort > maxEffort {
 		block := m.Resident[0]
 		m.runWarp(block, block.Warps[block.turn], min(until, m.Limits.Steps))
 		if !m.Ended {

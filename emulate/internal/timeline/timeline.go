@@ -16,7 +16,7 @@ const (
 	firstInterval = 1 << 13
 	// A checkpoint looks at all of memory, so there is at most one for this many bytes in each step.
 	bytesPerStep = 256
-	// Chunk is how many steps are taken between pauses: a few microseconds of the cheapest, and under a second of the dearest.
+	// Chunk is how many steps are taken between pauses: microseconds of the cheapest, and milliseconds of the dearest.
 	Chunk = 1 << 9
 	// machines is how many a session holds: the scout, the first checkpoint, the view and the one that explains.
 	machines = 4
@@ -106,6 +106,9 @@ func (t *Timeline) At(ctx context.Context, from *machine.Machine, step int64) (*
 	return from, err
 }
 
+// PauseIsDue is for those who take one step at a time.
+func PauseIsDue(m *machine.Machine) bool { return m.Step%Chunk == 0 || m.Strained }
+
 // Pause comes between chunks. It reports progress, lets others have their turn, and gives the context's error.
 func (t *Timeline) Pause(ctx context.Context, step int64) error {
 	if t.Progress != nil {
@@ -127,7 +130,7 @@ func (t *Timeline) Latest(ctx context.Context, limit int64, observer machine.Obs
 			if m.Step >= limit || m.Ended {
 				break
 			}
-			if m.Step%Chunk == 0 {
+			if PauseIsDue(m) {
 				if err := t.Pause(ctx, m.Step); err != nil {
 					return -1, err
 				}
@@ -145,7 +148,7 @@ func (t *Timeline) FinishedBlock(ctx context.Context, index int) *machine.Block 
 	after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].HasFinished(index) })
 	m := t.checkpoints[after-1].Restore()
 	for m.Finished == nil || m.Finished.Index != index {
-		if m.Run(m.Step + 1); m.Step%Chunk == 0 && t.Pause(ctx, m.Step) != nil {
+		if m.Run(m.Step + 1); PauseIsDue(m) && t.Pause(ctx, m.Step) != nil {
 			return nil
 		}
 	}
