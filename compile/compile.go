@@ -38,6 +38,8 @@ var opts = []string{toolchain.BackEndOnly, "O0", "O1", "O2", "O3"}
 
 // Compiler compiles documents. It is safe for concurrent use.
 type Compiler struct {
+	*installation
+	major   int
 	limits  Limits
 	info    Info
 	tools   *toolchain.Toolchain // nil without LLVM
@@ -60,18 +62,20 @@ type Compiler struct {
 
 // New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.
 func New(options Options) *Compiler {
-	c := &Compiler{
-		limits: Limits{
-			Time:   cmp.Or(options.Limits.Time, defaultTime),
-			Memory: cmp.Or(options.Limits.Memory, defaultMemory),
-			Source: cmp.Or(options.Limits.Source, defaultSource),
-			Output: cmp.Or(options.Limits.Output, defaultOutput),
-		},
-		info:  Info{Opts: opts, DefaultSM: defaultSM, Confined: true},
-		slots: make(chan struct{}, cmp.Or(max(options.Concurrency, 0), runtime.NumCPU())),
+	limits := Limits{
+		Time:   cmp.Or(options.Limits.Time, defaultTime),
+		Memory: cmp.Or(options.Limits.Memory, defaultMemory),
+		Source: cmp.Or(options.Limits.Source, defaultSource),
+		Output: cmp.Or(options.Limits.Output, defaultOutput),
 	}
-	c.extracts, _ = lru.New[string, *maths.Extract](maxExtracts) // fails only for a size below 1
-	c.probes, _ = lru.New[[sha256.Size]byte, bool](maxProbes)
+	spares := 0
+	if options.StartAhead {
+		spares = maxSpares
+	}
+	slots := make(chan struct{}, cmp.Or(max(options.Concurrency, 0), runtime.NumCPU()))
+	c := newCompiler(&installation{options: options}, llvmMajor, limits, slots, sandbox.NewPool(sandbox.Policy{Confine: true}, spares))
+	c.standard, c.ptxas = c, sync.OnceValue(c.findAssembler)
+	c.majors = sync.OnceValue(func() []int { return toolchain.Majors(options.LLVMDir) })
 	if err := sandbox.CanConfine(); err != nil {
 		c.info.Confined, c.info.Unconfined = false, err.Error()
 	}
@@ -80,10 +84,10 @@ func New(options Options) *Compiler {
 		c.info.Missing = fmt.Sprintf("LLVM %d was not found. %s", llvmMajor, toolchain.InstallHint(llvmMajor))
 		return c
 	}
-	err := c.adopt(tools, options.StartAhead)
+	err := c.adopt(tools)
 	if err != nil && c.info.Confined {
 		c.info.Confined, c.info.Unconfined = false, "LLVM does not run under this system's confinement: "+err.Error()
-		err = c.adopt(tools, options.StartAhead)
+		err = c.adopt(tools)
 	}
 	if err != nil {
 		c.info.Missing = fmt.Sprintf("LLVM %s does not run (%v). %s", tools.Version, err, toolchain.InstallHint(llvmMajor))
@@ -91,19 +95,26 @@ func New(options Options) *Compiler {
 	return c
 }
 
-// adopt makes a toolchain the compiler's own, once it has run in the sandbox.
-func (c *Compiler) adopt(tools *toolchain.Toolchain, startAhead bool) error {
-	spares := 0
-	if startAhead {
-		spares = maxSpares
-	}
-	pool := sandbox.NewPool(sandbox.Policy{
-		Confine: c.info.Confined, Readable: tools.Files(),
+func newCompiler(shared *installation, major int, limits Limits, slots chan struct{}, pool *sandbox.Pool) *Compiler {
+	c := &Compiler{installation: shared, major: major, limits: limits, slots: slots, pool: pool}
+	c.info = Info{Opts: opts, DefaultSM: defaultSM, Confined: true}
+	c.extracts, _ = lru.New[string, *maths.Extract](maxExtracts) // fails only for a size below 1
+	c.probes, _ = lru.New[[sha256.Size]byte, bool](maxProbes)
+	return c
+}
+
+func (c *Compiler) policy(readable []string) sandbox.Policy {
+	return sandbox.Policy{
+		Confine: c.info.Confined, Readable: readable,
 		CPU: c.limits.Time + time.Second, Memory: c.limits.Memory, Output: max(c.limits.Output, minOutput),
-	}, spares)
+	}
+}
+
+// adopt makes a toolchain the compiler's own, once it has run in the sandbox.
+func (c *Compiler) adopt(tools *toolchain.Toolchain) error {
+	pool := c.pool.Under(c.policy(tools.Files()))
 	targets, err := tools.Targets(pool)
 	if err != nil {
-		pool.Close()
 		return err
 	}
 	c.tools, c.targets, c.pool = tools, targets, pool
@@ -113,8 +124,11 @@ func (c *Compiler) adopt(tools *toolchain.Toolchain, startAhead bool) error {
 	for _, sm := range targets.SMs {
 		c.info.SMs = append(c.info.SMs, SM{Name: sm, MinPTX: targets.MinPTX[sm]})
 	}
+	if !slices.Contains(targets.SMs, defaultSM) {
+		c.info.DefaultSM = targets.SMs[len(targets.SMs)-1]
+	}
 	if !tools.Complete() {
-		c.info.Missing = fmt.Sprintf("LLVM %d lacks clang or opt. %s", llvmMajor, toolchain.InstallHint(llvmMajor))
+		c.info.Missing = fmt.Sprintf("LLVM %d lacks clang or opt. %s", c.major, toolchain.InstallHint(c.major))
 	}
 	return nil
 }
@@ -123,11 +137,7 @@ func (c *Compiler) adopt(tools *toolchain.Toolchain, startAhead bool) error {
 const minOutput = 64 << 10
 
 // Close ends every compiler process. Compiles under way fail.
-func (c *Compiler) Close() {
-	if c.pool != nil {
-		c.pool.Close()
-	}
-}
+func (c *Compiler) Close() { c.pool.Close() }
 
 // Info describes the toolchain.
 func (c *Compiler) Info() Info {
@@ -139,6 +149,10 @@ func (c *Compiler) Info() Info {
 // Compile compiles a document; PTX is passed through. A fault in the source is a Result. The error is a
 // *RequestError, or ctx's, or tells that a compiler could not be started.
 func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
+	c = c.Using(doc.LLVM)
+	if result := c.versionRefusal(doc); result != nil {
+		return result, nil
+	}
 	if err := c.validate(doc); err != nil {
 		return nil, err
 	}
@@ -152,6 +166,7 @@ func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
 	result, err := j.runInTurn(ctx)
 	if result != nil {
 		result.Runs = j.runs
+		result.Diagnostics = append(result.Diagnostics, c.versionNotes(doc, result.Status)...)
 	}
 	return result, err
 }

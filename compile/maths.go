@@ -33,7 +33,7 @@ func (b *builder) linkMaths(ctx context.Context, module *llvmir.Module) *llvmir.
 	}
 	say := b.mathsReporter(module)
 	if b.tools.Maths.Path == "" || b.tools.Clang == "" {
-		say(calls[0], diag.Error, "%s needs a maths library, and there is none. %s", calls[0].Callee.Name(), toolchain.MathsHint(llvmMajor))
+		say(calls[0], diag.Error, "%s needs a maths library, and %s", calls[0].Callee.Name(), b.noMathsLibrary())
 		return nil
 	}
 	extract, err := b.extractMaths(ctx, maths.Functions(calls), flushesToZero.MatchString(module.Source))

@@ -58,7 +58,7 @@ func (c *Compiler) Names(ctx context.Context) ([]Name, error) {
 func (c *Compiler) askTypes(ctx context.Context) (map[string]string, error) {
 	types := map[string]string{}
 	if c.tools.Clang != "" {
-		settings := toolchain.Settings{Triple: toolchain.DefaultTriple, Level: "O0", Target: Target{SM: defaultSM, PTX: c.targets.MinPTX[defaultSM]}}
+		settings := toolchain.Settings{Triple: toolchain.DefaultTriple, Level: "O0", Target: Target{SM: c.info.DefaultSM, PTX: c.targets.MinPTX[c.info.DefaultSM]}}
 		candidates := catalog.BuiltinCandidates(c.tools.Binaries(c.tools.Clang, "libclang-cpp"))
 		tree, err := c.pool.Run(ctx, c.tools.SyntaxTree(settings), catalog.BuiltinProbe(candidates))
 		if err != nil {

@@ -25,6 +25,8 @@ func (c *Compiler) validate(doc Document) error {
 		return unknown("language", string(doc.Language), languages)
 	case doc.Opt != "" && !slices.Contains(opts, doc.Opt):
 		return unknown("opt", doc.Opt, opts)
+	case doc.LLVM != "" && toolchain.Major(doc.LLVM) == 0:
+		return &RequestError{fmt.Sprintf("unknown llvm %.40q; use a major version, such as %d", doc.LLVM, llvmMajor)}
 	case doc.Language == document.PTX || c.tools == nil:
 		return nil
 	case doc.Target.SM != "" && !slices.Contains(c.targets.SMs, doc.Target.SM):
@@ -78,7 +80,7 @@ type job struct {
 const bareName = "statements"
 
 func (c *Compiler) newJob(doc Document) *job {
-	sm := cmp.Or(doc.Target.SM, defaultSM)
+	sm := cmp.Or(doc.Target.SM, c.info.DefaultSM)
 	j := &job{
 		Compiler:   c,
 		language:   doc.Language,

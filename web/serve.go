@@ -32,6 +32,16 @@ type Config struct {
 	Addr string
 	// DataDir holds the shared links. It is created if need be.
 	DataDir string
+	// Database, when set, is the URL of a PostgreSQL database that holds the links instead.
+	Database string
+	// BasePath is where a reverse proxy shows the playground, such as "/ptx". The proxy may strip it or not.
+	BasePath string
+	// TrustedProxies are the addresses and networks whose X-Forwarded-For and X-Forwarded-Proto count.
+	TrustedProxies []string
+	// MetricsAddr, when set, is a second host and port, which serves only Prometheus's /metrics.
+	MetricsAddr string
+	// Drain is how long the server goes on after ctx ends, with /readyz failing, for a load balancer to notice.
+	Drain time.Duration
 	// Hosts are the names, besides localhost, by which browsers reach the server.
 	Hosts []string
 	// RateLimit is the number of API requests that one address may make in a minute. Zero means any number.
@@ -41,6 +51,8 @@ type Config struct {
 	AllowUnconfined bool
 	// LLVMDir, when set, is the only place searched for LLVM.
 	LLVMDir string
+	// PTXAS, when set, is NVIDIA's assembler or its folder.
+	PTXAS string
 	// Version is the playground's own, for clients to show.
 	Version string
 	// Ready, when set, is told the page's URL once requests are accepted.
@@ -63,43 +75,74 @@ func Serve(ctx context.Context, config Config) error {
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
 
-	bench := workbench.NewWithin(compile.Options{LLVMDir: config.LLVMDir, StartAhead: true}, config.Limits)
+	bench := workbench.NewWithin(compile.Options{LLVMDir: config.LLVMDir, PTXAS: config.PTXAS, StartAhead: true}, config.Limits)
 	defer bench.Close()
 	if err := checkToolchain(bench.Info(), address.IP, config.AllowUnconfined); err != nil {
 		return err
 	}
-	store, err := snippet.OpenSQLite(ctx, config.DataDir)
-	if err != nil {
-		return fmt.Errorf("cannot keep links in the data folder: %w; choose another with --data DIR", err)
-	}
-	defer store.Close()
-	s, err := newServer(ctx, config, bench, store)
+	store, err := snippet.Open(config.DataDir, config.Database)
 	if err != nil {
 		return err
 	}
-
-	httpServer := &http.Server{
-		Handler: s.routes(), ReadTimeout: s.limits.Time + answerTime, WriteTimeout: s.limits.Time + answerTime, IdleTimeout: idleTimeout,
-		MaxHeaderBytes: 32 << 10,
+	defer store.Close()
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopServing()
+	s, err := newServer(serving, config, bench, store)
+	if err != nil {
+		return err
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- httpServer.Serve(listener) }()
+	if _, err := store.Bytes(ctx); err != nil {
+		slog.Error("links will not work until the database does", "error", err)
+	}
+
+	failed := make(chan error, 2)
+	if config.MetricsAddr != "" {
+		private, err := net.Listen("tcp", config.MetricsAddr)
+		if err != nil {
+			return fmt.Errorf("%w; choose another address with --metrics-addr HOST:PORT", err)
+		}
+		defer s.listen(private, s.metrics.routes(), failed).Close()
+		slog.Info("serving metrics", "url", pageURL(private.Addr().(*net.TCPAddr))+"/metrics")
+	}
+	public := s.listen(listener, underBase(s.config.BasePath, s.routes()), failed)
+	defer public.Close()
 	if config.Ready != nil {
-		config.Ready(pageURL(address))
+		config.Ready(pageURL(address) + s.config.BasePath)
 	}
 	select {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.Time+answerTime)
+	s.shutDown(public, stopServing)
+	return nil
+}
+
+func (s *server) listen(listener net.Listener, handler http.Handler, failed chan<- error) *http.Server {
+	httpServer := &http.Server{
+		Handler: handler, ReadTimeout: s.limits.Time + answerTime, WriteTimeout: s.limits.Time + answerTime, IdleTimeout: idleTimeout,
+		MaxHeaderBytes: 32 << 10,
+	}
+	go func() { failed <- httpServer.Serve(listener) }()
+	return httpServer
+}
+
+// shutDown lets requests finish. Debug connections are only closed: a client replays its session wherever it reconnects.
+func (s *server) shutDown(public *http.Server, closeSockets func()) {
+	s.draining.Store(true)
+	slog.Info("shutting down", "drain", s.config.Drain.String())
+	// A client that keeps its connection would never be sent to another replica.
+	public.SetKeepAlivesEnabled(false)
+	time.Sleep(s.config.Drain)
+	public.RegisterOnShutdown(closeSockets)
+	grace, cancel := context.WithTimeout(context.Background(), s.limits.Time+answerTime)
 	defer cancel()
-	if httpServer.Shutdown(grace) != nil {
-		return httpServer.Close()
+	if public.Shutdown(grace) != nil {
+		slog.Warn("some requests were cut short")
+		return
 	}
 	// Shutdown does not wait for WebSockets.
 	s.sockets.Wait()
-	return nil
 }
 
 func checkToolchain(info compile.Info, ip net.IP, allowUnconfined bool) error {

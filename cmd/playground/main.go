@@ -27,9 +27,13 @@ type commandLine struct {
 	Compile cli.CompileCommand `cmd:"" help:"Print a file's PTX."`
 	Run     cli.RunCommand     `cmd:"" help:"Compile a file and run one of its functions or kernels."`
 	Compare cli.CompareCommand `cmd:"" aliases:"equiv" help:"Check whether two targets, optimisation levels or functions give the same results."`
-	Doctor  cli.DoctorCommand  `cmd:"" help:"Check LLVM, confinement and the data folder."`
+	Export  cli.ExportCommand  `cmd:"" help:"Write every shared link to a file."`
+	Import  cli.ImportCommand  `cmd:"" help:"Add the links of an export."`
+	Delete  cli.DeleteCommand  `cmd:"" help:"Delete shared links."`
+	Doctor  cli.DoctorCommand  `cmd:"" help:"Check LLVM, confinement and the store of links."`
 
 	LLVMDir string           `name:"llvm-dir" type:"path" placeholder:"DIR" help:"Look for LLVM only in this prefix or bin folder."`
+	PTXAS   string           `name:"ptxas" type:"path" placeholder:"PATH" help:"NVIDIA's assembler, or its folder. Default: on PATH or in a CUDA toolkit."`
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }
 
@@ -50,7 +54,7 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	command.BindTo(ctx, (*context.Context)(nil))
-	err = command.Run(cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, LLVMDir: line.LLVMDir})
+	err = command.Run(cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, LLVMDir: line.LLVMDir, PTXAS: line.PTXAS})
 	switch {
 	case errors.Is(err, cli.ErrReported):
 		os.Exit(exitFailed)
@@ -60,6 +64,6 @@ func main() {
 }
 
 func exit(status int, err error) {
-	fmt.Fprintln(os.Stderr, "playground:", err)
+	fmt.Fprintln(os.Stderr, "playground:", cli.HideDatabase(err.Error()))
 	os.Exit(status)
 }

@@ -3,29 +3,52 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
+	"log/slog"
 	"runtime/debug"
+	"time"
 
 	"ptxplay/internal/cli"
 	"ptxplay/web"
 )
 
 type serveCommand struct {
-	Addr            string   `default:"127.0.0.1:8080" help:"Host and port to listen on; port 0 takes a free one."`
-	Data            string   `default:"${data}" type:"path" help:"Folder that keeps shared links."`
-	Host            []string `placeholder:"NAME" help:"Public host names to answer to, besides localhost."`
-	RateLimit       uint32   `default:"12000" help:"API requests a minute from one address; 0 for no limit."`
-	AllowUnconfined bool     `help:"Listen beyond loopback even where compilers cannot be confined."`
+	Addr string `default:"127.0.0.1:8080" help:"Host and port to listen on; port 0 takes a free one."`
+	cli.StoreFlags
+	Host []string `placeholder:"NAME" help:"Public host names to answer to, besides localhost."`
+	// Each keystroke compiles, so the default gives a class of 200 behind one address ten requests a second each.
+	RateLimit       uint32 `default:"120000" help:"API requests a minute from one address; 0 for no limit."`
+	AllowUnconfined bool   `help:"Listen beyond loopback even where compilers cannot be confined."`
+
+	BasePath     string        `placeholder:"PATH" group:"Hosting" help:"Path under which a reverse proxy shows the playground, such as /ptx."`
+	TrustedProxy []string      `placeholder:"CIDR" group:"Hosting" help:"Addresses or networks of proxies whose X-Forwarded-For and X-Forwarded-Proto count."`
+	MetricsAddr  string        `placeholder:"HOST:PORT" group:"Hosting" help:"Serve Prometheus metrics at /metrics on this second address."`
+	Drain        time.Duration `placeholder:"TIME" group:"Hosting" help:"After SIGTERM, go on serving this long with /readyz failing."`
+	LogFormat    string        `default:"text" enum:"text,json" group:"Hosting" help:"Format of the log on standard error: text or json."`
+	LogLevel     string        `default:"info" enum:"debug,info,warn,error" group:"Hosting" help:"Least level to log: debug (every request), info, warn or error."`
 
 	Limits web.Limits `embed:"" prefix:"limit-" group:"Limits (docs/limits.md has the defaults)"`
 }
 
 func (c serveCommand) Run(ctx context.Context, env cli.Environment) error {
+	slog.SetDefault(slog.New(c.logHandler(env.Stderr)))
 	// The collector works harder near this, so garbage does not count against the limit.
 	debug.SetMemoryLimit(int64(c.Limits.OrDefaults().ServerMemory) * 3 / 4)
 	return web.Serve(ctx, web.Config{
 		Limits: c.Limits,
 		Addr:   c.Addr, DataDir: c.Data, Hosts: c.Host, RateLimit: int(c.RateLimit), AllowUnconfined: c.AllowUnconfined,
-		LLVMDir: env.LLVMDir, Version: cli.Version(),
+		Database: c.Database, BasePath: c.BasePath, TrustedProxies: c.TrustedProxy, MetricsAddr: c.MetricsAddr, Drain: c.Drain,
+		LLVMDir: env.LLVMDir, PTXAS: env.PTXAS, Version: cli.Version(),
 		Ready: func(url string) { fmt.Fprintln(env.Stdout, "PTX Playground is at", url) },
 	})
+}
+
+func (c serveCommand) logHandler(to io.Writer) slog.Handler {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(c.LogLevel)) // The flag takes only levels.
+	options := &slog.HandlerOptions{Level: level}
+	if c.LogFormat == "json" {
+		return slog.NewJSONHandler(to, options)
+	}
+	return slog.NewTextHandler(to, options)
 }

@@ -1,4 +1,4 @@
-// Package cli holds the commands that work in a terminal: compile, run, compare and doctor. docs/cli.md describes them.
+// Package cli holds the commands that work in a terminal: all but serve. docs/cli.md describes them.
 package cli
 
 import (
@@ -15,7 +15,7 @@ var ErrReported = errors.New("the problems were reported")
 type Environment struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	LLVMDir        string
+	LLVMDir, PTXAS string
 }
 
 // Version is the tag or commit that the binary was built from.

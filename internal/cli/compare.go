@@ -21,6 +21,7 @@ type CompareCommand struct {
 	WithSM      string        `name:"with-sm" placeholder:"sm_35" help:"The second side's architecture."`
 	WithPTX     string        `name:"with-ptx" placeholder:"8.6" help:"The second side's PTX version."`
 	WithOpt     string        `placeholder:"LEVEL" help:"The second side's optimisation level."`
+	WithLLVM    string        `name:"with-llvm" placeholder:"19" help:"The second side's LLVM version."`
 	WithEntry   string        `placeholder:"NAME" help:"The second side's function."`
 	Arg         Arguments     `short:"a" env:"-" placeholder:"ARG" help:"The next argument, as for run. It gives a buffer's size, or a count."`
 	Grid        Extents       `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
@@ -70,9 +71,9 @@ func (c CompareCommand) sides(ctx context.Context, env Environment) (none [2]*eq
 		return none, err
 	}
 	doc.Launch = document.Launch{Entry: c.Entry, Grid: c.Grid, Block: c.Block, SharedBytes: c.SharedBytes}
-	doc.Compare = &document.Variant{Target: document.Target{SM: c.WithSM, PTX: c.WithPTX}, Opt: c.WithOpt, Entry: c.WithEntry}
+	doc.Compare = &document.Variant{Target: document.Target{SM: c.WithSM, PTX: c.WithPTX}, Opt: c.WithOpt, Entry: c.WithEntry, LLVM: c.WithLLVM}
 	if *doc.Compare == (document.Variant{}) {
-		return none, errors.New("say what to compare with: --with-sm, --with-ptx, --with-opt or --with-entry")
+		return none, errors.New("say what to compare with: --with-sm, --with-ptx, --with-opt, --with-llvm or --with-entry")
 	}
 	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})
 	defer bench.Close()

@@ -17,7 +17,7 @@ import (
 
 // DoctorCommand is `playground doctor`.
 type DoctorCommand struct {
-	Data string `default:"${data}" type:"path" help:"Folder that keeps shared links."`
+	StoreFlags
 }
 
 type checklist struct {
@@ -44,7 +44,7 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 	if err != nil {
 		return err
 	}
-	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})
+	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir, PTXAS: env.PTXAS})
 	defer bench.Close()
 	info := bench.Info()
 	list := checklist{w: env.Stdout}
@@ -54,6 +54,19 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 		list.check("LLVM", "", errors.New(info.Missing))
 	} else {
 		list.print("ok", "LLVM", fmt.Sprintf("%s: %s, %s, %s", info.Version, info.LLC, info.Opt, info.Clang))
+	}
+	for _, other := range bench.Versions() {
+		if other.Version != info.Version {
+			list.print("ok", "also LLVM", fmt.Sprintf("%s: %s", other.Version, other.LLC))
+		}
+	}
+	switch version, path := bench.Assembler(); {
+	case version != "":
+		list.print("ok", "ptxas", version+": "+path)
+	case env.PTXAS != "":
+		list.check("ptxas", "", fmt.Errorf("there is no ptxas that runs at %s; correct --ptxas", env.PTXAS))
+	default:
+		list.print("ok", "ptxas", "not found, and not needed; with a CUDA toolkit or --ptxas the page shows register use")
 	}
 	if info.Confined {
 		list.print("ok", "confinement", "compilers see only their toolchain, and no network")
@@ -67,7 +80,11 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 			list.check(string(example.Language), "the example "+example.ID+" gives the right result", try(ctx, bench, example))
 		}
 	}
-	list.check("data", c.Data, checkDataFolder(ctx, c.Data))
+	if c.Database == "" {
+		list.check("data", c.Data, c.checkStore(ctx))
+	} else {
+		list.check("database", "PostgreSQL answers, and its tables are up to date", c.checkStore(ctx))
+	}
 	if list.failed {
 		return ErrReported
 	}
@@ -91,13 +108,17 @@ func try(ctx context.Context, bench *workbench.Workbench, example gallery.Exampl
 	return nil
 }
 
-func checkDataFolder(ctx context.Context, folder string) error {
-	store, err := snippet.OpenSQLite(ctx, folder)
-	if err == nil {
-		// A store opens in a read-only folder too.
-		err = errors.Join(store.Close(), checkWritable(folder))
-	}
+func (c DoctorCommand) checkStore(ctx context.Context) error {
+	store, err := snippet.Open(c.Data, c.Database)
 	if err != nil {
+		return err
+	}
+	defer store.Close()
+	if _, err := store.Bytes(ctx); err != nil || c.Database != "" {
+		return err
+	}
+	// A store opens in a read-only folder too.
+	if err := checkWritable(c.Data); err != nil {
 		return fmt.Errorf("%w; choose another folder with --data DIR", err)
 	}
 	return nil

@@ -23,6 +23,7 @@ type Source struct {
 	Language  string   `short:"x" placeholder:"LANG" help:"llvm, cuda, hlsl or ptx. Default: from the file's extension."`
 	SM        string   `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
 	PTX       string   `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
+	LLVM      string   `name:"llvm" placeholder:"22" help:"The major version of LLVM, where several are installed."`
 	Opt       string   `placeholder:"LEVEL" help:"llc (the back end alone) or O0 to O3. Default: llc for IR, O2 for CUDA and HLSL."`
 	KeepCalls bool     `help:"Stop LLVM from folding or dropping calls to builtins and intrinsics."`
 	FastMath  bool     `help:"Compile CUDA as nvcc's -use_fast_math does."`
@@ -32,7 +33,7 @@ type Source struct {
 
 func (s Source) document(env Environment) (document.Document, error) {
 	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls, FastMath: s.FastMath}
-	doc.Flags = s.Flag
+	doc.Flags, doc.LLVM = s.Flag, s.LLVM
 	if doc.Language == "" {
 		var known bool
 		if doc.Language, known = document.LanguageOfFile(s.File); !known {
@@ -100,6 +101,8 @@ func flagSuffix(d workbench.Diagnostic) string {
 	case d.Fix == nil:
 	case d.Fix.Patch.KeepCalls != nil:
 		return "; --keep-calls keeps it"
+	case d.Fix.Patch.LLVM != nil:
+		return "; try --llvm " + *d.Fix.Patch.LLVM
 	case d.Fix.Patch.Flags != nil:
 		return "; add --llc-flag=" + strings.Join(*d.Fix.Patch.Flags, " --llc-flag=")
 	case d.Fix.Patch.Language != nil && d.Fix.Patch.Source == nil:

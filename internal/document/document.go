@@ -18,6 +18,8 @@ type Document struct {
 	Language Language `json:"language"`
 	Source   string   `json:"source"`
 	Target   Target   `json:"target,omitzero"`
+	// LLVM is the major version to compile with, such as "22". Empty means the default.
+	LLVM string `json:"llvm,omitempty"`
 	// Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
 	Opt string `json:"opt,omitempty"`
 	// KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
@@ -39,6 +41,7 @@ type Patch struct {
 	Language  *Language `json:"language,omitempty"`
 	Source    *string   `json:"source,omitempty"`
 	KeepCalls *bool     `json:"keepCalls,omitempty"`
+	LLVM      *string   `json:"llvm,omitempty"`
 	Target    *Target   `json:"target,omitempty"`
 	Flags     *[]string `json:"flags,omitempty"`
 }

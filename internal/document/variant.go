@@ -8,6 +8,7 @@ type Variant struct {
 	Target Target `json:"target,omitzero"`
 	Opt    string `json:"opt,omitempty"`
 	Entry  string `json:"entry,omitempty"`
+	LLVM   string `json:"llvm,omitempty"`
 }
 
 // Second is the document that the second side of its comparison stands for.
@@ -19,6 +20,7 @@ func (d Document) Second() Document {
 	if variant.Target != (Target{}) {
 		d.Target = Target{SM: cmp.Or(variant.Target.SM, d.Target.SM), PTX: variant.Target.PTX}
 	}
+	d.LLVM = cmp.Or(variant.LLVM, d.LLVM)
 	d.Opt, d.Launch.Entry, d.Compare = cmp.Or(variant.Opt, d.Opt), cmp.Or(variant.Entry, d.Launch.Entry), nil
 	return d
 }

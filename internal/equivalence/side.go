@@ -51,6 +51,9 @@ func Sides(ctx context.Context, bench *workbench.Workbench, doc document.Documen
 		s.readSignature()
 	}
 	if !label(sides) {
+		if a, b := sides[0].doc.LLVM, sides[1].doc.LLVM; a != b && sides[0].Build.LLVM != "" {
+			return sides, refusal("both sides are the same: LLVM %s compiled each, as it does for any version that is not installed", sides[0].Build.LLVM)
+		}
 		return sides, refusal("both sides are the same; choose another target, optimisation level or function for the second")
 	}
 	if a, b := sides[0], sides[1]; !sameSignature(a, b) {
@@ -63,7 +66,7 @@ func Sides(ctx context.Context, bench *workbench.Workbench, doc document.Documen
 func label(sides [2]*Side) bool {
 	var traits, differing [2][]string
 	for i, s := range sides {
-		traits[i] = []string{s.Function.SourceName, s.Build.Target.SM, "", ""}
+		traits[i] = []string{s.Function.SourceName, s.Build.Target.SM, "", "", "LLVM " + s.Build.LLVM}
 		if s.doc.Language != document.PTX {
 			traits[i][3] = cmp.Or(s.doc.Opt, s.doc.Language.DefaultOpt())
 		}

@@ -53,7 +53,7 @@ func FromBuild(b *workbench.Build) Compiled {
 	}
 	return Compiled{
 		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
-		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry,
+		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry, LLVM: b.LLVM,
 		Commands: b.Commands, Runs: each(b.Runs, func(run compile.Run) RunLine {
 			return RunLine{Line: run.Line, Target: run.Target, Flags: nonNil(run.Flags), Ignored: nonNil(run.Ignored)}
 		}),

@@ -26,6 +26,11 @@ type Toolchain struct {
 	SMs         []SM       `json:"sms"`
 	DefaultSM   string     `json:"defaultSm"`
 	PTXVersions []string   `json:"ptxVersions"`
+	// LLVMs lists every installed version, and PTXAS is the version of NVIDIA's assembler if that was found.
+	LLVMs []LLVM `json:"llvms"`
+	PTXAS string `json:"ptxas,omitempty"`
+	// SourceLimit is the size of the largest source, in bytes.
+	SourceLimit int64 `json:"sourceLimit"`
 	// Scheduler is the version of the order in which warps run, on which step numbers depend.
 	Scheduler int `json:"scheduler"`
 }
@@ -78,6 +83,8 @@ type Compiled struct {
 	Target      document.Target `json:"target"`
 	Diagnostics []Diagnostic    `json:"diagnostics"`
 	Functions   []Function      `json:"functions"`
+	// LLVM is the version that compiled it.
+	LLVM string `json:"llvm,omitempty"`
 	// Entry names the function that was put around bare statements.
 	Entry string `json:"entry,omitempty"`
 	// Runs are the RUN: lines of one of LLVM's tests.

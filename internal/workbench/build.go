@@ -22,6 +22,8 @@ type Build struct {
 	Target      document.Target
 	Diagnostics []Diagnostic
 	Functions   []Function
+	// LLVM is the version that compiled it. It is empty for PTX input.
+	LLVM string
 	// BareEntry names the function that was put around bare statements, if any was.
 	BareEntry string
 	Runs      []compile.Run

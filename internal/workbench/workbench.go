@@ -79,7 +79,12 @@ func (w *Workbench) Close() { w.compiler.Close() }
 func (w *Workbench) Info() compile.Info { return w.compiler.Info() }
 
 // Names lists the intrinsics and builtins that a source can call.
-func (w *Workbench) Names(ctx context.Context) ([]compile.Name, error) { return w.compiler.Names(ctx) }
+func (w *Workbench) Names(ctx context.Context, llvm string) ([]compile.Name, error) {
+	return w.compiler.Using(llvm).Names(ctx)
+}
+
+// Versions describes every installed LLVM, newest first.
+func (w *Workbench) Versions() []compile.Info { return w.compiler.Versions() }
 
 // Build compiles a document and loads the PTX. Identical documents share a build, which must not be changed.
 // The error is a *RequestError or ctx's.
@@ -107,7 +112,7 @@ func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, e
 		return build, nil
 	}
 	// LLVM chooses its default version without looking inside inline assembly.
-	if doc.Target.PTX = build.lowestCuringVersion(w.Info().PTXVersions); doc.Target.PTX != "" {
+	if doc.Target.PTX = build.lowestCuringVersion(w.compiler.Using(doc.LLVM).Info().PTXVersions); doc.Target.PTX != "" {
 		return w.buildOnce(ctx, doc)
 	}
 	return build, nil
@@ -130,6 +135,7 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 		return buildPTX(result, w.limits), nil
 	}
 	build := buildCompiled(result, w.limits)
+	build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
 	if doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0 && strings.Contains(doc.Source, "{") {
 		build.Diagnostics = append(build.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{
 			Severity: diag.Warning, Message: "there is no device code, so the PTX is empty; mark a function __device__, or a kernel __global__",

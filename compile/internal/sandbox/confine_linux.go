@@ -30,6 +30,15 @@ func CanConfine() error {
 // This path stays good when the program's file is replaced or removed.
 func ownExecutable() (string, error) { return "/proc/self/exe", nil }
 
+// A file in memory is on no file system, so Landlock needs no rule for it.
+func namelessFile() (*os.File, error) {
+	fd, err := unix.MemfdCreate("attachment", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), "attachment"), nil
+}
+
 // A group of its own keeps the terminal's Ctrl-C from looking like a compiler crash.
 func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
@@ -46,7 +55,7 @@ func restrictAndExec(policy Policy, path string, argv, env []string) error {
 		if err := restrictFiles(policy.Readable); err != nil {
 			return fmt.Errorf("applying Landlock: %w", err)
 		}
-		if err := restrictSystemCalls(); err != nil {
+		if err := restrictSystemCalls(policy.ReopensOutput); err != nil {
 			return fmt.Errorf("applying seccomp: %w", err)
 		}
 	}

@@ -16,6 +16,14 @@ func CanConfine() error {
 
 func ownExecutable() (string, error) { return os.Executable() }
 
+func namelessFile() (*os.File, error) {
+	file, err := os.CreateTemp("", "attachment")
+	if err != nil {
+		return nil, err
+	}
+	return file, os.Remove(file.Name())
+}
+
 // Nothing here kills a child with its parent. A waiting one ends with its input, a busy one at its CPU limit.
 func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 

@@ -24,7 +24,12 @@ var ErrClosed = errors.New("the compiler has been closed")
 // Pool runs commands under one policy. A process serves one run, but may have been started ahead: loading LLVM
 // takes longer than compiling a small function.
 type Pool struct {
-	policy    Policy
+	policy Policy
+	*stock
+}
+
+// stock is the processes of a pool, and of those made from it.
+type stock struct {
 	maxSpares int
 	open      context.Context
 	close     context.CancelFunc
@@ -42,17 +47,28 @@ type spare struct {
 
 // NewPool returns a pool that keeps at most maxSpares processes waiting.
 func NewPool(policy Policy, maxSpares int) *Pool {
-	p := &Pool{policy: policy, maxSpares: maxSpares}
+	p := &Pool{policy, &stock{maxSpares: maxSpares}}
 	p.open, p.close = context.WithCancel(context.Background())
 	return p
 }
 
+// Under returns a pool with another policy, for other programs. The two share their bound on spares, and close together.
+func (p *Pool) Under(policy Policy) *Pool { return &Pool{policy, p.stock} }
+
 // Run gives the input to a fresh process and waits for its end. The process is killed when ctx ends.
 func (p *Pool) Run(ctx context.Context, command Command, input string) (Output, error) {
+	return p.run(ctx, fmt.Sprintf("%q", command), command, input)
+}
+
+// RunOnce is Run for a command that is not worth starting ahead, as its attachment is its input.
+func (p *Pool) RunOnce(ctx context.Context, command Command, input string) (Output, error) {
+	return p.run(ctx, "", command, input)
+}
+
+func (p *Pool) run(ctx context.Context, key string, command Command, input string) (Output, error) {
 	if err := ctx.Err(); err != nil {
 		return Output{}, err
 	}
-	key := fmt.Sprintf("%q", command)
 	proc, recurs, err := p.take(key)
 	if err != nil {
 		return Output{}, err
@@ -68,7 +84,7 @@ func (p *Pool) Run(ctx context.Context, command Command, input string) (Output, 
 	if p.open.Err() != nil {
 		return Output{}, ErrClosed
 	}
-	if recurs && p.maxSpares > 0 {
+	if recurs && key != "" && p.maxSpares > 0 {
 		time.AfterFunc(settleTime, func() { p.startAhead(key, command) })
 	}
 	return output, err

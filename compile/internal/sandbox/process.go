@@ -17,7 +17,7 @@ import (
 	"time"
 )
 
-// AttachmentPath is where a process reads its command's Attachment, once.
+// AttachmentPath is where a process reads its command's Attachment.
 const AttachmentPath = "/dev/fd/3"
 
 // Policy is what a process may do.
@@ -25,6 +25,8 @@ type Policy struct {
 	// Confine allows reading and running the Readable files and folders, and no other use of files or the network.
 	Confine  bool
 	Readable []string
+	// ReopensOutput lets a confined process open /dev/stdout for writing. Landlock still refuses it every file.
+	ReopensOutput bool
 	// CPU ends a process that outlives its caller. Wall time is up to the context of the run.
 	CPU time.Duration
 	// Memory is the bytes that it may allocate; Output the bytes that it may print on each stream.
@@ -37,7 +39,7 @@ type Command struct {
 	Path string
 	Args []string
 	Env  []string
-	// Attachment is a small file for the program. It must fit in a pipe's buffer.
+	// Attachment is a file for the program.
 	Attachment string
 }
 
@@ -77,7 +79,7 @@ func start(policy Policy, command Command) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	attachment, err := filledPipe(command.Attachment)
+	attachment, err := fileOf(command.Attachment)
 	if err != nil {
 		return nil, err
 	}
@@ -108,17 +110,18 @@ func start(policy Policy, command Command) (*process, error) {
 	return p, nil
 }
 
-func filledPipe(content string) (*os.File, error) {
-	reader, writer, err := os.Pipe()
+// fileOf returns a file that has no name, and holds the content.
+func fileOf(content string) (*os.File, error) {
+	file, err := namelessFile()
 	if err != nil {
 		return nil, err
 	}
-	defer writer.Close()
-	if _, err := writer.WriteString(content); err != nil {
-		reader.Close()
+	// Writing at an offset leaves the file's own at the start, which matters where opening it again only duplicates it.
+	if _, err := file.WriteAt([]byte(content), 0); err != nil {
+		file.Close()
 		return nil, err
 	}
-	return reader, nil
+	return file, nil
 }
 
 // finish gives the process its input and waits for its end, which ctx hastens.

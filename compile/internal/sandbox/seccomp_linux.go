@@ -16,12 +16,12 @@ var allowedCalls = []string{
 	"access", "faccessat", "faccessat2", "stat", "lstat", "fstat", "fstatat", "newfstatat", "statx", "readlink", "readlinkat",
 	"brk", "mmap", "munmap", "mremap", "mprotect", "madvise",
 	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "tgkill", "restart_syscall",
-	"clone", "futex", "sched_yield", "sched_getaffinity", "nanosleep", "clock_nanosleep",
+	"clone", "futex", "sched_yield", "sched_getaffinity", "sched_get_priority_min", "sched_get_priority_max", "nanosleep", "clock_nanosleep",
 	"getpid", "getpgrp", "getpgid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrandom", "getrusage", "uname",
 	"clock_gettime", "gettimeofday", "time",
 }
 
-func restrictSystemCalls() error {
+func restrictSystemCalls(reopensOutput bool) error {
 	machine, err := arch.GetInfo("")
 	if err != nil {
 		return err
@@ -30,9 +30,15 @@ func restrictSystemCalls() error {
 		_, exists := machine.SyscallNames[name]
 		return !exists
 	})
+	writing := refuse("openat", 2, seccomp.BitsSet, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC)
+	if reopensOutput {
+		// Every Landlock version guards an opening for writing, but the first two miss one that only truncates.
+		call := &writing.Syscalls[0].NamesWithCondtions[0]
+		call.Conditions = append(call.Conditions, seccomp.Condition{Argument: 2, Operation: seccomp.BitsNotSet, Value: unix.O_WRONLY})
+	}
 	// The kernel takes the strictest verdict of all filters, so the first ones narrow what the last one allows.
 	for _, policy := range []seccomp.Policy{
-		refuse("openat", 2, seccomp.BitsSet, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC),
+		writing,
 		refuse("clone", 0, seccomp.BitsNotSet, unix.CLONE_THREAD),
 		refuse("tgkill", 0, seccomp.NotEqual, uint64(os.Getpid())),
 		refuse("prlimit64", 0, seccomp.NotEqual, 0),

@@ -34,13 +34,9 @@ func (t *Toolchain) Complete() bool { return t.Opt != "" && t.Clang != "" }
 // Find returns the first complete LLVM of a major version, else the first with an llc, else nil.
 // It looks only in dir, if that is given.
 func Find(major int, dir string) *Toolchain {
-	folders := []string{filepath.Join(dir, "bin"), dir}
-	if dir == "" {
-		folders = usualFolders(major)
-	}
 	var partial *Toolchain
 	var tried []string
-	for _, folder := range folders {
+	for _, folder := range searched(major, dir) {
 		for _, llc := range executables(folder, "llc", major) {
 			if slices.Contains(tried, llc) {
 				continue
@@ -56,6 +52,13 @@ func Find(major int, dir string) *Toolchain {
 		}
 	}
 	return partial
+}
+
+func searched(major int, dir string) []string {
+	if dir == "" {
+		return usualFolders(major)
+	}
+	return []string{filepath.Join(dir, "bin"), dir}
 }
 
 // InstallHint says how to get a complete toolchain.
@@ -124,7 +127,7 @@ func inspect(llc, folder string, major int) *Toolchain {
 	})
 	probes.Go(func() {
 		for _, clang := range append(executables(home, "clang", major), executables(folder, "clang", major)...) {
-			if resources := firstLine(ask(clang, nil, "-print-resource-dir")); filepath.Base(resources) == strconv.Itoa(major) {
+			if resources := firstLine(ask(clang, nil, "-print-resource-dir")); Major(filepath.Base(resources)) == major {
 				t.Clang, t.headers = clang, filepath.Join(resources, "include")
 				return
 			}
@@ -150,14 +153,20 @@ var libraryPattern = regexp.MustCompile(`(?m)(?:^\s*|=> )(/.*) \(0x`)
 
 // Files returns all that the tools must read: themselves, their shared libraries, clang's headers and the maths library.
 func (t *Toolchain) Files() []string {
-	files := []string{"/etc/ld.so.cache"}
+	files := FilesOf(t.LLC, t.Opt, t.Clang)
 	if t.headers != "" {
 		files = append(files, t.headers)
 	}
 	if t.Maths.Path != "" {
 		files = append(files, t.Maths.Path)
 	}
-	for _, tool := range []string{t.LLC, t.Opt, t.Clang} {
+	return files
+}
+
+// FilesOf returns what the loader reads to start some programs. It passes over empty paths.
+func FilesOf(tools ...string) []string {
+	files := []string{"/etc/ld.so.cache"}
+	for _, tool := range tools {
 		if tool == "" {
 			continue
 		}

@@ -1,0 +1,116 @@
+// Package ptxas finds NVIDIA's assembler, runs it and reads what it says.
+package ptxas
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"ptxplay/compile/internal/sandbox"
+	"ptxplay/compile/internal/toolchain"
+)
+
+const probeTime = 20 * time.Second
+
+// Tool is one installed ptxas.
+type Tool struct {
+	Path, Version string
+	// architectures are oldest first.
+	architectures []string
+}
+
+// Find returns the real path of ptxas, or "". If a program or its folder is named, it looks nowhere else.
+func Find(named string) string {
+	candidates := []string{named, filepath.Join(named, "ptxas"), filepath.Join(named, "bin", "ptxas")}
+	if named == "" {
+		candidates = []string{"ptxas"}
+		for _, toolkit := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), "/usr/local/cuda", "/opt/cuda"} {
+			if filepath.IsAbs(toolkit) {
+				candidates = append(candidates, filepath.Join(toolkit, "bin", "ptxas"))
+			}
+		}
+	}
+	for _, candidate := range candidates {
+		path, err := exec.LookPath(candidate)
+		if err == nil {
+			path, err = filepath.Abs(path)
+		}
+		if err == nil {
+			path, err = filepath.EvalSymlinks(path)
+		}
+		if err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+var (
+	versionPattern      = regexp.MustCompile(`, V(\d+\.\d+\.\d+)`)
+	architecturePattern = regexp.MustCompile(`'(sm_\d+[af]?)'`)
+)
+
+// Inspect asks the program what it is, and so also shows that it runs in the sandbox.
+func Inspect(pool *sandbox.Pool, path string) (*Tool, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), probeTime)
+	defer cancel()
+	var said string
+	for _, flag := range []string{"--version", "--help"} {
+		output, err := pool.Run(ctx, sandbox.Command{Path: path, Args: []string{flag}}, "")
+		if err != nil {
+			return nil, err
+		}
+		said += output.Stdout + output.Stderr
+	}
+	t := &Tool{Path: path}
+	for _, match := range architecturePattern.FindAllStringSubmatch(said, -1) {
+		t.architectures = append(t.architectures, match[1])
+	}
+	version := versionPattern.FindStringSubmatch(said)
+	if version == nil || t.architectures == nil {
+		return nil, fmt.Errorf("it names no version or architecture: %.200q", said)
+	}
+	t.Version = version[1]
+	slices.SortFunc(t.architectures, toolchain.Compare)
+	return t, nil
+}
+
+// Architecture is the oldest that is no older than a target, or else the newest.
+func (t *Tool) Architecture(target string) string {
+	at, _ := slices.BinarySearchFunc(t.architectures, target, toolchain.Compare)
+	return t.architectures[min(at, len(t.architectures)-1)]
+}
+
+// Assemble compiles each function by itself, as only then does ptxas keep those that no kernel calls. That can cost
+// a kernel more than it would in a program, so kernels get the figures of a second run where the PTX is a whole program.
+func (t *Tool) Assemble(ctx context.Context, pool *sandbox.Pool, ptx, architecture string) (Report, error) {
+	run := func(flags ...string) (Report, error) {
+		// Given "-", ptxas would copy its input to a temporary file.
+		args := append(flags, "--verbose", "--gpu-name", architecture, "--output-file", "/dev/stdout", sandbox.AttachmentPath)
+		output, err := pool.RunOnce(ctx, sandbox.Command{Path: t.Path, Args: args, Attachment: ptx}, "")
+		return read(output), err
+	}
+	report, err := run("--compile-only")
+	if err != nil || !slices.ContainsFunc(report.Functions, func(f Usage) bool { return f.Kernel }) {
+		return report, err
+	}
+	whole, err := run()
+	if whole.Ending == sandbox.Failed && !whole.unresolved {
+		return whole, err // some limits, such as that on shared memory, are judged only in a whole program
+	}
+	kernels := map[string]Usage{}
+	for _, f := range whole.Functions {
+		kernels[f.Name] = f
+	}
+	for i, f := range report.Functions {
+		if kernels[f.Name].Kernel {
+			report.Functions[i] = kernels[f.Name]
+		}
+	}
+	return report, err
+}
