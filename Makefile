@@ -42,6 +42,7 @@ check-generated: $(NODE_MODULES)
 test-go: setup test-tools
 	go test -race ./...
 	go test -run OnEveryInput ./emulate
+	go test -run 'FromTheirCUDA|EachPart' ./internal/workbench ./compile/internal/cuda
 
 test-ui: $(NODE_MODULES)
 	$(NPM) test

@@ -63,7 +63,7 @@ func (b *builder) translateSource(ctx context.Context) *llvmir.Module {
 		if b.out.keepCalls {
 			declarations += cuda.Unfoldable(b.tokens)
 		}
-		command, unit = b.tools.FrontEnd(settings, b.twin), cuda.Unit(declarations, b.text, b.out.keepUncalled)
+		command, unit = b.tools.FrontEnd(settings, b.twin), cuda.Unit(b.headers+declarations, b.text, b.out.keepUncalled)
 	}
 	ir, ok := b.runTool(ctx, stage{tool: frontEnd}, command, unit)
 	if !ok {

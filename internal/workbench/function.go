@@ -68,7 +68,7 @@ func (f Function) misfit(err error) error {
 	for i, p := range f.declared {
 		names = append(names, "("+p.Name+")", "("+f.Params[i].Name+")")
 	}
-	return badRequest("%s", strings.NewReplacer(names...).Replace(err.Error()))
+	return badRequest("%s", demangled(strings.NewReplacer(names...).Replace(err.Error())))
 }
 
 func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) {
@@ -86,7 +86,7 @@ func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) 
 
 func describe(declared emulate.Function, source compile.Signature) Function {
 	f := Function{
-		Name: declared.Name, SourceName: cmp.Or(source.SourceName, declared.Name), Kernel: declared.Kernel,
+		Name: declared.Name, SourceName: cmp.Or(source.SourceName, demangled(declared.Name)), Kernel: declared.Kernel,
 		Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1}, declared: declared.Params,
 	}
 	if f.Kernel {

@@ -64,7 +64,7 @@ func (b *Build) bind(launch *document.Launch) (Function, error) {
 
 func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.Result) *Outcome {
 	outcome := &Outcome{
-		Status: Status(result.Status), Message: result.Message, Diagnostics: slices.Clone(b.Diagnostics),
+		Status: Status(result.Status), Message: demangled(result.Message), Diagnostics: slices.Clone(b.Diagnostics),
 		Instructions: result.Instructions, Steps: result.Steps, Stdout: result.Stdout,
 		Args: make([]*Memory, len(launch.Args)),
 	}

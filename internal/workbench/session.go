@@ -48,20 +48,22 @@ func (b *Build) SourceName(name string) string {
 	if at := slices.IndexFunc(b.Functions, func(f Function) bool { return f.Name == name }); at >= 0 {
 		return b.Functions[at].SourceName
 	}
-	return name
+	return demangled(name)
 }
 
 // Findings puts findings in source terms.
 func (b *Build) Findings(found []emulate.Finding) (findings []Finding) {
 	for _, finding := range found {
+		finding.Message = demangled(finding.Message)
 		findings = append(findings, Finding{finding, b.SourceLine(finding.Line), b.SourceLine(finding.OtherLine)})
 	}
 	return findings
 }
 
-// NameRegions gives the memory of each argument the name and type that its parameter has in the source.
+// NameRegions gives memory the names that it has in the source, and an argument its parameter's type too.
 func (s *Session) NameRegions(regions []emulate.Region) {
 	for i := range regions {
+		regions[i].Name = demangled(regions[i].Name)
 		if region := &regions[i]; region.Argument >= 0 {
 			param := s.entry.Params[region.Argument]
 			if region.Name = param.Name; region.Space == "param" && param.Kind == Scalar && param.Type.Size() == region.Size {

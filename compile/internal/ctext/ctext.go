@@ -147,3 +147,12 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isWordByte(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c == '$' || c >= utf8.RuneSelf
 }
+
+// Blank overwrites text with spaces, and keeps its lines.
+func Blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' && c != '\r' {
+			text[i] = ' '
+		}
+	}
+}

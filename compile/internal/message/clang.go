@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ptxplay/compile/internal/cuda"
@@ -40,6 +41,8 @@ func Clang(stderr, source string, target document.Target) []diag.Diagnostic {
 			list[last] = placed(sourceLines, match[2], match[3], list[last].Severity, list[last].Message)
 		case file == cuda.SourceName:
 			list = append(list, explainFeatures(placed(sourceLines, match[2], match[3], severity, text), target))
+		case severity == diag.Error && needsFeatures.MatchString(text) && !strings.HasPrefix(file, toolchain.HeaderRoot):
+			list = append(list, explainFeatures(atCaller(source, file, match[2], text), target))
 		case severity == diag.Note: // about the prelude or a header, which the user cannot see
 		case strings.HasPrefix(file, toolchain.HeaderRoot+"/"):
 			header := strings.TrimPrefix(file, toolchain.HeaderRoot+"/")
@@ -49,6 +52,17 @@ func Clang(stderr, source string, target document.Target) []diag.Diagnostic {
 		}
 	}
 	return list
+}
+
+// atCaller moves an error about a builtin in our headers to the function that the user called.
+func atCaller(source, file, line, text string) diag.Diagnostic {
+	number, _ := strconv.Atoi(line)
+	d := unplaced(diag.Error, text)
+	if caller := cuda.Caller(source, file, number); caller.Line > 0 {
+		d.Line, d.Column = caller.Line, caller.Column
+		d.Message = needsFeatures.ReplaceAllString(d.Message, "'"+caller.Text+"' needs target feature $2")
+	}
+	return d
 }
 
 // explainFeatures replaces clang's list of every target that has a builtin with the oldest one.

@@ -12,6 +12,9 @@ import (
 // maxTypeDepth bounds the walk through a type's pointers, qualifiers and aliases.
 const maxTypeDepth = 32
 
+// maxFieldDepth reaches the numbers in a __half2, and keeps the walk through wide structs short.
+const maxFieldDepth = 2
+
 // OfCUDA describes the functions of plain, the module that llc was given. Their C++ types and lines come from the
 // debug information of twin, the same source compiled with it.
 func OfCUDA(plain, twin *llvmir.Module) []Signature {
@@ -48,10 +51,38 @@ func (nodes debugNodes) refine(p *Parameter, typ string) {
 	switch p.Kind {
 	case buffer:
 		pointee := nodes.underlying(typ).Field("baseType").Text
-		p.Type = cmp.Or(nodes.numberType(pointee), p.Type)
+		p.Type = cmp.Or(nodes.elementType(pointee, maxFieldDepth), p.Type)
 	case scalar:
 		p.Type = cmp.Or(nodes.numberType(typ), p.Type)
+	case bytes:
+		if number := narrowFloats[nodes.underlying(typ).Field("name").Name()]; number != "" {
+			p.Kind, p.Type = scalar, number
+		}
 	}
+}
+
+// narrowFloats are the structs of CUDA's headers that stand for one number.
+var narrowFloats = map[string]string{"__half": "f16", "__nv_bfloat16": "bf16"}
+
+// elementType is the number type that all of a struct's fields have, as a vector's do, or else that of a number.
+func (nodes debugNodes) elementType(typ string, depth int) string {
+	node := nodes.underlying(typ)
+	if node.Kind != "DICompositeType" || depth == 0 {
+		return nodes.numberType(typ)
+	}
+	var common string
+	for _, operand := range nodes[node.Field("elements").Text].Operands {
+		field := nodes[operand.At(0).Text]
+		if tag := field.Field("tag").Text; tag != "DW_TAG_member" && tag != "DW_TAG_inheritance" || field.Field("flags").Text == "DIFlagStaticMember" {
+			continue
+		}
+		number := nodes.elementType(field.Field("baseType").Text, depth-1)
+		if number == "" || common != "" && number != common {
+			return ""
+		}
+		common = number
+	}
+	return common
 }
 
 var transparentTags = []string{

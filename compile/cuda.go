@@ -1,0 +1,130 @@
+package compile
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"ptxplay/compile/internal/ctext"
+	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/cuda/hostcode"
+	"ptxplay/compile/internal/message"
+	"ptxplay/internal/diag"
+)
+
+// maxHostRounds bounds the builds that are spent on setting host code aside. One error can lead to another, from an
+// initialiser to its declaration and on to a launch.
+const maxHostRounds = 12
+
+// A cudaSource is what a job knows of a source in CUDA, beyond its tokens.
+type cudaSource struct {
+	// included holds the headers of ours that it names, and headers the parts of them that it needs.
+	included map[string]bool
+	headers  string
+	// host is nil for a source without host code.
+	host *hostcode.Source
+}
+
+func (j *job) readCUDA(fastMath bool) {
+	if fastMath {
+		j.settings = j.settings.WithFastMath()
+	}
+	j.tokens = ctext.Scan(j.source)
+	j.text, j.included = cuda.TakeIncludes(j.source, j.tokens)
+	if j.text, j.bare = cuda.WrapBare(j.text, j.tokens, bareName); !j.bare {
+		j.host = hostcode.Prune(j.text, j.tokens)
+	}
+	j.calls = j.callsInText()
+	if j.host == nil {
+		j.headers = cuda.Headers(j.tokens, j.included)
+		return
+	}
+	j.adoptPruned()
+	if j.host.Line > 0 {
+		j.notes = append(j.notes, Diagnostic{Severity: diag.Note, Line: j.host.Line, Message: "host code is not run or checked, " +
+			"so its launches and copies do not happen; give a kernel its arguments and launch size to run it"})
+	}
+}
+
+func (j *job) adoptPruned() {
+	j.text = j.host.Text()
+	j.headers = cuda.Headers(ctext.Scan(j.text), j.included)
+}
+
+// buildDeviceSide is buildBoth, over again for as long as there are errors in host code to set aside.
+func (j *job) buildDeviceSide(ctx context.Context, v variant) (plain, twin build) {
+	plain, twin = j.buildBoth(ctx, v)
+	for range maxHostRounds {
+		if j.host == nil || plain.err != nil || plain.succeeded() || plain.last().tool != frontEnd ||
+			!j.host.SetAside(message.Clang(plain.last().Stderr, j.source, j.settings.Target)) {
+			break
+		}
+		j.adoptPruned()
+		plain, twin = j.buildBoth(ctx, v)
+	}
+	return plain, twin
+}
+
+// aboutDeviceSide leaves out of clang's messages those about host code, and adds hints to the rest.
+func (j *job) aboutDeviceSide(messages []Diagnostic) []Diagnostic {
+	if j.host != nil {
+		messages = j.withoutHostMessages(messages)
+	}
+	for i, d := range messages {
+		messages[i] = cuda.Hint(d, j.source, j.included)
+	}
+	return messages
+}
+
+func (j *job) withoutHostMessages(messages []Diagnostic) []Diagnostic {
+	// Errors in host code are shown only where they could not be set aside, and nothing else explains the failure.
+	explained := slices.ContainsFunc(messages, func(d Diagnostic) bool { return d.Severity == diag.Error && d.Line > 0 && !j.host.IsHost(d) })
+	var kept []Diagnostic
+	var dropping bool
+	for _, d := range messages {
+		if d.Severity != diag.Note {
+			dropping = j.host.IsHost(d) && (explained || d.Severity != diag.Error)
+		}
+		if dropping {
+			continue
+		}
+		if cause := j.host.Cause(d); cause != d {
+			d.Message += fmt.Sprintf("; its declaration on line %d did not compile: %s", cause.Line, cause.Message)
+		}
+		kept = append(kept, d)
+	}
+	return kept
+}
+
+var unusedFunction = regexp.MustCompile(`^unused function '(\w+)'`)
+
+// isUsedOnlyByHost picks out clang's warning of an unused function that host code, now taken out, did call.
+func (j *job) isUsedOnlyByHost(d Diagnostic) bool {
+	match := unusedFunction.FindStringSubmatch(d.Message)
+	return j.host != nil && match != nil && slices.ContainsFunc(j.tokens, func(t ctext.Token) bool {
+		return t.Text == match[1] && j.host.IsHost(Diagnostic{Line: t.Line, Column: t.Column})
+	})
+}
+
+// droppedFunction reports whether clang tells of a device function that it left out because nothing calls it.
+func (j *job) droppedFunction(stderr string) bool {
+	return cuda.DroppedFunction(stderr) && slices.ContainsFunc(message.Clang(stderr, j.source, j.settings.Target), func(d Diagnostic) bool {
+		return cuda.DroppedFunction(d.Message) && (j.host == nil || !j.host.IsHost(d))
+	})
+}
+
+// lostLaunches warns of the kernel templates that host code may have failed to instantiate.
+func (j *job) lostLaunches() []Diagnostic {
+	if j.host == nil {
+		return nil
+	}
+	var warnings []Diagnostic
+	for _, d := range j.host.Lost[:min(len(j.host.Lost), maxNotes)] {
+		d.Severity = diag.Warning
+		d.Message = "a launch was set aside because of this, so its kernel template may be missing from the PTX: " + d.Message +
+			". To be sure of an instance, name it outside any function, as in: template __global__ void kernel<float>(float *);"
+		warnings = append(warnings, d)
+	}
+	return warnings
+}

@@ -1,0 +1,167 @@
+// <cuda_fp16.h>. <cuda_bf16.h> is this text with the other format's names.
+
+//> __half __half2 __half_raw __half2_raw half half2 nv_half nv_half2
+struct __half_raw { unsigned short x; };
+struct __align__(4) __half2_raw { unsigned short x, y; };
+struct __half {
+  _Float16 __value;
+  __half() = default;
+  template <class T> requires __number<T> || __is_same(T, _Float16) _GENERIC constexpr __half(T x) : __value(x) {}
+  _GENERIC constexpr __half(__half_raw raw) : __value(_AS(_Float16, raw)) {}
+  _GENERIC constexpr operator __half_raw() const { return _AS(__half_raw, __value); }
+  _GENERIC constexpr operator float() const { return __value; }
+};
+struct __align__(4) __half2 {
+  typedef _Float16 __pair __attribute__((ext_vector_type(2)));
+  __half x, y;
+  __half2() = default;
+  _GENERIC constexpr __half2(__half x, __half y) : x(x), y(y) {}
+  _GENERIC __half2(__half2_raw raw) { *this = _AS(__half2, raw); }
+  _GENERIC explicit __half2(__pair both) : x(both.x), y(both.y) {}
+  _GENERIC __pair __both() const { return {x.__value, y.__value}; }
+  _GENERIC operator __half2_raw() const { return _AS(__half2_raw, *this); }
+};
+typedef __half half, nv_half;
+typedef __half2 half2, nv_half2;
+#define _OPERATOR(op, assign) \
+  _FN __half operator op(__half a, __half b) { return _Float16(a.__value op b.__value); } \
+  _FN __half2 operator op(__half2 a, __half2 b) { return __half2(a.__both() op b.__both()); } \
+  _FN __half &operator assign(__half &a, __half b) { return a = a op b; } \
+  _FN __half2 &operator assign(__half2 &a, __half2 b) { return a = a op b; }
+_OPERATOR(+, +=) _OPERATOR(-, -=) _OPERATOR(*, *=) _OPERATOR(/, /=)
+#undef _OPERATOR
+#define _OPERATOR(op) \
+  _FN bool operator op(__half a, __half b) { return a.__value op b.__value; } \
+  _FN bool operator op(__half2 a, __half2 b) { return a.x op b.x && a.y op b.y; }
+_OPERATOR(==) _OPERATOR(!=) _OPERATOR(<) _OPERATOR(<=) _OPERATOR(>) _OPERATOR(>=)
+#undef _OPERATOR
+_FN __half operator+(__half a) { return a; }
+_FN __half operator-(__half a) { return _Float16(-a.__value); }
+_FN __half2 operator-(__half2 a) { return __half2(-a.__both()); }
+_FN __half &operator++(__half &a) { return a += __half(1); }
+_FN __half &operator--(__half &a) { return a -= __half(1); }
+_FN __half operator++(__half &a, int) { __half old = a; return ++a, old; }
+_FN __half operator--(__half &a, int) { __half old = a; return --a, old; }
+
+//> __{float,double}2half __half2float __float2half_r{n,z,u,d} __{float,floats,float2}2half2_rn __half22float2 __half2half2
+//> __{low,high}2float __low2half{,2} __high2half{,2} __{lows,highs,halves}2half2 __lowhigh2highlow make_half2 __half_as_{,u}short __{,u}short_as_half
+_FN __half __float2half(float x) { return x; }
+_FN __half __float2half_rn(float x) { return x; }
+_FN __half __double2half(double x) { return x; }
+_FN float __half2float(__half x) { return x; }
+#define _NARROW(name, ptx) \
+  _FN __half name(float x) { \
+    __half_raw raw; \
+    asm("cvt." ptx ".f16.f32 %0, %1;" : "=h"(raw.x) : "f"(x)); \
+    return raw; \
+  }
+_NARROW(__float2half_rz, "rz") _NARROW(__float2half_ru, "rp") _NARROW(__float2half_rd, "rm")
+#undef _NARROW
+_FN __half2 make_half2(__half x, __half y) { return {x, y}; }
+_FN __half2 __halves2half2(__half x, __half y) { return {x, y}; }
+_FN __half2 __half2half2(__half x) { return {x, x}; }
+_FN __half2 __float2half2_rn(float x) { return {x, x}; }
+_FN __half2 __floats2half2_rn(float x, float y) { return {x, y}; }
+_FN __half2 __float22half2_rn(float2 a) { return {a.x, a.y}; }
+_FN float2 __half22float2(__half2 a) { return {a.x, a.y}; }
+_FN float __low2float(__half2 a) { return a.x; }
+_FN float __high2float(__half2 a) { return a.y; }
+_FN __half __low2half(__half2 a) { return a.x; }
+_FN __half __high2half(__half2 a) { return a.y; }
+_FN __half2 __low2half2(__half2 a) { return {a.x, a.x}; }
+_FN __half2 __high2half2(__half2 a) { return {a.y, a.y}; }
+_FN __half2 __lows2half2(__half2 a, __half2 b) { return {a.x, b.x}; }
+_FN __half2 __highs2half2(__half2 a, __half2 b) { return {a.y, b.y}; }
+_FN __half2 __lowhigh2highlow(__half2 a) { return {a.y, a.x}; }
+_FN short __half_as_short(__half x) { return _AS(short, x); }
+_FN unsigned short __half_as_ushort(__half x) { return _AS(unsigned short, x); }
+_FN __half __short_as_half(short x) { return _AS(__half, x); }
+_FN __half __ushort_as_half(unsigned short x) { return _AS(__half, x); }
+
+//> __half2{int,uint,ll,ull,short,ushort}_r{n,z,u,d} __{int,uint,ll,ull,short,ushort}2half_r{n,z,u,d}
+// A float holds every value exactly, and rounding twice in one direction is rounding once. To nearest it may not be,
+// so there an integer goes by way of a float that is rounded to odd. This builds on __float2half_rz and __int2float_rz.
+_FN __half __nearest_half(float towardZero, bool inexact) { return _AS(float, _AS(int, towardZero) | inexact); }
+#define _INTEGER(name, T, wide, low, high, mode) \
+  _FN T __half2##name##_##mode(__half x) { auto n = __float2##wide##_##mode(x); return n < low ? low : n > high ? high : n; } \
+  _FN __half __##name##2half_##mode(T n) { \
+    if constexpr (#mode[1] != 'n') return __float2half_##mode(__##wide##2float_##mode(n)); \
+    else return __nearest_half(__##wide##2float_rz(n), __##wide##2float_ru(n) != __##wide##2float_rd(n)); \
+  }
+#define _INTEGERS(mode, ptx) \
+  _INTEGER(short, short, int, -32768, 32767, mode) _INTEGER(ushort, unsigned short, uint, 0, 65535, mode) \
+  _INTEGER(int, int, int, n, n, mode) _INTEGER(uint, unsigned, uint, n, n, mode) \
+  _INTEGER(ll, long long, ll, n, n, mode) _INTEGER(ull, unsigned long long, ull, n, n, mode)
+_EACH_ROUNDING(_INTEGERS)
+#undef _INTEGER
+#undef _INTEGERS
+
+//> __h{add,sub,mul}{,2}{,_sat,_rn} __hdiv __h2div __hfma{,2}{,_sat,_relu} __h{neg,abs}{,2} __h{max,min}{,2}{,_nan}
+_FN __half __saturate(__half x) { return x > __half(1) ? __half(1) : x > __half(0) ? x : __half(0); }
+_FN __half2 __saturate(__half2 a) { return {__saturate(a.x), __saturate(a.y)}; }
+#define _ARITHMETIC(name, op) \
+  _FN __half name(__half a, __half b) { return a op b; } \
+  _FN __half2 name##2(__half2 a, __half2 b) { return a op b; } \
+  _FN __half name##_sat(__half a, __half b) { return __saturate(a op b); } \
+  _FN __half2 name##2_sat(__half2 a, __half2 b) { return __saturate(a op b); } \
+  _FN __half name##_rn(__half a, __half b) { _Pragma("clang fp contract(off)") return _Float16(a.__value op b.__value); } \
+  _FN __half2 name##2_rn(__half2 a, __half2 b) { _Pragma("clang fp contract(off)") return __half2(a.__both() op b.__both()); }
+_ARITHMETIC(__hadd, +) _ARITHMETIC(__hsub, -) _ARITHMETIC(__hmul, *)
+#undef _ARITHMETIC
+#define _EXTREME(name, suffix, builtin) \
+  _FN __half name##suffix(__half a, __half b) { return builtin(a.__value, b.__value); } \
+  _FN __half2 name##2##suffix(__half2 a, __half2 b) { return __half2(builtin(a.__both(), b.__both())); }
+_EXTREME(__hmax, , __builtin_elementwise_maxnum) _EXTREME(__hmax, _nan, __builtin_elementwise_maximum)
+_EXTREME(__hmin, , __builtin_elementwise_minnum) _EXTREME(__hmin, _nan, __builtin_elementwise_minimum)
+#undef _EXTREME
+_FN __half __hdiv(__half a, __half b) { return a / b; }
+_FN __half2 __h2div(__half2 a, __half2 b) { return a / b; }
+_FN __half __hneg(__half a) { return -a; }
+_FN __half2 __hneg2(__half2 a) { return -a; }
+_FN __half __habs(__half a) { return __builtin_elementwise_abs(a.__value); }
+_FN __half2 __habs2(__half2 a) { return __half2(__builtin_elementwise_abs(a.__both())); }
+_FN __half __hfma(__half a, __half b, __half c) { return __builtin_elementwise_fma(a.__value, b.__value, c.__value); }
+_FN __half2 __hfma2(__half2 a, __half2 b, __half2 c) { return __half2(__builtin_elementwise_fma(a.__both(), b.__both(), c.__both())); }
+_FN __half __hfma_sat(__half a, __half b, __half c) { return __saturate(__hfma(a, b, c)); }
+_FN __half2 __hfma2_sat(__half2 a, __half2 b, __half2 c) { return __saturate(__hfma2(a, b, c)); }
+_FN __half __hfma_relu(__half a, __half b, __half c) { return __hmax_nan(__hfma(a, b, c), __half(0)); }
+_FN __half2 __hfma2_relu(__half2 a, __half2 b, __half2 c) { return __hmax2_nan(__hfma2(a, b, c), __half2(0, 0)); }
+
+//> __h{eq,ne,lt,le,gt,ge}{,u}{,2,2_mask} __hb{eq,ne,lt,le,gt,ge}{,u}2 __his{nan,nan2,inf}
+#define _TEST(name, test) \
+  _FN bool __h##name(__half a, __half b) { return test; } \
+  _FN __half2 __h##name##2(__half2 a, __half2 b) { return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; } \
+  _FN bool __hb##name##2(__half2 a, __half2 b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); } \
+  _FN unsigned __h##name##2_mask(__half2 a, __half2 b) { return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u; }
+_TEST(eq, a == b) _TEST(ne, a < b || a > b) _TEST(lt, a < b) _TEST(le, a <= b) _TEST(gt, a > b) _TEST(ge, a >= b)
+_TEST(equ, !(a < b || a > b)) _TEST(neu, a != b) _TEST(ltu, !(a >= b)) _TEST(leu, !(a > b)) _TEST(gtu, !(a <= b)) _TEST(geu, !(a < b))
+#undef _TEST
+_FN bool __hisnan(__half a) { return a != a; }
+_FN __half2 __hisnan2(__half2 a) { return __hneu2(a, a); }
+_FN int __hisinf(__half a) { return __builtin_isinf_sign(float(a)); }
+
+//> h{,2}{sqrt,rsqrt,rcp,floor,ceil,trunc,rint,sin,cos,tanh,exp,exp2,exp10,log,log2,log10}
+#define _IN_FLOAT(name, function) \
+  _FN __half h##name(__half a) { return function(float(a)); } \
+  _FN __half2 h2##name(__half2 a) { return {h##name(a.x), h##name(a.y)}; }
+_IN_FLOAT(sqrt, sqrtf) _IN_FLOAT(rsqrt, __frsqrt_rn) _IN_FLOAT(rcp, __frcp_rn) _IN_FLOAT(floor, floorf) _IN_FLOAT(ceil, ceilf)
+_IN_FLOAT(trunc, truncf) _IN_FLOAT(rint, rintf) _IN_FLOAT(sin, sinf) _IN_FLOAT(cos, cosf) _IN_FLOAT(tanh, tanhf)
+_IN_FLOAT(exp, expf) _IN_FLOAT(exp2, exp2f) _IN_FLOAT(exp10, exp10f) _IN_FLOAT(log, logf) _IN_FLOAT(log2, log2f) _IN_FLOAT(log10, log10f)
+#undef _IN_FLOAT
+
+//> __shfl{,_up,_down,_xor}_sync
+#define _SHUFFLE_NARROW(name) \
+  _FN __half2 name(unsigned mask, __half2 a, int lane, int width = 32) { return _AS(__half2, name(mask, _AS(int, a), lane, width)); } \
+  template <class T> requires __is_same(T, __half) _GENERIC T name(unsigned mask, T a, int lane, int width = 32) { \
+    return name(mask, __half2(a, a), lane, width).x; \
+  }
+_SHUFFLE_NARROW(__shfl_sync) _SHUFFLE_NARROW(__shfl_up_sync) _SHUFFLE_NARROW(__shfl_down_sync) _SHUFFLE_NARROW(__shfl_xor_sync)
+#undef _SHUFFLE_NARROW
+
+//> atomicAdd
+_FN __half atomicAdd(__half *p, __half value) { return __scoped_atomic_fetch_add(&p->__value, value.__value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); }
+_FN __half2 atomicAdd(__half2 *p, __half2 value) {
+  int old;
+  asm volatile("atom.add.noftz.f16x2 %0, [%1], %2;" : "=r"(old) : "l"(p), "r"(_AS(int, value)) : "memory");
+  return _AS(__half2, old);
+}

@@ -1,0 +1,154 @@
+package hostcode
+
+import (
+	"slices"
+
+	"ptxplay/compile/internal/ctext"
+)
+
+// A slicer goes through a function from its end, and keeps a statement only if a later one that it kept needs it.
+type slicer struct {
+	*Source
+	needed set
+	// local holds the variables, such as generic lambdas, whose use can instantiate a kernel.
+	local set
+	// keepsReturns is set where they decide the function's type.
+	keepsReturns bool
+}
+
+func (s *Source) pruneBody(it item) {
+	p := slicer{Source: s, needed: set{}, local: set{}, keepsReturns: setOf("auto").anyIn(s.head(it))}
+	body := s.readBlock(it.body)
+	p.findLocalLaunchers(body)
+	// Warnings and errors anywhere in a body are the host's, also where the function's head must stay.
+	s.spans = append(s.spans, span{body.from, body.to, block})
+	if !p.keep(body) {
+		s.replace(body.from+1, body.to-1, ";")
+	}
+}
+
+func (p slicer) findLocalLaunchers(n node) {
+	for _, child := range n.children {
+		p.findLocalLaunchers(child)
+	}
+	if n.children == nil && p.isSeed(n.from, n.to) && !p.launchers[p.word(n.from)] {
+		for _, name := range p.declared(n.from, n.to) {
+			p.local[name] = true
+		}
+	}
+}
+
+// isSeed is true of a device lambda too, which is device code and so must be checked.
+func (p slicer) isSeed(from, to int) bool {
+	return p.launches(from, to) || p.local.anyIn(p.code[from:to]) || p.deviceWords.anyIn(p.code[from:to])
+}
+
+// keep reports whether a statement stays. If so, it has taken out what need not stay within it.
+func (p slicer) keep(n node) bool {
+	if n.children == nil {
+		return !n.isLabel && p.keepSimple(n)
+	}
+	var dropped []node
+	for _, child := range slices.Backward(n.children) {
+		if !p.keep(child) {
+			dropped = append(dropped, child)
+		}
+	}
+	if len(dropped) == len(n.children) && !slices.ContainsFunc(n.conditions, func(c span) bool { return p.isSeed(c.from, c.to) }) {
+		return false
+	}
+	for _, child := range dropped {
+		if p.word(child.from) == "{" {
+			p.replace(child.from+1, child.to-1)
+		} else {
+			p.replace(child.from, child.to, ";")
+		}
+	}
+	if p.word(n.from) != "{" {
+		p.spans = append(p.spans, span{n.from, n.to, statement})
+	}
+	for _, c := range n.conditions {
+		switch {
+		case p.word(c.from-2) == "catch":
+			p.replace(c.from, c.to, "...")
+			continue
+		case p.word(c.from-2) == "for":
+			c.role = loop
+		}
+		p.need(p.code[c.from:c.to])
+		p.spans = append(p.spans, c)
+	}
+	return true
+}
+
+var typeWords = setOf("typedef using struct class union enum namespace")
+
+func (p slicer) keepSimple(n node) bool {
+	first := p.word(n.from)
+	names := p.declared(n.from, n.to)
+	if p.macros[first] != nil {
+		// A macro may declare a variable that it is given, or one of its own.
+		names = append(names, p.declaredByMacro(n)...)
+	}
+	if !p.isSeed(n.from, n.to) && !typeWords[first] && (first != "return" || !p.keepsReturns) &&
+		!slices.ContainsFunc(names, func(name string) bool { return p.needed[name] }) {
+		return false
+	}
+	p.spans = append(p.spans, span{n.from, n.to, statement})
+	if equals := p.find(n.from, n.to, "="); len(names) > 0 && !p.isSeed(n.from, n.to) && p.takesAnyValue(n.from, equals) {
+		for ; equals < n.to; equals = p.find(equals+1, n.to, "=") {
+			p.spans = append(p.spans, span{equals + 1, p.find(equals, n.to, ",", ";"), value})
+		}
+	}
+	for i := n.from; i < n.to; i++ {
+		switch {
+		case p.isRun(i, "<"):
+			i = p.simplifyLaunch(i, n)
+		case p.deviceWords[p.word(i)] && p.word(i-1) == "]":
+			p.spans = append(p.spans, span{i, p.skip(p.find(i, n.to, "{")), device})
+		default:
+			p.need(p.code[i : i+1])
+		}
+	}
+	return true
+}
+
+// takesAnyValue reports whether the type of a declaration stays the same whatever its initialiser.
+func (p slicer) takesAnyValue(from, equals int) bool {
+	return !typeWords[p.word(from)] && p.word(equals-1) != "]" && p.find(from, equals, "auto", "constexpr") == equals
+}
+
+func (p slicer) declaredByMacro(n node) []string {
+	body := p.macros[p.word(n.from)]
+	if first := body.At(0).Text; first == "do" || first == "{" || controlWords[first] || body.At(1).Text == "(" {
+		return nil
+	}
+	return append(wordsOf(body), wordsOf(p.code[n.from:n.to])...)
+}
+
+// simplifyLaunch gives a launch one thread, since its shape instantiates nothing, and returns the index of its last >.
+// That also closes up the "<< <" that some editors make, which only nvcc reads.
+func (p slicer) simplifyLaunch(open int, n node) int {
+	closer := open + len("<<<")
+	for closer < n.to && (!p.isRun(closer, ">") || p.word(closer+3) != "(") {
+		closer = p.skip(closer)
+	}
+	if closer >= n.to {
+		return open
+	}
+	end := closer + len(">>>")
+	p.replace(open, end, "<<<", "1", ",", "1", ">>>")
+	if p.word(open-1) == ">" && p.word(p.skip(end)) == ";" {
+		p.spans = append(p.spans, span{open, p.skip(end), arguments})
+	}
+	return end - 1
+}
+
+func (p slicer) need(tokens ctext.Tokens) {
+	for _, token := range tokens {
+		if !p.needed[token.Text] && token.IsWord() {
+			p.needed[token.Text] = true
+			p.need(p.macros[token.Text])
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package cuda
+
+import (
+	"maps"
+	"slices"
+
+	"ptxplay/compile/internal/ctext"
+)
+
+// launchMark stands among a source's words for a kernel launch.
+const launchMark = "<<<"
+
+// A usage is what a source's tokens tell of the names that it needs.
+type usage struct {
+	words map[string]bool
+	// pastes is set when a macro joins tokens, and so can make names that stand nowhere in the text.
+	pastes   bool
+	ownTypes []string
+}
+
+func usageOf(tokens ctext.Tokens) usage {
+	u := usage{words: map[string]bool{}}
+	own := map[string]bool{}
+	inTypedef, depth := false, 0
+	for i, token := range tokens {
+		next := tokens.At(i + 1).Text
+		switch text := token.Text; {
+		case text == "<" && next == "<" && tokens.At(i+2).Text == "<":
+			u.words[launchMark] = true
+		case text == "#" && next == "#" && tokens.At(i-1).Text != "," && tokens[i+1].Directive == token.Directive:
+			u.pastes = true
+		case text == "typedef":
+			inTypedef, depth = true, 0
+		case text == "{":
+			depth++
+		case text == "}":
+			depth--
+		case text == ";" && depth == 0:
+			inTypedef = false
+		case token.IsWord():
+			u.words[text] = true
+			if inTypedef && depth == 0 && (next == ";" || next == ",") || definesType(tokens, i) {
+				own[text] = true
+			}
+		}
+	}
+	u.ownTypes = slices.Sorted(maps.Keys(own))
+	return u
+}
+
+// definesType reports whether token i is the name in "using name =" or in "struct name {".
+func definesType(tokens ctext.Tokens, i int) bool {
+	before := tokens.At(i - 1).Text
+	if before == ")" && tokens.At(i-3).Text == "(" {
+		before = tokens.At(i - 5).Text // past an alignment
+	}
+	switch next := tokens.At(i + 1).Text; before {
+	case "using":
+		return next == "="
+	case "struct", "class", "union":
+		return next == "{"
+	}
+	return false
+}
+
+// mentions is also true of a name that pasting may make: one that starts with a word of the source.
+func (u usage) mentions(name string) bool {
+	if u.words[name] || !u.pastes {
+		return u.words[name]
+	}
+	for end := range name {
+		if u.words[name[:end]] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,183 @@
+package workbench
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/diag"
+	"ptxplay/internal/document"
+)
+
+func bufferOf(typ string, values ...string) document.Argument {
+	return document.Argument{Type: typ, Buffer: &document.Buffer{Values: values}}
+}
+
+func mustRun(t *testing.T, b *Build, launch document.Launch) *Outcome {
+	t.Helper()
+	outcome, err := b.Run(t.Context(), launch, emulate.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if outcome.Status != OK {
+		t.Fatalf("%s: %+v", outcome.Status, outcome.Diagnostics)
+	}
+	return outcome
+}
+
+// Each file has kernels that double four numbers, amid the host code of some kind of tutorial.
+func TestTutorialsRunAsPasted(t *testing.T) {
+	for file, kernels := range map[string][]string{
+		"vector_add": {"twice"}, "symbols": {"twice"}, "own_names": {"twice"}, "visual_studio": {"twice<float>"},
+		"modern": {"twice<float>"}, "macros": {"twice<float>"}, "functor": {"twice<Scale>"}, "classes": {"demo::twice<float>"},
+		"halves": {"twice<__half>", "twice<__nv_bfloat16>"}, "groups": {"twice<2>"}, "lambda": {"twice<main::{lambda(float)#1}>"},
+		"dispatch": {"twice<float, 32u>", "twice<float, 64u>", "twice<int, 32u>", "twice<int, 64u>"},
+	} {
+		t.Run(file, func(t *testing.T) {
+			t.Parallel()
+			source, err := os.ReadFile(filepath.Join("testdata", "tutorials", file+".cu"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			b := build(t, document.CUDA, string(source))
+			mainLine := 1 + strings.Count(strings.Split(string(source), "int main(")[0], "\n")
+			if d := b.Diagnostics; len(d) != 1 || d[0].Severity != diag.Note || d[0].Line != mainLine || !strings.Contains(d[0].Message, "host code is not run") {
+				t.Fatalf("want only the note on line %d: %+v", mainLine, d)
+			}
+			var names []string
+			for _, f := range b.functionsWhere(func(f Function) bool { return f.Kernel }) {
+				names = append(names, f.SourceName)
+				typ := string(f.Params[0].Type)
+				args := []document.Argument{bufferOf(typ, "1", "2", "3", "4"), bufferOf(typ, "0", "0", "0", "0"), {Type: "s32", Value: "4"}}
+				if len(f.Params) > len(args) {
+					args = append(args, document.Argument{Type: "bytes", Base64: "AA=="})
+				}
+				outcome := mustRun(t, b, document.Launch{Entry: f.SourceName, Block: []int{4}, SharedBytes: 16, Args: args})
+				if got := outcome.Args[1].Values(4); !slices.Equal(got, []string{"2", "4", "6", "8"}) {
+					t.Errorf("%s gives %v", f.SourceName, got)
+				}
+			}
+			if slices.Sort(names); !slices.Equal(names, kernels) {
+				t.Errorf("the kernels are %q, want %q", names, kernels)
+			}
+		})
+	}
+}
+
+const noisyMain = "\nint main() { std::cout << unknown(); cudaDeviceSynchronize(); }\n"
+
+func TestErrorsInDeviceCodeAreNeverSetAside(t *testing.T) {
+	for _, c := range []struct {
+		name, source string
+		line         int
+		want         string
+	}{
+		{"kernel", "__global__ void k(int *p) {\n*p = oops; }" + noisyMain, 2, "'oops'"},
+		{"both sides", "__host__ __device__ int f() {\nreturn oops; }" + noisyMain, 2, "'oops'"},
+		{"marked by a macro", "#define HD __device__\nHD int f() { return oops; }" + noisyMain, 2, "'oops'"},
+		{"instance", "template <class T> __global__ void k(T *p) {\np->x = 1; }\nint main() { int *p = f(); k<<<1, 1>>>(p); k<int><<<1, 1>>>(0); }", 2, "not a structure"},
+		{"device lambda", "__device__ int g;\nint main() { each([] __device__ () { return oops; }); }", 2, "'oops'"},
+		{"host function called", "int f() { return 1; }\n__global__ void k(int *p) { *p = f(); }" + noisyMain, 2, "'f'"},
+		{"shared type", "struct S {\nunknown_t x; int y; };\n__global__ void k(S *s) { s->y = 1; }" + noisyMain, 2, "'unknown_t'"},
+		{"specialisation", "template <class T> struct N { enum { v }; };\ntemplate <> struct N<int> { oops v; };\n__device__ int f() { return N<int>::v; }" + noisyMain, 2, "'oops'"},
+		{"constant", "const int n =\noops;\n__device__ int f() { return n; }" + noisyMain, 2, "'oops'"},
+		{"misspelt mark", "__device__ int g;\n__global void k() {}" + noisyMain, 2, "__global"},
+		{"missing mark", "void k(int *p) {\np[threadIdx.x] = oops; }" + noisyMain, 2, "'oops'"},
+		{"missing semicolon", "__global__ void k(int *p) {\n*p = 1 }" + noisyMain, 2, "expected ';'"},
+		{"header", "#include <stdio.h>\n#include <cublas_v2.h>\n__device__ int g;" + noisyMain, 2, "'cublas_v2.h' file not found"},
+		{"headers that there are", "\n#include \"helper_cuda.h\"", 2, "cuda_runtime.h"},
+		{"forgotten include", "\n__device__ __half g;", 2, "add #include <cuda_fp16.h>"},
+		{"old shuffle", "\n__device__ int f(int x) { return __shfl_down(x, 1); }", 2, "_sync"},
+		{"target", "\n__device__ int f(int x) { return __reduce_add_sync(~0u, x); }", 2, "'__reduce_add_sync' needs sm_80"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			b := buildDocument(t, document.Document{Language: document.CUDA, Source: c.source, Target: document.Target{SM: "sm_75"}})
+			errors := slices.DeleteFunc(slices.Clone(b.Diagnostics), func(d Diagnostic) bool { return d.Severity != diag.Error })
+			if b.Status != CompileError || errors[0].Line != c.line || !strings.Contains(errors[0].Message, c.want) || strings.Contains(fmt.Sprint(errors), "cout") {
+				t.Errorf("%s: %+v", b.Status, b.Diagnostics)
+			}
+		})
+	}
+}
+
+func TestOneClickCuresAnInclude(t *testing.T) {
+	for _, source := range []string{"__device__ __nv_bfloat16 f(float x) { return x; }", "#include <nvToolsExt.h>\n__device__ int f() { return 1; }"} {
+		fix := build(t, document.CUDA, source).Diagnostics[0].Fix
+		if b := build(t, document.CUDA, *fix.Patch.Source); b.Status != OK || len(b.Functions) != 1 {
+			t.Errorf("after %q: %+v", fix.Label, b.Diagnostics)
+		}
+	}
+}
+
+func TestLaunchWithUnknownArguments(t *testing.T) {
+	b := build(t, document.CUDA, `template <class T> __global__ void k(T *p) { *p = 1; }
+int main() {
+  Image image("a.png");
+  k<short><<<1, 1>>>(image.pixels());
+  k<<<1, 1>>>(image.pixels());
+}`)
+	warned := slices.ContainsFunc(b.Diagnostics, func(d Diagnostic) bool {
+		return d.Severity == diag.Warning && d.Line == 3 && strings.Contains(d.Message, "launch was set aside") && strings.Contains(d.Message, "'Image'")
+	})
+	if len(b.Functions) != 1 || b.Functions[0].SourceName != "k<short>" || !warned {
+		t.Errorf("%v: %+v", b.Functions, b.Diagnostics)
+	}
+}
+
+func TestParametersOfTheHeadersTypes(t *testing.T) {
+	b := build(t, document.CUDA, `#include <cuda_bf16.h>
+__device__ half f(half a, nv_bfloat16 b, uint32_t c, const half2 *d, float4 *e, uchar4 *g, int2 h) { return a + half(float(b)); }`)
+	want := "[{a half scalar f16 2} {b nv_bfloat16 scalar bf16 2} {c uint32_t scalar u32 4} {d const half2* buffer f16 8} " +
+		"{e float4* buffer f32 8} {g uchar4* buffer u8 8} {h int2 bytes bytes 8}]"
+	if got := fmt.Sprint(b.Functions[0].Params); got != want {
+		t.Errorf("got %s", got)
+	}
+	outcome := mustRun(t, b, document.Launch{Args: []document.Argument{
+		{Type: "f16", Value: "1.5"}, {Type: "bf16", Value: "2"}, {Type: "u32", Value: "0"},
+		bufferOf("f16", "0"), bufferOf("f32", "0"), bufferOf("u8", "0"), {Type: "bytes", Base64: "AAAAAAAAAAA="},
+	}})
+	if outcome.Return.Type != "f16" || outcome.Return.Text != "3.5" {
+		t.Errorf("got %+v", outcome.Return)
+	}
+}
+
+func TestNamesAreDemangled(t *testing.T) {
+	b := build(t, document.CUDA, `namespace n { __device__ int table[4]; }
+template <int size> __global__ void k(int i) { __shared__ volatile int tile[size]; tile[0] = n::table[i]; }
+template __global__ void k<8>(int);`)
+	launch := document.Launch{Entry: "k<8>", Args: []document.Argument{{Type: "s32", Value: "8"}}}
+	session, err := b.Debug(t.Context(), launch, emulate.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	regions := session.State().Regions
+	session.NameRegions(regions)
+	if names := fmt.Sprint(regions); !strings.Contains(names, " tile ") || !strings.Contains(names, " n::table ") {
+		t.Errorf("the regions are %s", names)
+	}
+	if outcome := run(t, b, "s32 8"); !strings.Contains(outcome.Message, "n::table") || strings.Contains(fmt.Sprint(outcome), "_Z") {
+		t.Errorf("got %+v", outcome)
+	}
+}
+
+func TestFastMathApproximatesAndFlushesOnlyFloats(t *testing.T) {
+	doc := document.Document{Language: document.CUDA, FastMath: true, Source: `
+__device__ float f(float x, float y) { return sinf(x) / sqrtf(y) + std::exp(x); }
+__device__ double g(double x, double y) { return x / sqrt(y); }`}
+	fast := buildDocument(t, doc).PTX
+	doc.FastMath = false
+	precise := buildDocument(t, doc).PTX
+	for _, opcode := range []string{"sin.approx.ftz.f32", "div.approx.ftz.f32", "sqrt.approx.ftz.f32", "ex2.approx.ftz.f32", "div.rn.f64", "sqrt.rn.f64"} {
+		if !strings.Contains(fast, opcode) {
+			t.Errorf("no %s in\n%s", opcode, fast)
+		}
+	}
+	if strings.Contains(precise, "sin.approx") || !strings.Contains(precise, "div.rn.f32") || !strings.Contains(precise, "sqrt.rn.f32") {
+		t.Errorf("without the switch:\n%s", precise)
+	}
+}
