@@ -68,7 +68,7 @@ func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Dia
 	case lowest.SM != "" && subject != "":
 		j.sayNeeds(d, subject, lowest)
 	case lowest.SM != "" && d.Details == "":
-		j.sayNeeds(d, strings.TrimSuffix(d.Message, ".")+"; the source", lowest)
+		j.sayNeeds(d, strings.TrimRight(d.Message, ".!")+"; the source", lowest)
 	case lowest.SM != "":
 		j.sayNeeds(d, "this code", lowest)
 	case subject != "" && strings.Contains(last.Stderr, "LLVM ERROR: Cannot select"):

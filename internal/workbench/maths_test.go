@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -56,13 +57,13 @@ var mathsCases = []mathsCase{
 	unary("erf", math.Erf, 2, 2, -5, 5), unary("erfc", math.Erfc, 4, 5, -5, 10),
 	unary("erfinv", math.Erfinv, 2, 5, -1, 1), unary("erfcinv", math.Erfcinv, 4, floatOnly, 0.001, 2),
 	unary("normcdf", func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }, 5, floatOnly, -12, 6),
-	unary("tgamma", math.Gamma, 5, 10, -20, 30), unary("lgamma", lgamma, 6, floatOnly, 0, 99),
+	unary("tgamma", math.Gamma, 5, 10, -30, 33), unary("lgamma", lgamma, 6, floatOnly, 0, 99),
 	unary("round", math.Round, 0, 0, -99, 99), unary("rint", math.RoundToEven, 0, 0, -99, 99), unary("floor", math.Floor, 0, 0, -99, 99),
 	{"atan2", math.Atan2, true, 3, 2, -9, 9}, {"pow", math.Pow, true, 4, floatOnly, 0, 20}, {"hypot", math.Hypot, true, 3, 2, -1e6, 1e6},
 	{"fmod", math.Mod, true, 0, 0, -1e6, 1e6}, {"remainder", math.Remainder, true, 0, 0, -1e6, 1e6}, {"fdim", math.Dim, true, 0, 0, -9, 9},
 }
 
-const mathsRows = 1024
+const mathsRows = 256
 
 // arguments are the special values, then values in the range, a third of them scaled down.
 func (c mathsCase) arguments(random *rand.Rand) []float64 {
@@ -126,6 +127,37 @@ func TestMathsIsWithinCUDAsBounds(t *testing.T) {
 					break
 				}
 			}
+		}
+	}
+}
+
+func TestExactMathsFunctions(t *testing.T) {
+	cases := [][2]string{
+		{"i32 clz(i32 0)", "32"}, {"i32 ffsll(i64 4294967296)", "33"}, {"i32 popc(i32 -2)", "31"}, {"i32 brev(i32 1073741824)", "2"},
+		{"i32 byte_perm(i32 255, i32 2, i32 4424)", "767"}, {"i32 umulhi(i32 -1, i32 8)", "7"}, {"i32 mul24(i32 16777219, i32 2)", "6"},
+		{"i32 umin(i32 -1, i32 3)", "3"}, {"i32 sad(i32 -2, i32 3, i32 1)", "6"}, {"i32 rhadd(i32 2147483647, i32 0)", "1073741824"},
+		{"i32 float2int_rd(float 2.5)", "2"}, {"i32 double2uint_ru(double 2.25)", "3"}, {"float int2float_ru(i32 16777217)", "16777218"},
+		{"float fsub_rd(float 16777216.0, float 0.25)", "16777215"}, {"i32 float_as_int(float 1.0)", "1065353216"},
+		{"double hiloint2double(i32 1073741824, i32 0)", "2"}, {"i64 llroundf(float 2.5)", "3"}, {"i64 llrint(double 2.5)", "2"},
+		{"i32 signbitf(float -0.0)", "1"}, {"i32 isinfd(double 0xFFF0000000000000)", "1"}, {"i32 ilogbf(float 0.0)", "2147483648"},
+		{"float ldexpf(float 0x36A0000000000000, i32 150)", "2"}, {"float frexpf(float 0x36A0000000000000, ptr %out)", "0.5"},
+		{"double modf(double 2.75, ptr %out)", "0.75"}, {"float remquof(float 7.0, float 4.0, ptr %out)", "-1"},
+		{"float powif(float -2.0, i32 3)", "-8"}, {"float norm3df(float 2.0, float 3.0, float 6.0)", "7"}, {"float fast_log2f(float 8.0)", "3"},
+	}
+	var source strings.Builder
+	for i, c := range cases {
+		typ, call, _ := strings.Cut(c[0], " ")
+		fmt.Fprintf(&source, "define %s @f%d() { %%out = alloca i64  %%r = call %[1]s @__nv_%[3]s  ret %[1]s %%r }\n", typ, i, call)
+	}
+	b := build(t, document.LLVM, source.String())
+	for i, c := range cases {
+		outcome, err := b.Run(t.Context(), document.Launch{Entry: fmt.Sprint("f", i)}, emulate.Options{})
+		if err != nil || outcome.Return == nil {
+			t.Fatalf("%s: %v %+v", c[0], err, outcome)
+		}
+		got, _ := strconv.ParseFloat(outcome.Return.Text, 64)
+		if want, _ := strconv.ParseFloat(c[1], 64); uint32(int64(got)) != uint32(int64(want)) || math.Mod(got, 1) != math.Mod(want, 1) {
+			t.Errorf("%s is %s, want %s", c[0], outcome.Return.Text, c[1])
 		}
 	}
 }

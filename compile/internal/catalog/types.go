@@ -17,14 +17,17 @@ var declared = regexp.MustCompile(`FunctionDecl .* implicit (?:used |referenced 
 func BuiltinTypes(tree string) map[string]string {
 	types := map[string]string{}
 	for _, match := range declared.FindAllStringSubmatch(tree, -1) {
-		types[match[1]] = vector.ReplaceAllString(match[2], "<$1 x $2>")
+		types[match[1]] = strings.Replace(vector.ReplaceAllString(match[2], "<$1 x $2>"), "*(", "* (", 1)
 	}
 	return types
 }
 
 var (
-	vector = regexp.MustCompile(`__attribute__\(\(__vector_size__\((\d+) \* sizeof\([\w ]+\)\)\)\) ((?:unsigned )?\w+)`)
-	cType  = regexp.MustCompile(`[\w ]+\*+|(?:unsigned |long )*[A-Za-z_]\w*`)
+	vector  = regexp.MustCompile(`__attribute__\(\(__vector_size__\((\d+) \* sizeof\([\w ]+\)\)\)\) ((?:unsigned )?\w+)`)
+	pointer = regexp.MustCompile(`\w[\w ]*(?:\(\(address_space\((\d+)\)\)\)[\w ]*)?\*+`)
+	cType   = regexp.MustCompile(`(?:unsigned |long )*[A-Za-z_]\w*`)
+
+	validType = regexp.MustCompile(`^(?:void|i\d+|half|bfloat|float|double|ptr|addrspace|\d+|[ (),<>x])+$`)
 
 	irTypes = map[string]string{
 		"bool": "i1", "char": "i8", "short": "i16", "int": "i32", "long": "i64", "long long": "i64",
@@ -34,10 +37,8 @@ var (
 
 // irType spells a builtin's type as IR.
 func irType(builtinType string) string {
-	return cType.ReplaceAllStringFunc(builtinType, func(typ string) string {
-		if strings.HasSuffix(typ, "*") {
-			return typ[:len(typ)-len(strings.TrimLeft(typ, " "))] + "ptr"
-		}
+	withPointers := strings.ReplaceAll(pointer.ReplaceAllString(builtinType, "ptr addrspace($1)"), " addrspace()", "")
+	return cType.ReplaceAllStringFunc(withPointers, func(typ string) string {
 		if ir := irTypes[strings.TrimPrefix(typ, "unsigned ")]; ir != "" {
 			return ir
 		}
@@ -69,7 +70,8 @@ func Guesses(intrinsics []string, builtinTypes map[string]string) []Guess {
 			for _, shape := range shapes {
 				guesses = append(guesses, Guess{name, shape[0], name + shape[1]})
 			}
-		case typ != "":
+		// One word that is not IR would cost the whole round.
+		case typ != "" && validType.MatchString(irType(typ)):
 			guesses = append(guesses, Guess{name, irType(typ), name})
 		case strings.HasPrefix(stem, "read.ptx.sreg."):
 			guesses = append(guesses, Guess{name, "i32 ()", name}, Guess{name, "i64 ()", name})

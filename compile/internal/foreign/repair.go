@@ -174,9 +174,9 @@ func dropAttribute(m *llvmir.Module, c Complaint) Repair {
 		return Repair{}
 	}
 	// Of a known attribute, it may be the arguments that are new.
-	for back := at; back > max(0, at-8) && !slices.Contains(otherVersions, name); back-- {
-		if slices.Contains(otherVersions, ts[back].Text) && afterArguments(ts, back) > at {
-			name = ts[back].Text
+	for i, token := range ts {
+		if name == "(" && token.Line == c.Token.Line && slices.Contains(otherVersions, token.Text) && ts.At(i+1).Text == "(" {
+			name = token.Text
 		}
 	}
 	harmless := slices.Contains(otherVersions, name)

@@ -46,7 +46,21 @@ NV(f32, expf, (f32 x), exp(x < -87 ? x + 32 : x) * (x < -87 ? 1.26641655e-14f : 
 NV(f32, exp2f, (f32 x), exp2(x < -126 ? x + 32 : x) * (x < -126 ? 0x1p-32f : 1))
 NV(f64, exp, (f64 x), exp(x))
 NV(f64, exp2, (f64 x), exp2(x))
-PAIR(tgamma, X, x == 0 ? 1 / x : tgamma((f64)x))
+
+// libclc's tgamma is exp(lgamma), which is accurate only near 1. The recurrence leads there, with a product in two
+// doubles that starts from 2^-64 so that it stays finite.
+static f64 gamma_function(f64 x) {
+  if (fabs(x) < 0x1p-60) return 1 / x;
+  if (!(x > -177 && x < 172) || (x < 0 && x == floor(x))) return tgamma(x);
+  f64 high = 0x1p-64, low = 0, y = x;
+#pragma nounroll
+  while (y < 0.5 || y > 2) {
+    f64 factor = y > 2 ? --y : y++, product = high * factor;
+    low = fma(low, factor, fma(high, factor, -product)), high = product;
+  }
+  return x < 0.5 ? tgamma(y) / (high + low) * 0x1p-64 : tgamma(y) * (high + low) * 0x1p64;
+}
+PAIR(tgamma, X, gamma_function(x))
 
 NV(f32, sqrtf, (f32 x), __nvvm_sqrt_rn_f(x))
 NV(f64, sqrt, (f64 x), __nvvm_sqrt_rn_d(x))

@@ -13,7 +13,7 @@ const MaxFlags = 32
 var (
 	switches = strings.Fields(`asm-verbose disable-nvptx-load-store-vectorizer disable-nvptx-require-structured-cfg
 		enable-misched enable-no-infs-fp-math enable-no-nans-fp-math enable-no-signed-zeros-fp-math enable-no-trapping-fp-math
-		disable-post-ra nvptx-approx-log2f32 nvptx-emit-init-fini-kernel nvptx-force-min-byval-param-align nvptx-lower-global-ctor-dtor
+		disable-post-ra nvptx-approx-log2f32 nvptx-emit-init-fini-kernel nvptx-force-min-byval-param-align
 		nvptx-no-f16-math nvptx-prec-sqrtf32 nvptx-rsqrt-approx-opt nvptx-sched4reg nvptx-short-ptr no-trap-after-noreturn
 		trap-unreachable verify-machineinstrs`)
 	choices = map[string][]string{
