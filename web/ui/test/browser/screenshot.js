@@ -1,26 +1,42 @@
-// Takes the README's picture: npm run screenshot
+// Takes the pictures of the README and the guide: npm run screenshot
 
 import { fileURLToPath } from "node:url";
 import { launchChromium } from "./harness.js";
 import { Playground } from "./playground.js";
 import { buildServer, startServer } from "./server.js";
 
-const EXAMPLE = "Add an f16 to an f32, rounding up";
-const STEPS = 3;
-const PICTURE = fileURLToPath(new URL("../../../../docs/images/playground.png", import.meta.url));
+/** Each picture shows an example just after an instruction, or else as `prepare` leaves it. */
+const PICTURES = [
+  { name: "playground", example: "Add an f16 to an f32, rounding up", after: "add.rp" },
+  { name: "lanes", example: "Sum a warp with five shuffles", after: "shfl", view: "Lanes", colorScheme: "dark" },
+  { name: "memory", example: "A 32-way bank conflict", after: "ld.shared", view: "Memory" },
+  { name: "finding", example: "A race: reading before the other warp writes", prepare: (p) => p.click("Run") },
+];
+
+async function stepPast(playground, instruction) {
+  const ran = playground.page.locator(".cm-line.line-current").last();
+  while (!(await ran.textContent()).includes(instruction)) {
+    await playground.click("Step");
+  }
+  await playground.click("Step");
+}
 
 buildServer();
 const server = await startServer();
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1366, height: 640 }, deviceScaleFactor: 1.5 });
-  const playground = await new Playground(page).open(server.url);
-  await playground.openExample(EXAMPLE);
-  for (let step = 0; step < STEPS; step++) {
-    await playground.click("Step");
+  for (const { name, example, after, view, prepare, colorScheme } of PICTURES) {
+    const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, colorScheme });
+    const playground = await new Playground(page).open(server.url);
+    await playground.openExample(example);
+    await (prepare ? prepare(playground) : stepPast(playground, after));
+    if (view) {
+      await playground.view(view);
+    }
+    await page.mouse.move(0, 0);
+    await page.waitForLoadState("networkidle");
+    await page.screenshot({ path: fileURLToPath(new URL(`../../../../docs/images/${name}.png`, import.meta.url)) });
   }
-  await page.mouse.move(0, 0);
-  await page.screenshot({ path: PICTURE });
 } finally {
   await browser.close();
   await server.stop();
