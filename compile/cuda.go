@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
@@ -71,6 +72,8 @@ func (j *job) aboutDeviceSide(messages []Diagnostic) []Diagnostic {
 	if j.host != nil {
 		messages = j.withoutHostMessages(messages)
 	}
+	// An ambiguous operator on __half lists hundreds of these.
+	messages = slices.DeleteFunc(messages, func(d Diagnostic) bool { return strings.HasPrefix(d.Message, "built-in candidate") })
 	for i, d := range messages {
 		messages[i] = cuda.Hint(d, j.source, j.included)
 	}
@@ -114,17 +117,28 @@ func (j *job) droppedFunction(stderr string) bool {
 	})
 }
 
-// lostLaunches warns of the kernel templates that host code may have failed to instantiate.
-func (j *job) lostLaunches() []Diagnostic {
-	if j.host == nil {
-		return nil
+const instantiating = "name an instance outside any function, as in: template __global__ void kernel<float>(float *);"
+
+// missingKernels tells of the kernel templates that have no instance, or may lack one.
+func (j *job) missingKernels(emitted []Signature) []Diagnostic {
+	var list []Diagnostic
+	if j.host != nil {
+		for _, d := range j.host.Lost {
+			d.Severity = diag.Warning
+			d.Message = fmt.Sprintf("a launch was set aside, so its kernel may be missing from the PTX: %s. To be sure of it, %s", d.Message, instantiating)
+			list = append(list, d)
+		}
 	}
-	var warnings []Diagnostic
-	for _, d := range j.host.Lost[:min(len(j.host.Lost), maxNotes)] {
-		d.Severity = diag.Warning
-		d.Message = "a launch was set aside because of this, so its kernel template may be missing from the PTX: " + d.Message +
-			". To be sure of an instance, name it outside any function, as in: template __global__ void kernel<float>(float *);"
-		warnings = append(warnings, d)
+	instantiated := map[string]bool{}
+	for _, s := range emitted {
+		name, _, _ := strings.Cut(s.SourceName, "<")
+		instantiated[name[strings.LastIndexByte(name, ':')+1:]] = true
 	}
-	return warnings
+	for _, name := range cuda.KernelTemplates(j.tokens) {
+		if !instantiated[name.Text] {
+			list = append(list, Diagnostic{Severity: diag.Note, Line: name.Line, Column: name.Column,
+				Message: fmt.Sprintf("the template %.80s gives no PTX until it is instantiated; launch it from a host function, or %s", name.Text, instantiating)})
+		}
+	}
+	return list[:min(len(list), maxNotes)]
 }

@@ -108,7 +108,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		j.explainBackEnd(ctx, plain, twin, result.Diagnostics)
 	}
 	if result.Status == StatusOK {
-		result.Diagnostics = append(result.Diagnostics, j.lostLaunches()...)
+		result.Diagnostics = append(result.Diagnostics, j.missingKernels(result.Signatures)...)
 		result.Diagnostics = append(result.Diagnostics, j.vanishedCalls(ctx, twin)...)
 		if j.uncorrected {
 			result.Diagnostics = append(result.Diagnostics, uncorrectedWarning)

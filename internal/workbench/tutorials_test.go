@@ -34,7 +34,7 @@ func TestTutorialsRunAsPasted(t *testing.T) {
 	for file, kernels := range map[string][]string{
 		"vector_add": {"twice"}, "symbols": {"twice"}, "own_names": {"twice"}, "visual_studio": {"twice<float>"},
 		"modern": {"twice<float>"}, "macros": {"twice<float>"}, "functor": {"twice<Scale>"}, "classes": {"demo::twice<float>"},
-		"halves": {"twice<__half>", "twice<__nv_bfloat16>"}, "groups": {"twice<2>"}, "lambda": {"twice<main::{lambda(float)#1}>"},
+		"halves": {"twice<__half>", "twice<__nv_bfloat16>"}, "timing": {"twice<float>", "twice<int>"}, "groups": {"twice<2>"}, "lambda": {"twice<main::{lambda(float)#1}>"},
 		"dispatch": {"twice<float, 32u>", "twice<float, 64u>", "twice<int, 32u>", "twice<int, 64u>"},
 	} {
 		t.Run(file, func(t *testing.T) {
@@ -116,8 +116,9 @@ func TestOneClickCuresAnInclude(t *testing.T) {
 
 func TestLaunchWithUnknownArguments(t *testing.T) {
 	b := build(t, document.CUDA, `template <class T> __global__ void k(T *p) { *p = 1; }
-int main() {
+Status show(Window &window, const Sizes<int, int> &sizes) {
   Image image("a.png");
+  if (window.open())
   k<short><<<1, 1>>>(image.pixels());
   k<<<1, 1>>>(image.pixels());
 }`)
@@ -126,6 +127,13 @@ int main() {
 	})
 	if len(b.Functions) != 1 || b.Functions[0].SourceName != "k<short>" || !warned {
 		t.Errorf("%v: %+v", b.Functions, b.Diagnostics)
+	}
+}
+
+func TestKernelTemplateWithoutAnInstanceGetsANote(t *testing.T) {
+	b := build(t, document.CUDA, "template <class T>\n__global__ void __launch_bounds__(32) fill(T *p) { *p = 1; }")
+	if d := b.Diagnostics; len(d) != 1 || d[0].Line != 2 || !strings.Contains(d[0].Message, "fill gives no PTX until it is instantiated") {
+		t.Errorf("%+v", d)
 	}
 }
 

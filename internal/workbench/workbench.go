@@ -136,7 +136,7 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 	}
 	build := buildCompiled(result, w.limits)
 	build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
-	if doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0 && strings.Contains(doc.Source, "{") {
+	if doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0 && strings.Contains(doc.Source, "{") && !strings.Contains(doc.Source, "__global__") {
 		build.Diagnostics = append(build.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{
 			Severity: diag.Warning, Message: "there is no device code, so the PTX is empty; mark a function __device__, or a kernel __global__",
 		}})

@@ -36,6 +36,9 @@ func Hint(d diag.Diagnostic, source string, included map[string]bool) diag.Diagn
 			d.Fix = &diag.Fix{Label: "Comment it out", Patch: document.Patch{Source: new(strings.Join(lines, ""))}}
 		}
 	}
+	if strings.HasPrefix(d.Message, "kernel launch from __device__") {
+		d.Message = "launching a kernel from device code is not supported; call a __device__ function instead"
+	}
 	if unknownInStd.MatchString(d.Message) {
 		d.Message += "; device code has only std's maths, limits, type traits, arrays and small utilities"
 	}

@@ -39,6 +39,9 @@ _RUNTIME(FuncSetAttribute) _RUNTIME(FuncSetCacheConfig)
 //> <<<
 cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
 
-//> _Y
-// Stands for a value in host code that did not compile. Its name is short, to fit in that value's place.
-extern struct __any_value { template <class T> operator T() const; } _Y;
+//> _W _Y
+// These stand for a type and a value in host code that did not compile. Their names are short, to fit in any place.
+extern struct _W {
+  template <class... Arguments> _W(Arguments...);
+  template <class T> operator T() const;
+} _Y;

@@ -137,6 +137,12 @@ struct string : vector<char> {
 };
 }
 
+//> cout cerr endl
+namespace std {
+extern struct __stream { template <class T> __stream &operator<<(const T &); } cout, cerr;
+extern char endl;
+}
+
 //> {unique,shared}_ptr
 namespace std {
 template <class T, class Deleter = void> struct unique_ptr {

@@ -27,13 +27,15 @@ const (
 	statement
 	// value is an initialiser or a condition, and gives way to one of any type.
 	value
+	// typeName is that of a host function's parameter or result, and gives way to one that takes any value.
+	typeName
 	// loop is what stands between the parentheses of a for.
 	loop
 	// arguments are those of a launch that names its template arguments, and can do without the rest.
 	arguments
 )
 
-var fillers = map[role][]string{block: {"{", "}"}, statement: {";"}, value: {"_Y"}, loop: {";", ";"}}
+var fillers = map[role][]string{block: {"{", "}"}, statement: {";"}, value: {"_Y"}, typeName: {"_W"}, loop: {";", ";"}}
 
 // A span is the tokens from one index up to another.
 type span struct {
@@ -61,6 +63,7 @@ type Source struct {
 	// The words that mark device code, and those whose mention can instantiate a kernel.
 	deviceWords, launchers set
 	plainKernels           set
+	hasGenericLambda       bool
 	// causes holds, for each variable whose declaration was set aside, the error in it.
 	causes map[string]diag.Diagnostic
 }
@@ -80,6 +83,7 @@ func Prune(text string, tokens ctext.Tokens) *Source {
 		return nil
 	}
 	s.findLaunchers()
+	s.addMemberSpans()
 	for _, it := range s.items {
 		if it.isHostDefinition() {
 			s.pruneBody(it)
@@ -132,6 +136,8 @@ func (s *Source) SetAside(messages []diag.Diagnostic) bool {
 			s.recordLoss(at, s.Cause(d))
 		}
 	}
+	// The inner spans come first, so that an outer one takes their fillers away with it.
+	slices.SortFunc(faulty, func(a, b span) int { return (a.to - a.from) - (b.to - b.from) })
 	for _, at := range faulty {
 		s.replace(at.from, at.to, fillers[at.role]...)
 		s.spans = slices.DeleteFunc(s.spans, func(inner span) bool { return at.from <= inner.from && inner.to <= at.to })

@@ -13,6 +13,11 @@ func (s *Source) findLaunchers() {
 			}
 		}
 	}
+	for i := range s.code {
+		if s.word(i) == "]" && (s.word(i+1) == "<" || s.word(i+1) == "(" && (s.word(i+2) == "auto" || s.word(i+3) == "auto")) {
+			s.hasGenericLambda = true
+		}
+	}
 	users := map[string][]string{}
 	for name, body := range s.macros {
 		for i, token := range body {

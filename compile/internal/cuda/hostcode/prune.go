@@ -19,12 +19,22 @@ type slicer struct {
 func (s *Source) pruneBody(it item) {
 	p := slicer{Source: s, needed: set{}, local: set{}, keepsReturns: setOf("auto").anyIn(s.head(it))}
 	body := s.readBlock(it.body)
+	if it.isTemplate && s.hasGenericLambda {
+		// Only a call instantiates such a lambda, and any parameter may be one.
+		for i := it.from; i < it.body; i++ {
+			if next := s.word(i + 1); (next == "," || next == ")") && s.code[i].IsWord() {
+				p.local[s.word(i)] = true
+			}
+		}
+	}
 	p.findLocalLaunchers(body)
 	// Warnings and errors anywhere in a body are the host's, also where the function's head must stay.
 	s.spans = append(s.spans, span{body.from, body.to, block})
 	if !p.keep(body) {
 		s.replace(body.from+1, body.to-1, ";")
+		return
 	}
+	s.addTypeSpans(it)
 }
 
 func (p slicer) findLocalLaunchers(n node) {
@@ -96,16 +106,23 @@ func (p slicer) keepSimple(n node) bool {
 	}
 	p.spans = append(p.spans, span{n.from, n.to, statement})
 	if equals := p.find(n.from, n.to, "="); len(names) > 0 && !p.isSeed(n.from, n.to) && p.takesAnyValue(n.from, equals) {
-		for ; equals < n.to; equals = p.find(equals+1, n.to, "=") {
-			p.spans = append(p.spans, span{equals + 1, p.find(equals, n.to, ",", ";"), value})
+		for equals < n.to {
+			end := p.find(equals, n.to, ",", ";")
+			p.spans, equals = append(p.spans, span{equals + 1, end, value}), p.find(end, n.to, "=")
 		}
 	}
-	for i := n.from; i < n.to; i++ {
+	for i, lambdaEnd := n.from, 0; i < n.to; i++ {
 		switch {
 		case p.isRun(i, "<"):
 			i = p.simplifyLaunch(i, n)
-		case p.deviceWords[p.word(i)] && p.word(i-1) == "]":
-			p.spans = append(p.spans, span{i, p.skip(p.find(i, n.to, "{")), device})
+		case p.deviceWords[p.word(i)] && p.word(i-1) == "]" && i >= lambdaEnd:
+			lambdaEnd = p.skip(p.find(i, n.to, "{"))
+			p.spans = append(p.spans, span{i, lambdaEnd, device})
+		case p.word(i) == "{" && i >= lambdaEnd && p.opensLambda(i) && p.launches(i, p.partner[i]):
+			inner := p
+			inner.keepsReturns = true
+			inner.keep(p.readBlock(i))
+			i = p.partner[i]
 		default:
 			p.need(p.code[i : i+1])
 		}
@@ -113,17 +130,26 @@ func (p slicer) keepSimple(n node) bool {
 	return true
 }
 
+// opensLambda reports whether a brace within a simple statement starts a function's body, and no initialiser.
+func (p slicer) opensLambda(brace int) bool {
+	last := p.word(p.partner[brace] - 1)
+	return (last == ";" || last == "}") && slices.Contains([]string{"]", ")", "mutable"}, p.word(brace-1))
+}
+
 // takesAnyValue reports whether the type of a declaration stays the same whatever its initialiser.
 func (p slicer) takesAnyValue(from, equals int) bool {
 	return !typeWords[p.word(from)] && p.word(equals-1) != "]" && p.find(from, equals, "auto", "constexpr") == equals
 }
+
+// maxMacroRead keeps many uses of a huge macro from taking quadratic time.
+const maxMacroRead = 200
 
 func (p slicer) declaredByMacro(n node) []string {
 	body := p.macros[p.word(n.from)]
 	if first := body.At(0).Text; first == "do" || first == "{" || controlWords[first] || body.At(1).Text == "(" {
 		return nil
 	}
-	return append(wordsOf(body), wordsOf(p.code[n.from:n.to])...)
+	return append(wordsOf(body[:min(len(body), maxMacroRead)]), wordsOf(p.code[n.from:n.to])...)
 }
 
 // simplifyLaunch gives a launch one thread, since its shape instantiates nothing, and returns the index of its last >.
@@ -134,7 +160,8 @@ func (p slicer) simplifyLaunch(open int, n node) int {
 		closer = p.skip(closer)
 	}
 	if closer >= n.to {
-		return open
+		p.need(p.code[open:n.to])
+		return n.to
 	}
 	end := closer + len(">>>")
 	p.replace(open, end, "<<<", "1", ",", "1", ">>>")
