@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the tests need beyond Go and LLVM: a C compiler for the race detector, Node.js and Chromium.
+# Installs what the tests need beyond Go and LLVM: a C compiler for the race detector, Node.js, Chromium and PostgreSQL.
 set -eu
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -25,6 +25,14 @@ has_chromium() {
 		[ -d "/Applications/Google Chrome.app" ]
 }
 
+has_postgres() {
+	for initdb in /usr/lib/postgresql/*/bin/initdb /opt/homebrew/opt/postgresql*/bin/initdb /usr/local/opt/postgresql*/bin/initdb; do
+		if [ -x "$initdb" ]; then return 0; fi
+	done
+	has initdb
+}
+
 need "a C compiler" has_compiler "gcc libc6-dev" gcc
 need "Node.js 20 or later" has_node "nodejs npm" node
 need Chromium has_chromium chromium "--cask google-chrome"
+need PostgreSQL has_postgres postgresql postgresql@17

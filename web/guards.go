@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -47,7 +48,11 @@ func recoverPanics(next http.Handler) http.Handler {
 	})
 }
 
+// logPanic gives the cause only where the runtime worded it, as any other may quote a source.
 func logPanic(cause any) {
+	if _, ok := cause.(runtime.Error); !ok {
+		cause = fmt.Sprintf("a %T", cause)
+	}
 	slog.Error("a request panicked", "cause", cause, "stack", string(debug.Stack()))
 }
 
@@ -102,8 +107,7 @@ func limitRate(perMinute int) guard {
 		return func(next http.Handler) http.Handler { return next }
 	}
 	byAddress := func(r *http.Request) (string, error) {
-		ip, _, err := net.SplitHostPort(r.RemoteAddr)
-		return httprate.CanonicalizeIP(ip), err
+		return httprate.CanonicalizeIP(clientAddress(r).String()), nil
 	}
 	message := fmt.Sprintf("this address has made more than %d requests in a minute; wait, then try again", perMinute)
 	return httprate.LimitBy(perMinute, time.Minute, byAddress, httprate.WithLimitHandler(refuse(http.StatusTooManyRequests, message)))

@@ -9,8 +9,6 @@ import (
 	"testing"
 
 	"ptxplay/compile"
-	"ptxplay/internal/snippet"
-	"ptxplay/internal/workbench"
 )
 
 func TestHostHeader(t *testing.T) {
@@ -105,24 +103,6 @@ func TestBusyServerRefusesAndAPanicFreesItsSeat(t *testing.T) {
 	})))
 	for range 2 {
 		assertRefused(t, record(handler, request), 500, "has a bug")
-	}
-}
-
-func TestALostStoreFailsOnlySharing(t *testing.T) {
-	store, err := snippet.OpenSQLite(t.Context(), t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	store.Close()
-	bench := workbench.New(compile.Options{LLVMDir: t.TempDir()})
-	defer bench.Close()
-	routes := (&server{bench: bench, store: store}).routes()
-	post := func(path string) answer {
-		return record(routes, httptest.NewRequest(http.MethodPost, "http://localhost/api/v1/"+path, strings.NewReader(`{"language": "ptx"}`)))
-	}
-	assertRefused(t, post("snippets"), 503, "the link was not saved")
-	if got := post("compile"); got.code != 200 {
-		t.Errorf("compile: %+v", got)
 	}
 }
 

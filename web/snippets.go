@@ -19,32 +19,47 @@ func (s *server) saveSnippet(r *http.Request, _ *governor.Lease, doc document.Do
 	if err := doc.ValidateWithin(s.limits.Source); err != nil {
 		return wire.Link{}, &workbench.RequestError{Err: err}
 	}
-	id, err := snippet.Save(r.Context(), s.store, doc)
+	id, err := s.store.Save(r.Context(), doc, s.limits)
 	if errors.Is(err, document.ErrTooLarge) {
 		return wire.Link{}, err
 	}
 	if err != nil {
-		slog.Error("a link was not saved", "error", err)
-		return wire.Link{}, failure(http.StatusServiceUnavailable, "the link was not saved, because the server cannot write to its store; try again later")
+		s.reportStoreError(r, "save", err)
+		return wire.Link{}, s.explainUnsaved(err)
 	}
-	link := url.URL{Scheme: "http", Host: r.Host, Path: "/s/" + id}
-	// Anyone can send this header, but it changes only their own answer.
-	if r.Header.Get("X-Forwarded-Proto") == "https" {
-		link.Scheme = "https"
-	}
+	link := url.URL{Scheme: s.scheme(r), Host: r.Host, Path: s.config.BasePath + "/s/" + id}
 	return wire.Link{ID: id, URL: link.String()}, nil
 }
 
+func (s *server) explainUnsaved(err error) error {
+	const unsaved, advice = "the link was not saved, because ", "; copy your source, and tell whoever runs this server"
+	switch {
+	case errors.Is(err, snippet.ErrFull):
+		return failure(http.StatusInsufficientStorage, unsaved+"stored links have reached their limit of %v"+advice, s.limits.Store)
+	case errors.Is(err, snippet.ErrDiskFull):
+		return failure(http.StatusInsufficientStorage, unsaved+"the server's disk is full"+advice)
+	default:
+		return failure(http.StatusServiceUnavailable, unsaved+"the server cannot write to its database; try again later")
+	}
+}
+
 func (s *server) loadSnippet(r *http.Request) (document.Document, error) {
-	doc, err := snippet.Load(r.Context(), s.store, chi.URLParam(r, "id"))
+	doc, err := s.store.Load(r.Context(), chi.URLParam(r, "id"))
 	switch {
 	case errors.Is(err, snippet.ErrNotFound):
 		return doc, failure(http.StatusNotFound, "there is no such link on this server; check that the whole address was copied")
 	case errors.Is(err, document.ErrNewerFormat):
 		return doc, failure(http.StatusServiceUnavailable, "this link cannot be opened: %v", err)
 	case err != nil:
-		slog.Error("a link was not read", "error", err)
-		return doc, failure(http.StatusServiceUnavailable, "the server cannot read this link from its store; try again later")
+		s.reportStoreError(r, "load", err)
+		return doc, failure(http.StatusServiceUnavailable, "the server cannot read this link from its database; try again later")
 	}
 	return doc, nil
+}
+
+func (s *server) reportStoreError(r *http.Request, operation string, err error) {
+	if !clientHasGone(r) {
+		s.metrics.storeErrors.WithLabelValues(operation).Inc()
+		slog.Error("the store failed", "operation", operation, "error", err)
+	}
 }

@@ -1,4 +1,4 @@
-// Package snippet keeps the documents behind shared links.
+// Package snippet keeps the documents behind shared links, in SQLite or PostgreSQL.
 package snippet
 
 import (
@@ -8,48 +8,55 @@ import (
 	"encoding/base32"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 )
 
 const (
-	maxStoredBytes = 2 << 20
 	// shortestID gives 50 bits. An id that another document holds is lengthened until it is free.
 	shortestID = 10
+	// idAlphabet has one case and no i, l, o or u, so that an id can be read off a slide.
+	idAlphabet = "0123456789abcdefghjkmnpqrstvwxyz"
 )
 
-// idEncoding has one case and no i, l, o or u, so that an id can be read off a slide.
-var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+var idEncoding = base32.NewEncoding(idAlphabet).WithPadding(base32.NoPadding)
 
-// ErrNotFound reports an id under which nothing is stored.
-var ErrNotFound = errors.New("no such snippet")
+var (
+	// ErrNotFound reports an id under which nothing is stored.
+	ErrNotFound = errors.New("no such link")
+	// ErrFull means that a new link would take the store past its limit.
+	ErrFull = errors.New("the store has reached its limit")
+	// ErrDiskFull means that the database has no room to write.
+	ErrDiskFull = errors.New("the store's disk is full")
+)
 
-// Store holds bytes by id and never changes them. It is safe for concurrent use.
-type Store interface {
-	// Add stores body unless the id is taken. Once it returns, what the id holds survives a crash.
-	Add(ctx context.Context, id string, body []byte) error
-	// Get gives an id's bytes, or ErrNotFound.
-	Get(ctx context.Context, id string) ([]byte, error)
-	Close() error
+func digestOf(body []byte) string {
+	sum := sha256.Sum256(body)
+	return idEncoding.EncodeToString(sum[:])
 }
 
-// Save stores a document and gives its id, which is the same each time.
-func Save(ctx context.Context, store Store, doc document.Document) (string, error) {
+// couldBeID keeps from the database what it would refuse as text, such as a NUL.
+func couldBeID(id string) bool {
+	return strings.Trim(id, idAlphabet) == ""
+}
+
+// Save stores a document and gives its id, which is the same each time. Once it returns, the link survives a crash.
+func (s *Store) Save(ctx context.Context, doc document.Document, within limits.Limits) (string, error) {
+	within = within.OrDefaults()
 	body, err := document.Marshal(doc)
 	if err != nil {
 		return "", err
 	}
-	if len(body) > maxStoredBytes {
-		return "", fmt.Errorf("the document is %w for a link: the limit is %d MiB; use smaller buffers", document.ErrTooLarge, maxStoredBytes>>20)
+	if len(body) > int(within.Link) {
+		return "", fmt.Errorf("the document is %w for a link: the limit is %v; use smaller buffers", document.ErrTooLarge, within.Link)
 	}
-	sum := sha256.Sum256(body)
-	digest := idEncoding.EncodeToString(sum[:])
+	digest := digestOf(body)
 	for length := shortestID; length <= len(digest); length++ {
 		id := digest[:length]
-		if err := store.Add(ctx, id, body); err != nil {
-			return "", err
-		}
-		held, err := store.Get(ctx, id)
+		held, _, err := s.claim(ctx, id, body, time.Now(), int64(within.Store))
 		if err != nil {
 			return "", err
 		}
@@ -57,12 +64,28 @@ func Save(ctx context.Context, store Store, doc document.Document) (string, erro
 			return id, nil
 		}
 	}
-	return "", fmt.Errorf("snippet %s holds a document with another hash", digest)
+	return "", fmt.Errorf("link %s holds a document with another hash", digest)
+}
+
+// claim stores body unless the id is taken, and gives what the id then holds.
+// It reads first, so that a link that exists needs no room.
+func (s *Store) claim(ctx context.Context, id string, body []byte, created time.Time, capacity int64) (held []byte, added bool, err error) {
+	if held, err = s.get(ctx, id); !errors.Is(err, ErrNotFound) {
+		return held, false, err
+	}
+	if added, err = s.add(ctx, id, body, created, capacity); added || err != nil {
+		return body, added, err
+	}
+	// Either another came first, or there was no room.
+	if held, err = s.get(ctx, id); errors.Is(err, ErrNotFound) {
+		err = ErrFull
+	}
+	return held, false, err
 }
 
 // Load gives the document that Save stored under id.
-func Load(ctx context.Context, store Store, id string) (document.Document, error) {
-	body, err := store.Get(ctx, id)
+func (s *Store) Load(ctx context.Context, id string) (document.Document, error) {
+	body, err := s.get(ctx, id)
 	if err != nil {
 		return document.Document{}, err
 	}

@@ -1,36 +1,41 @@
 package snippet
 
 import (
-	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // Registers the driver.
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
-	sqliteFile = "snippets.db"
+	// SQLiteFile is the database's name in its folder.
+	SQLiteFile = "snippets.db"
 	// synchronous(full) flushes the log at each commit, so an acknowledged link outlives a power cut too.
-	sqliteOptions = "_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)&_pragma=synchronous(full)"
+	sqliteOptions = "_pragma=busy_timeout(3000)&_pragma=journal_mode(wal)&_pragma=synchronous(full)"
 )
 
-//go:embed migrations
-var migrations embed.FS
-
-type sqliteStore struct {
-	db *sql.DB
+var sqliteDialect = dialect{
+	goose:  goose.DialectSQLite3,
+	folder: "migrations/sqlite",
+	insert: `INSERT INTO snippets (id, body, created_at)
+		SELECT $1, $2, datetime($3, 'unixepoch') WHERE (SELECT bytes FROM snippet_usage) <= $4
+		ON CONFLICT (id) DO NOTHING`,
+	list: `SELECT id, body, unixepoch(created_at) FROM snippets ORDER BY id`,
+	isDiskFull: func(err error) bool {
+		failure, ok := errors.AsType[*sqlite.Error](err)
+		return ok && (failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE)
+	},
 }
 
-// OpenSQLite opens the store in a folder, creating both if need be.
-func OpenSQLite(ctx context.Context, folder string) (Store, error) {
-	path, err := filepath.Abs(filepath.Join(folder, sqliteFile))
+// OpenSQLite opens the store in a folder, creating both if need be. A full disk fails its use, and not this.
+func OpenSQLite(folder string) (*Store, error) {
+	path, err := filepath.Abs(filepath.Join(folder, SQLiteFile))
 	if err != nil {
 		return nil, err
 	}
@@ -44,39 +49,9 @@ func OpenSQLite(ctx context.Context, folder string) (Store, error) {
 	}
 	// SQLite has one writer at a time, and waiting for the connection is fairer than polling for its lock.
 	db.SetMaxOpenConns(1)
-	if err := migrate(ctx, db, goose.DialectSQLite3, "migrations/sqlite"); err != nil {
+	store := &Store{db: db, dialect: sqliteDialect}
+	if err := store.migrate(); err != nil && !sqliteDialect.isDiskFull(err) {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
-	return sqliteStore{db}, nil
-}
-
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
-	files, err := fs.Sub(migrations, folder)
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(dialect, db, files)
-	if err != nil {
-		return err
-	}
-	_, err = provider.Up(ctx)
-	return err
-}
-
-func (s sqliteStore) Add(ctx context.Context, id string, body []byte) error {
-	_, err := s.db.ExecContext(ctx, `INSERT INTO snippets (id, body) VALUES (?, ?) ON CONFLICT (id) DO NOTHING`, id, body)
-	return err
-}
-
-func (s sqliteStore) Get(ctx context.Context, id string) ([]byte, error) {
-	var body []byte
-	err := s.db.QueryRowContext(ctx, `SELECT body FROM snippets WHERE id = ?`, id).Scan(&body)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, ErrNotFound
-	}
-	return body, err
-}
-
-func (s sqliteStore) Close() error {
-	return s.db.Close()
+	return store, nil
 }

@@ -12,7 +12,8 @@ export function embedUrl(id: string): string {
   return new URL(`embed/${encodeURIComponent(id)}`, base).href;
 }
 
-const path = location.pathname.slice(base.pathname.length);
+// The server also answers without the base, for the sake of proxies that strip it.
+const path = location.pathname.slice(location.pathname.startsWith(base.pathname) ? base.pathname.length : 1);
 
 /** Whether this is the compact page that other sites frame. */
 export const isEmbedded = path.startsWith("embed/");

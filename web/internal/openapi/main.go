@@ -1,0 +1,79 @@
+// Command openapi writes the OpenAPI description. It starts from base.json, which holds what types cannot say, and adds
+// each route that routes.go serves with endpoint or job, with the types that its handler takes and gives.
+package main
+
+import (
+	_ "embed" // For the base.
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"golang.org/x/tools/go/packages"
+)
+
+//go:embed base.json
+var base []byte
+
+type object = map[string]any
+
+func main() {
+	out := flag.String("out", "openapi.json", "file to write")
+	flag.Parse()
+	if err := run(*out); err != nil {
+		fmt.Fprintln(os.Stderr, "openapi:", err)
+		os.Exit(1)
+	}
+}
+
+func run(out string) error {
+	const mode = packages.NeedName | packages.NeedImports | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo
+	loaded, err := packages.Load(&packages.Config{Mode: mode}, "ptxplay/web", "ptxplay/internal/wire", "ptxplay/internal/document", "ptxplay/internal/view")
+	if err != nil {
+		return err
+	}
+	if packages.PrintErrors(loaded) > 0 {
+		return errors.New("the packages do not compile")
+	}
+	byName := map[string]*packages.Package{}
+	for _, pkg := range loaded {
+		byName[pkg.Name] = pkg
+	}
+	var description object
+	if err := json.Unmarshal(base, &description); err != nil {
+		return err
+	}
+
+	schemas, routes := newSchemas(loaded), findRoutes(byName["web"])
+	wire := byName["wire"].Types.Scope()
+	// What clients send comes first, as its fields may be left out wherever it appears.
+	schemas.of(wire.Lookup("Request").Type(), sent)
+	for _, route := range routes {
+		if route.request != nil {
+			schemas.of(route.request, sent)
+		}
+	}
+	schemas.of(wire.Lookup("Reply").Type(), answered)
+	schemas.of(wire.Lookup("Error").Type(), answered)
+	for _, route := range routes {
+		route.describe(child(child(child(description, "paths"), route.path), route.method), schemas)
+	}
+	child(description, "components")["schemas"] = schemas.named
+	if schemas.err != nil {
+		return schemas.err
+	}
+	text, err := json.MarshalIndent(description, "", "  ")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(out, append(text, '\n'), 0o644)
+}
+
+// child makes the member if it is missing.
+func child(parent object, name string) object {
+	if parent[name] == nil {
+		parent[name] = object{}
+	}
+	return parent[name].(object)
+}

@@ -1,0 +1,91 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// statusClientGone is nginx's code for a request that was abandoned, as most compiles are while someone types.
+const statusClientGone = 499
+
+type metrics struct {
+	registry              *prometheus.Registry
+	requests, storeErrors *prometheus.CounterVec
+	latency               *prometheus.HistogramVec
+	sessions              prometheus.Gauge
+}
+
+func newMetrics(s *server) metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	add := promauto.With(prometheus.WrapRegistererWithPrefix("playground_", registry))
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "leased_bytes", Help: "Memory that requests and debug sessions hold."},
+		func() float64 { return float64(s.governor.Used()) })
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "build_cache_hits_total", Help: "Builds that were remembered or shared."},
+		func() float64 { hits, _ := s.bench.CacheCounts(); return float64(hits) })
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "build_cache_misses_total", Help: "Builds that were made."},
+		func() float64 { _, misses := s.bench.CacheCounts(); return float64(misses) })
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "store_bytes", Help: "Size of all stored links; NaN while the database cannot be read."}, s.storedBytes)
+	add.NewGauge(prometheus.GaugeOpts{Name: "store_limit_bytes", Help: "The limit on stored links."}).Set(float64(s.limits.Store))
+	m := metrics{
+		registry:    registry,
+		requests:    add.NewCounterVec(prometheus.CounterOpts{Name: "requests_total", Help: "HTTP requests that have ended."}, []string{"route", "code"}),
+		storeErrors: add.NewCounterVec(prometheus.CounterOpts{Name: "store_errors_total", Help: "Links that were not saved or read."}, []string{"operation"}),
+		latency:     add.NewHistogramVec(prometheus.HistogramOpts{Name: "request_seconds", Help: "Time to answer an HTTP request."}, []string{"route"}),
+		sessions:    add.NewGauge(prometheus.GaugeOpts{Name: "debug_sessions", Help: "Open debug connections."}),
+	}
+	// A series that starts at its first error shows no increase.
+	m.storeErrors.WithLabelValues("save")
+	m.storeErrors.WithLabelValues("load")
+	return m
+}
+
+func (s *server) storedBytes() float64 {
+	bytes, err := s.store.Bytes(s.serving)
+	if err != nil {
+		return math.NaN()
+	}
+	return float64(bytes)
+}
+
+func (m metrics) routes() http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	return routes
+}
+
+func (m metrics) countSessions(next http.Handler) http.Handler {
+	return promhttp.InstrumentHandlerInFlight(m.sessions, next)
+}
+
+// observe counts and logs a request by its route's pattern. The path itself is the user's text, and may be a link's secret.
+func (m metrics) observe(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		began, watched := time.Now(), middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+		next.ServeHTTP(watched, r)
+		route, code := cmp.Or(chi.RouteContext(r.Context()).RoutePattern(), "none"), cmp.Or(watched.Status(), statusClientGone)
+		seconds := time.Since(began).Seconds()
+		m.requests.WithLabelValues(route, strconv.Itoa(code)).Inc()
+		if code != http.StatusSwitchingProtocols && code != statusClientGone {
+			m.latency.WithLabelValues(route).Observe(seconds)
+		}
+		slog.Debug("request", "route", route, "code", code, "seconds", seconds, "client", clientAddress(r))
+	})
+}
+
+func clientHasGone(r *http.Request) bool {
+	return errors.Is(r.Context().Err(), context.Canceled)
+}

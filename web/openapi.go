@@ -1,0 +1,16 @@
+package web
+
+import (
+	_ "embed" // For the description.
+	"net/http"
+)
+
+//go:generate go run ./internal/openapi -out openapi.json
+
+//go:embed openapi.json
+var openAPI []byte
+
+func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(openAPI) // It fails only when the client has gone.
+}
