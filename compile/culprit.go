@@ -64,6 +64,8 @@ func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Dia
 	}
 	lowest := p.lowestTarget(ctx, j.settings.Target.SM)
 	switch {
+	case subject != "" && message.HasNoCode(last.Stderr) && p.err != nil:
+		d.Message = fmt.Sprintf("LLVM has no PTX for %s with these operands on %s", subject, j.settings.Target.SM)
 	case p.err != nil, lowest == Target{SM: j.settings.Target.SM, PTX: failed.version}:
 	case lowest.SM != "" && subject != "":
 		j.sayNeeds(d, subject, lowest)
@@ -71,7 +73,7 @@ func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Dia
 		j.sayNeeds(d, strings.TrimRight(d.Message, ".!")+"; the source", lowest)
 	case lowest.SM != "":
 		j.sayNeeds(d, "this code", lowest)
-	case subject != "" && strings.Contains(last.Stderr, "LLVM ERROR: Cannot select"):
+	case subject != "" && message.HasNoCode(last.Stderr):
 		d.Message = fmt.Sprintf("LLVM has no PTX for %s with these operands, on any architecture", subject)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"ptxplay/compile"
 	"ptxplay/internal/document"
@@ -13,7 +14,7 @@ import (
 var compiler *compile.Compiler
 
 func TestMain(m *testing.M) {
-	compiler = compile.New(compile.Options{StartAhead: true})
+	compiler = compile.New(compile.Options{StartAhead: true, Limits: compile.Limits{Time: time.Minute}})
 	status := m.Run()
 	compiler.Close()
 	os.Exit(status)

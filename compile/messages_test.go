@@ -58,8 +58,9 @@ func TestUnknownIntrinsicsGetTheNearest(t *testing.T) {
 func TestOtherFailuresOfTheBackEnd(t *testing.T) {
 	leak := regexp.MustCompile(`Cannot select|Stack dump|/\w+/|0x\w{9}`)
 	for instruction, want := range map[string]string{
-		"call void @llvm.amdgcn.s.barrier()":   "llvm.amdgcn.s.barrier is an intrinsic of the amdgcn target",
-		"call void @llvm.set.rounding(i32 %a)": "LLVM has no PTX for llvm.set.rounding",
+		"%x = load fp128, ptr %p %y = fadd fp128 %x, %x store fp128 %y, ptr %p": "LLVM has no PTX for this fadd",
+		"call void @llvm.amdgcn.s.barrier()":                                    "llvm.amdgcn.s.barrier is an intrinsic of the amdgcn target",
+		"call void @llvm.set.rounding(i32 %a)":                                  "LLVM has no PTX for llvm.set.rounding",
 	} {
 		d := compileTo(t, compiler, compile.StatusCompileError, ir("sm_80", inFunction(instruction))).Diagnostics[0]
 		if d.Line != 3 || !strings.HasPrefix(d.Message, want) || leak.MatchString(d.Message+d.Details) {

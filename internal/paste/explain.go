@@ -28,6 +28,8 @@ func Binary(source string) string {
 	return ""
 }
 
+var colourCode = regexp.MustCompile(`\x1B\[[\d;]*[mK]`)
+
 // A Cause is why a source as a whole did not compile.
 type Cause struct {
 	diag.Diagnostic
@@ -38,6 +40,10 @@ type Cause struct {
 // Explain looks at a clean source that gave no function, and returns nil unless pasting is to blame.
 // errorLine is that of the first error.
 func Explain(doc document.Document, errorLine int) *Cause {
+	if at := colourCode.FindStringIndex(doc.Source); at != nil {
+		return causeAt(lineAt(doc.Source, at[0]), true, "this text has a terminal's colour codes in it", "Strip colour codes",
+			sourcePatch(doc, colourCode.ReplaceAllString(doc.Source, "")))
+	}
 	if cause := explainDiff(doc, errorLine); cause != nil {
 		return cause
 	}

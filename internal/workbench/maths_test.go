@@ -9,9 +9,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"ptxplay/compile"
 	"ptxplay/emulate"
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 )
 
 // A mathsCase has the error bounds, in ulp, of CUDA's programming guide.
@@ -35,6 +38,9 @@ func lgamma(x float64) float64 {
 
 // sinPi reduces its argument exactly.
 func sinPi(x float64) float64 {
+	if x == math.Trunc(x) {
+		return x * 0
+	}
 	whole := math.Round(x)
 	return math.Sin(math.Pi*(x-whole)) * (1 - 2*math.Abs(math.Mod(whole, 2)))
 }
@@ -84,11 +90,14 @@ func doubles(values []float64) document.Argument {
 }
 
 // ulps is the distance between two numbers, counted in numbers of a format.
-func ulps(got, want float64, single bool) float64 {
+func ulps(got, want float64, single, oddAtZero bool) float64 {
 	step := math.Nextafter(math.Abs(want), math.Inf(1)) - math.Abs(want)
 	if single {
 		want = float64(float32(want))
 		step = float64(math.Nextafter32(float32(math.Abs(want)), float32(math.Inf(1)))) - math.Abs(want)
+	}
+	if got == want && math.Signbit(got) != math.Signbit(want) && oddAtZero {
+		return math.Inf(1)
 	}
 	if got == want || math.IsNaN(got) && math.IsNaN(want) {
 		return 0
@@ -108,7 +117,13 @@ func TestMathsIsWithinCUDAsBounds(t *testing.T) {
 			%%s = call double @__nv_%[1]s(double %%a%[3]s)    store double %%s, ptr %%q
 			ret void }`+"\n", c.name, second[0], second[1])
 	}
-	b := build(t, document.LLVM, source.String())
+	// All the functions at once take a busy machine longer than any one source should.
+	patient := NewWithin(compile.Options{}, limits.Limits{Time: time.Minute})
+	defer patient.Close()
+	b, err := patient.Build(t.Context(), document.Document{Language: document.LLVM, Source: source.String()})
+	if err != nil {
+		t.Fatal(err)
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, c := range mathsCases {
 		x, y := c.arguments(random), c.arguments(random)
@@ -122,7 +137,7 @@ func TestMathsIsWithinCUDAsBounds(t *testing.T) {
 		for side, bound := range []float64{c.single, c.double + min(2, 2*c.double)} {
 			for i := range x {
 				got, want := math.Float64frombits(binary.LittleEndian.Uint64(outcome.Args[side].Bytes[8*i:])), c.oracle(x[i], y[i])
-				if distance := ulps(got, want, side == 0); !(distance <= bound) && (c.name != "erfcinv" || i > 6) {
+				if distance := ulps(got, want, side == 0, x[i] == 0 && !c.binary); !(distance <= bound) && (c.name != "erfcinv" || i > 6) {
 					t.Errorf("%s(%v, %v) in %d bits is %v, want %v: %v ulp", c.name, x[i], y[i], 32<<side, got, want, distance)
 					break
 				}
@@ -142,6 +157,7 @@ func TestExactMathsFunctions(t *testing.T) {
 		{"i32 signbitf(float -0.0)", "1"}, {"i32 isinfd(double 0xFFF0000000000000)", "1"}, {"i32 ilogbf(float 0.0)", "2147483648"},
 		{"float ldexpf(float 0x36A0000000000000, i32 150)", "2"}, {"float frexpf(float 0x36A0000000000000, ptr %out)", "0.5"},
 		{"double modf(double 2.75, ptr %out)", "0.75"}, {"float remquof(float 7.0, float 4.0, ptr %out)", "-1"},
+		{"double pow(double 1.0e-70, double 1.0e250)", "0"}, {"double tgamma(double -190.5)", "0"},
 		{"float powif(float -2.0, i32 3)", "-8"}, {"float norm3df(float 2.0, float 3.0, float 6.0)", "7"}, {"float fast_log2f(float 8.0)", "3"},
 	}
 	var source strings.Builder

@@ -100,6 +100,8 @@ func TestTypography(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 	wantDoubling(t, fixed(t, doc, "Use plain characters"))
+	doc.Source = "\x1B[1;32m" + samples[document.CUDA] + "\x1B[0m"
+	wantDoubling(t, fixed(t, doc, "Strip colour codes"))
 }
 
 func TestBinaryFiles(t *testing.T) {

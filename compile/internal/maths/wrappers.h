@@ -23,13 +23,15 @@ typedef unsigned long long u64;
 #define UNARY(name) FROM_CLC(name, X, x)
 // WIDE is for a float function that libclc gives less accurately than CUDA promises, or with subnormals flushed.
 #define WIDE(name) FROM_CLC(name, X, (f64)x)
+// ODD keeps the sign of a zero, which libclc loses.
+#define ODD(name) DECLARE(name, X) PAIR(name, X, x == 0 ? x : name(x))
 #define BINARY(name) FROM_CLC(name, XY, x, y)
 #define WIDE_BINARY(name) FROM_CLC(name, XY, (f64)x, (f64)y)
 
-UNARY(sin) UNARY(cos) UNARY(tan) UNARY(asin) UNARY(acos) UNARY(atan) BINARY(atan2)
-WIDE(sinpi) WIDE(cospi) UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
-WIDE(exp10) UNARY(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(logb)
-UNARY(cbrt) UNARY(erf) WIDE(erfc) UNARY(lgamma) BINARY(pow) BINARY(hypot)
+ODD(sin) UNARY(cos) ODD(tan) ODD(asin) UNARY(acos) ODD(atan) BINARY(atan2)
+UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
+WIDE(exp10) ODD(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(logb)
+UNARY(cbrt) ODD(erf) WIDE(erfc) BINARY(hypot)
 UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(round) UNARY(fabs) BINARY(copysign) BINARY(fmin) BINARY(fmax)
 BINARY(fdim) BINARY(nextafter) WIDE_BINARY(fmod) WIDE_BINARY(remainder)
 FROM_CLC(fma, XYZ, x, y, z)
@@ -39,7 +41,18 @@ FROM_CLC(modf, X_OUT, x, out)
 FROM_CLC(remquo, XY_COUNT, (f64)x, (f64)y, out)
 CLC s32 ilogb(f32);
 CLC s32 ilogb(f64);
-DECLARE(pown, XN) DECLARE(exp, X) DECLARE(exp2, X) DECLARE(tgamma, X)
+DECLARE(sinpi, X) DECLARE(cospi, X) DECLARE(pow, XY) DECLARE(exp, X) DECLARE(exp2, X) DECLARE(tgamma, X)
+
+// The zeros have the signs that IEEE 754 gives them.
+PAIR(sinpi, X, x == trunc(x) ? x * 0 : sinpi((f64)x))
+PAIR(cospi, X, cospi((f64)x) + 0.0)
+
+// libclc's pow in double goes astray far beyond the range of its result.
+NV(f32, powf, XY(f32), pow(x, y))
+static f64 __nv_pow(f64 x, f64 y) {
+  f64 result = pow(x, fabs(y) > 0x1p64 ? copysign(0x1p64, y) : y), exponent = y * log2(fabs(x));
+  return result == result && fabs(exponent) > 1100 ? copysign(exponent > 0 ? __builtin_inf() : 0, result) : result;
+}
 
 // libclc flushes a subnormal float result, so these scale a normal one.
 NV(f32, expf, (f32 x), exp(x < -87 ? x + 32 : x) * (x < -87 ? 1.26641655e-14f : 1))
@@ -48,19 +61,23 @@ NV(f64, exp, (f64 x), exp(x))
 NV(f64, exp2, (f64 x), exp2(x))
 
 // libclc's tgamma is exp(lgamma), which is accurate only near 1. The recurrence leads there, with a product in two
-// doubles that starts from 2^-64 so that it stays finite.
+// doubles that starts from 2^-128 so that it stays finite.
 static f64 gamma_function(f64 x) {
   if (fabs(x) < 0x1p-60) return 1 / x;
-  if (!(x > -177 && x < 172) || (x < 0 && x == floor(x))) return tgamma(x);
-  f64 high = 0x1p-64, low = 0, y = x;
+  if (x != x || (x < 0 && x == floor(x))) return __builtin_nan("");
+  if (x > 172) return __builtin_inf();
+  if (x < -184) return copysign(0.0, sinpi(x));
+  f64 high = 0x1p-128, low = 0, y = x;
 #pragma nounroll
   while (y < 0.5 || y > 2) {
     f64 factor = y > 2 ? --y : y++, product = high * factor;
     low = fma(low, factor, fma(high, factor, -product)), high = product;
   }
-  return x < 0.5 ? tgamma(y) / (high + low) * 0x1p-64 : tgamma(y) * (high + low) * 0x1p64;
+  return x < 0.5 ? tgamma(y) / (high + low) * 0x1p-128 : tgamma(y) * (high + low) * 0x1p128;
 }
 PAIR(tgamma, X, gamma_function(x))
+DECLARE(lgamma, X)
+PAIR(lgamma, X, __builtin_isinf(x) ? fabs(x) : lgamma(x))
 
 NV(f32, sqrtf, (f32 x), __nvvm_sqrt_rn_f(x))
 NV(f64, sqrt, (f64 x), __nvvm_sqrt_rn_d(x))
@@ -70,7 +87,7 @@ NV(f32, frsqrt_rn, (f32 x), __nv_rsqrt(x))
 NV(f32, scalbnf, XN(f32), __nv_ldexpf(x, n))
 NV(f64, scalbn, XN(f64), __nv_ldexp(x, n))
 PAIR(nearbyint, X, rint(x))
-PAIR(powi, XN, pown(x, n))
+PAIR(powi, XN, __nv_pow(x, n))
 PAIR(rcbrt, X, 1 / cbrt((f64)x))
 PAIR(rhypot, XY, 1 / hypot((f64)x, (f64)y))
 PAIR(norm3d, XYZ, hypot(hypot((f64)x, (f64)y), (f64)z))

@@ -47,6 +47,11 @@ func FirstError(stderr string) (text string, line, offset int) {
 	return "", 0, 0
 }
 
+var noCode = regexp.MustCompile(`Cannot select|unsupported library call|no libcall available`)
+
+// HasNoCode reports whether llc met an operation for which it has neither an instruction nor a routine.
+func HasNoCode(stderr string) bool { return noCode.MatchString(stderr) }
+
 var blamedFunction = regexp.MustCompile(`(?m)(?:^In function: |on function '@|error: .*in function )([^\s']+)`)
 
 // FailedFunction names the function at which llc stopped, or is empty.
