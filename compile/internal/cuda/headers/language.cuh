@@ -85,6 +85,7 @@ _VECTORS(int, int) _VECTORS(uint, unsigned)
 _VECTORS(long, long) _VECTORS(ulong, unsigned long) _VECTORS(longlong, long long) _VECTORS(ulonglong, unsigned long long)
 
 //> {,make_}{float,double}{1,2,3,4}
+#define _HAS_FLOAT_VECTORS
 _VECTORS(float, float) _VECTORS(double, double)
 
 //> dim3 uint3

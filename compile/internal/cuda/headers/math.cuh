@@ -45,18 +45,25 @@
 #define _LIBRARY1(name) _DECLARE1(name) _MATH1(name, __nv_##name##f(x), __nv_##name(x))
 #define _LIBRARY2(name) _DECLARE2(name) _MATH2(name, __nv_##name##f(x, y), __nv_##name(x, y))
 
-//> {fabs,floor,ceil,trunc,rint,nearbyint,round,sqrt,rsqrt,fmin,fmax,fdim,copysign,fma}{,f} {l,ll}{rint,round}{,f} fdividef
+//> _EXACT{1,2}
 #define _EXACT1(name) _MATH1(name, __builtin_##name##f(x), __builtin_##name(x))
 #define _EXACT2(name) _MATH2(name, __builtin_##name##f(x, y), __builtin_##name(x, y))
-_EXACT1(fabs) _EXACT1(floor) _EXACT1(ceil) _EXACT1(trunc) _EXACT1(rint) _EXACT1(nearbyint) _EXACT1(sqrt)
-_EXACT2(fmin) _EXACT2(fmax) _EXACT2(copysign)
-_MATH1(round, __builtin_roundf(x), __builtin_round(x))
-_MATH1(rsqrt, _F32(rsqrt_approx)(x), __nvvm_rsqrt_approx_d(x))
-_MATH2(fdim, x <= y ? 0 : x - y, x <= y ? 0 : x - y)
+
+//> {sqrt,rsqrt}{,f}
+_EXACT1(sqrt) _MATH1(rsqrt, _F32(rsqrt_approx)(x), __nvvm_rsqrt_approx_d(x))
+
+//> {fabs,fmin,fmax,copysign}{,f}
+_EXACT1(fabs) _EXACT2(fmin) _EXACT2(fmax) _EXACT2(copysign)
+
+//> {floor,ceil,trunc,rint,nearbyint,round}{,f} {l,ll}{rint,round}{,f}
+_EXACT1(floor) _EXACT1(ceil) _EXACT1(trunc) _EXACT1(rint) _EXACT1(nearbyint) _EXACT1(round)
 _MATH1(llrint, __nvvm_f2ll_rn(x), __nvvm_d2ll_rn(x))
 _MATH1(llround, __nvvm_f2ll_rz(round(x)), __nvvm_d2ll_rz(round(x)))
 _MATH1(lrint, long(llrint(x)), long(llrint(x)))
 _MATH1(lround, long(llround(x)), long(llround(x)))
+
+//> {fdim,fma}{,f} fdividef
+_MATH2(fdim, x <= y ? 0 : x - y, x <= y ? 0 : x - y)
 _FN float fdividef(float x, float y) { return x / y; }
 _FN float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 _FN float fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }

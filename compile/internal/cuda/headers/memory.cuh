@@ -1,20 +1,28 @@
 // Atomics, address spaces, cache hints and surfaces.
 
-//> atomic{Add,Sub,Exch,Min,Max,Inc,Dec,CAS,And,Or,Xor}
+//> _ATOMIC _ATOMICS
 #define _ATOMIC(name, T, builtin) _FN T atomic##name(T *p, T value) { return builtin(p, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); }
 #define _ATOMIC_SWAP(T) \
   _FN T atomicCAS(T *p, T expected, T value) { \
     __scoped_atomic_compare_exchange_n(p, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); \
     return expected; \
   }
-#define _ATOMICS(T) \
-  _ATOMIC(Add, T, __scoped_atomic_fetch_add) _ATOMIC(Exch, T, __scoped_atomic_exchange_n) _ATOMIC_SWAP(T) \
-  _ATOMIC(Min, T, __scoped_atomic_fetch_min) _ATOMIC(Max, T, __scoped_atomic_fetch_max) \
-  _ATOMIC(And, T, __scoped_atomic_fetch_and) _ATOMIC(Or, T, __scoped_atomic_fetch_or) _ATOMIC(Xor, T, __scoped_atomic_fetch_xor) \
-  _FN T atomicSub(T *p, T value) { return atomicAdd(p, (T)(0ull - value)); }
-_ATOMICS(int) _ATOMICS(unsigned) _ATOMICS(long long) _ATOMICS(unsigned long long) _ATOMIC_SWAP(unsigned short)
-_ATOMIC(Add, float, __scoped_atomic_fetch_add) _ATOMIC(Add, double, __scoped_atomic_fetch_add)
+#define _ATOMICS(name, builtin) \
+  _ATOMIC(name, int, builtin) _ATOMIC(name, unsigned, builtin) _ATOMIC(name, long long, builtin) _ATOMIC(name, unsigned long long, builtin)
+
+//> atomic{Add,Sub}
+_ATOMICS(Add, __scoped_atomic_fetch_add) _ATOMIC(Add, float, __scoped_atomic_fetch_add) _ATOMIC(Add, double, __scoped_atomic_fetch_add)
+_FN int atomicSub(int *p, int value) { return atomicAdd(p, int(0u - value)); }
+_FN unsigned atomicSub(unsigned *p, unsigned value) { return atomicAdd(p, 0u - value); }
+
+//> atomic{Min,Max,Inc,Dec,And,Or,Xor}
+_ATOMICS(Min, __scoped_atomic_fetch_min) _ATOMICS(Max, __scoped_atomic_fetch_max)
+_ATOMICS(And, __scoped_atomic_fetch_and) _ATOMICS(Or, __scoped_atomic_fetch_or) _ATOMICS(Xor, __scoped_atomic_fetch_xor)
 _ATOMIC(Inc, unsigned, __scoped_atomic_fetch_uinc) _ATOMIC(Dec, unsigned, __scoped_atomic_fetch_udec)
+
+//> atomic{Exch,CAS}
+_ATOMICS(Exch, __scoped_atomic_exchange_n)
+_ATOMIC_SWAP(unsigned short) _ATOMIC_SWAP(int) _ATOMIC_SWAP(unsigned) _ATOMIC_SWAP(long long) _ATOMIC_SWAP(unsigned long long)
 _FN float atomicExch(float *p, float value) { return _AS(float, atomicExch((int *)p, _AS(int, value))); }
 
 //> atomic{Add,Sub,Exch,Min,Max,Inc,Dec,CAS,And,Or,Xor}_{block,system}
@@ -43,18 +51,25 @@ _FN float atomicExch(float *p, float value) { return _AS(float, atomicExch((int 
   _SCOPED(Exch##suffix, scope ".exch.b32", float, "f") _SCOPED_SWAP(CAS##suffix, scope ".cas.b16", unsigned short, "h")
 _SCOPE(_block, ".cta") _SCOPE(_system, ".sys")
 
-//> atomic{Add,Exch,CAS}{,_block,_system}
-template <class T> concept __sixteen_bytes = sizeof(T) == 16 && alignof(T) >= 16 && __is_trivially_copyable(T);
-#define _WIDE_ATOMICS(suffix, scope) \
-  _FN float2 atomicAdd##suffix(float2 *p, float2 v) { \
+//> atomicAdd{,_block,_system}
+// The vectors' names are pasted, so that only a source that has them pays for them.
+#ifdef _HAS_FLOAT_VECTORS
+#define _VECTOR_ATOMICS(suffix, scope) \
+  _FN float##2 atomicAdd##suffix(float##2 *p, float##2 v) { \
     asm volatile("atom" scope ".add.v2.f32 {%0, %1}, [%2], {%0, %1};" : "+f"(v.x), "+f"(v.y) : "l"(p) : "memory"); \
     return v; \
   } \
-  _FN float4 atomicAdd##suffix(float4 *p, float4 v) { \
+  _FN float##4 atomicAdd##suffix(float##4 *p, float##4 v) { \
     asm volatile("atom" scope ".add.v4.f32 {%0, %1, %2, %3}, [%4], {%0, %1, %2, %3};" \
                  : "+f"(v.x), "+f"(v.y), "+f"(v.z), "+f"(v.w) : "l"(p) : "memory"); \
     return v; \
-  } \
+  }
+_VECTOR_ATOMICS(, "") _VECTOR_ATOMICS(_block, ".cta") _VECTOR_ATOMICS(_system, ".sys")
+#endif
+
+//> atomic{Exch,CAS}{,_block,_system}
+template <class T> concept __sixteen_bytes = sizeof(T) == 16 && alignof(T) >= 16 && __is_trivially_copyable(T);
+#define _WIDE_ATOMICS(suffix, scope) \
   template <__sixteen_bytes T> _GENERIC T atomicExch##suffix(T *p, T value) { \
     __int128 old; \
     asm volatile("atom" scope ".exch.b128 %0, [%1], %2;" : "=q"(old) : "l"(p), "q"(_AS(__int128, value)) : "memory"); \

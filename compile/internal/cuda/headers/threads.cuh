@@ -16,7 +16,7 @@ _FN int __uni_sync(unsigned mask, int holds) { return __nvvm_vote_uni_sync(mask,
 _FN unsigned __ballot_sync(unsigned mask, int holds) { return __nvvm_vote_ballot_sync(mask, holds); }
 _FN unsigned __activemask() { return __nvvm_activemask(); }
 
-//> __shfl{,_up,_down,_xor}_sync
+//> _SHUFFLE
 #define _SHUFFLE_WIDE(name, Lane, T) \
   _FN T name(unsigned mask, T value, Lane lane, int width = 32) { \
     auto bits = _AS(unsigned long long, value); \
@@ -32,8 +32,18 @@ _FN unsigned __activemask() { return __nvvm_activemask(); }
   _SHUFFLE_WORD(name, Lane, float, __nvvm_shfl_sync_##mode##_f32, clamp) \
   _SHUFFLE_WIDE(name, Lane, long) _SHUFFLE_WIDE(name, Lane, unsigned long) _SHUFFLE_WIDE(name, Lane, double) \
   _SHUFFLE_WIDE(name, Lane, long long) _SHUFFLE_WIDE(name, Lane, unsigned long long)
-_SHUFFLE(__shfl_sync, int, idx, 31) _SHUFFLE(__shfl_xor_sync, int, bfly, 31)
-_SHUFFLE(__shfl_up_sync, unsigned, up, 0) _SHUFFLE(__shfl_down_sync, unsigned, down, 31)
+
+//> __shfl_sync
+_SHUFFLE(__shfl_sync, int, idx, 31)
+
+//> __shfl_xor_sync
+_SHUFFLE(__shfl_xor_sync, int, bfly, 31)
+
+//> __shfl_up_sync
+_SHUFFLE(__shfl_up_sync, unsigned, up, 0)
+
+//> __shfl_down_sync
+_SHUFFLE(__shfl_down_sync, unsigned, down, 31)
 
 //> __match_{any,all}_sync
 #define _MATCH(T, Bits, size) \
