@@ -24,7 +24,7 @@ func (ts Tokens) Isolated(types map[string]string) string {
 			return ""
 		case token.Kind == Hash:
 		case token.Kind == Local && types[token.Text] == "", token.Kind == Global && token != call.Callee:
-			words = append(words, fmt.Sprint("%v", i))
+			words = append(words, fmt.Sprintf("%%v%d", i))
 		default:
 			words = append(words, token.Text)
 		}

@@ -15,7 +15,7 @@ type assembler struct {
 func (a *assembler) emit(format string, args ...any) string {
 	a.values++
 	fmt.Fprintf(&a.text, "  %%v%d = %s\n", a.values, fmt.Sprintf(format, args...))
-	return fmt.Sprint("%v", a.values)
+	return fmt.Sprintf("%%v%d", a.values)
 }
 
 // widened is the type in which the library takes an element.
