@@ -9,7 +9,7 @@ import (
 )
 
 func TestChangesKeepLinesOnAnyText(t *testing.T) {
-	words := strings.Fields(`define declare attributes #0 = { } ( ) , * i32 float ptr %a @"a b" @f call load getelementptr byval addrspace
+	words := strings.Fields(`define declare attributes #0 = { } ( ) , * i32 float ptr %a @"a+b" @f call load getelementptr byval addrspace
 		comdat section "s" "target-cpu" target datalayout !dbg !1 !range !DIFile denormal_fpenv float: f0x3C00 0.1 +inf dead_on_return`)
 	messages := []string{"use of undefined value '@f'", "use of undefined metadata", "expected comma after", "unsupported characters", ""}
 	random := rand.New(rand.NewPCG(1, 2))
