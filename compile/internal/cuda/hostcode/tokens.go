@@ -52,6 +52,8 @@ func (s *Source) readTokens(tokens ctext.Tokens) {
 	}
 }
 
+var bracketPairs = setOf("() [] {}")
+
 // pairBrackets reports whether they all pair up.
 func (s *Source) pairBrackets() bool {
 	s.partner = make([]int, len(s.code))
@@ -61,7 +63,7 @@ func (s *Source) pairBrackets() bool {
 		case "(", "[", "{":
 			open = append(open, i)
 		case ")", "]", "}":
-			if len(open) == 0 || len(open) > maxNesting || !strings.Contains("() [] {}", s.word(open[len(open)-1])+token.Text) {
+			if len(open) == 0 || len(open) > maxNesting || !bracketPairs[s.word(open[len(open)-1])+token.Text] {
 				return false
 			}
 			s.partner[open[len(open)-1]], open = i, open[:len(open)-1]
