@@ -25,7 +25,7 @@ func TestOnlyWhatAffectsABuildTellsBuildsApart(t *testing.T) {
 func TestIdenticalBuildsAreMergedAndEndWithTheirLastWaiter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, started, cancelled := newCache(1<<20), 0, false
-		endless := func(ctx context.Context) (*Build, error) {
+		endless := func(ctx context.Context) (*Build, error) { //nolint:unparam // The cache decides its signature.
 			started++
 			<-ctx.Done()
 			cancelled = true
