@@ -93,7 +93,7 @@ func (c *Compiler) Assemble(ctx context.Context, ptx, sm string) (*Assembly, err
 	case diag.HasErrors(report.Messages):
 		assembly.Status = StatusCompileError
 	case report.Ending != sandbox.Succeeded:
-		stop(StatusCompileError, "ptxas crashed on this PTX, which says nothing of whether it is valid")
+		stop(StatusCompileError, "ptxas failed without giving a reason, so the PTX may still be valid")
 	}
 	if sm != "" && sm != assembly.SM {
 		assembly.Diagnostics = []Diagnostic{{Severity: diag.Note,

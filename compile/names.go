@@ -66,6 +66,9 @@ func (c *Compiler) askTypes(ctx context.Context) (map[string]string, error) {
 		}
 		types = catalog.BuiltinTypes(tree.Stdout)
 	}
+	if c.major < llvmMajor {
+		return c.borrowTypes(ctx, types)
+	}
 	rounds := catalog.Rounds(catalog.Guesses(c.intrinsics(), types))
 	for _, name := range c.intrinsics() {
 		types[name] = ""
@@ -108,7 +111,9 @@ func (j *job) unknownIntrinsics(b build, located *llvmir.Module) []Diagnostic {
 		name := match[1]
 		d := j.placeName(name, located)
 		d.Message = fmt.Sprintf("LLVM %s has no intrinsic %s", j.info.Version, name)
-		if nearest := catalog.Nearest(j.intrinsics(), name); nearest != "" {
+		if j.major < llvmMajor && slices.Contains(j.standard.intrinsics(), name) {
+			d.Message += "; LLVM " + j.standard.info.Version + " has it"
+		} else if nearest := catalog.Nearest(j.intrinsics(), name); nearest != "" {
 			d.Message += "; the nearest is " + nearest
 			if j.module != nil {
 				source := regexp.MustCompile(`@`+regexp.QuoteMeta(name)+`(\s*\()`).ReplaceAllString(j.source, "@"+nearest+"$1")

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -106,6 +107,20 @@ func (c *Compiler) versionNotes(doc Document, status Status) []Diagnostic {
 			Message: fmt.Sprintf("this is LLVM %s, which lacks newer syntax, intrinsics and builtins", c.info.Version)}}
 	}
 	return nil
+}
+
+// borrowTypes adds this version's intrinsics, with the types that the default version gives them. An older LLVM takes
+// any declaration of an intrinsic, so it cannot confirm a guess.
+func (c *Compiler) borrowTypes(ctx context.Context, types map[string]string) (map[string]string, error) {
+	standard, err := c.standard.Names(ctx)
+	known := map[string]string{}
+	for _, name := range standard {
+		known[name.Name] = name.Type
+	}
+	for _, name := range c.intrinsics() {
+		types[name] = known[name]
+	}
+	return types, err
 }
 
 // noMathsLibrary says why a function of the maths library cannot be called.

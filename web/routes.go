@@ -69,7 +69,7 @@ func (s *server) routes() chi.Router {
 	r.Get("/", s.servePage)
 	r.Get("/s/{id}", s.servePage)
 	r.Get("/embed/{id}", s.serveEmbed)
-	r.Get("/static/*", serveAsset)
+	r.With(middleware.Compress(compressionLevel)).Get("/static/*", serveAsset)
 
 	r.Route("/api/v1", func(r chi.Router) {
 		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit), compressAnswers())

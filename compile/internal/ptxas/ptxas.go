@@ -15,7 +15,10 @@ import (
 	"ptxplay/compile/internal/toolchain"
 )
 
-const probeTime = 20 * time.Second
+const (
+	probeTime   = 20 * time.Second
+	emptyKernel = "__playground_empty_kernel"
+)
 
 // Tool is one installed ptxas.
 type Tool struct {
@@ -96,11 +99,17 @@ func (t *Tool) Assemble(ctx context.Context, pool *sandbox.Pool, ptx, architectu
 		return read(output), err
 	}
 	report, err := run("--compile-only")
+	if report.wantedFile {
+		// Given valid PTX with no kernel, ptxas writes an empty one to a temporary file. It need not, if it is given that.
+		ptx += "\n.entry " + emptyKernel + " { ret; }\n"
+		report, err = run("--compile-only")
+	}
+	report.Functions = slices.DeleteFunc(report.Functions, func(f Usage) bool { return f.Name == emptyKernel })
 	if err != nil || !slices.ContainsFunc(report.Functions, func(f Usage) bool { return f.Kernel }) {
 		return report, err
 	}
 	whole, err := run()
-	if whole.Ending == sandbox.Failed && !whole.unresolved {
+	if whole.Ending == sandbox.Failed && !whole.unresolved && !whole.wantedFile {
 		return whole, err // some limits, such as that on shared memory, are judged only in a whole program
 	}
 	kernels := map[string]Usage{}

@@ -30,6 +30,8 @@ type Report struct {
 	Functions   []Usage
 	// unresolved is set where the PTX needs another module.
 	unresolved bool
+	// wantedFile is set where confinement stopped it, which is no verdict on the PTX.
+	wantedFile bool
 }
 
 var (
@@ -74,6 +76,10 @@ func read(output sandbox.Output) Report {
 func (r *Report) readMessage(place, kind, text string) {
 	r.OutOfMemory = r.OutOfMemory || strings.HasPrefix(text, "Memory allocation failure")
 	r.unresolved = r.unresolved || strings.HasPrefix(text, "Unresolved extern")
+	if strings.HasPrefix(text, "Could not open output file") {
+		r.wantedFile = true
+		return
+	}
 	if len(r.Messages) == maxMessages || strings.HasPrefix(text, "Ptx assembly aborted") {
 		return
 	}

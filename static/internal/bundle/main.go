@@ -43,7 +43,11 @@ func run(source, out, noticesFile string) error {
 	if err != nil {
 		return err
 	}
-	if err := replaceFolder(out, result.OutputFiles); err != nil {
+	files, err := withCompressed(result.OutputFiles)
+	if err != nil {
+		return err
+	}
+	if err := replaceFolder(out, files); err != nil {
 		return err
 	}
 	return os.WriteFile(noticesFile, notices, 0o644)
@@ -63,6 +67,8 @@ func buildOptions(source string) api.BuildOptions {
 		AssetNames: "[name]-[hash]",
 		Loader:     map[string]api.Loader{".woff2": api.LoaderFile, ".svg": api.LoaderCopy},
 		Bundle:     true,
+		Splitting:  true,
+		ChunkNames: "[name]-[hash]",
 		Format:     api.FormatESModule,
 		Engines: []api.Engine{
 			{Name: api.EngineChrome, Version: "123"},

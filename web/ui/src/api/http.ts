@@ -1,5 +1,6 @@
 import type { Equivalence } from "./equivalence";
 import type { Instruction } from "./instruction";
+import type { Assembly, Name } from "./tools";
 import type { Tour, TourSummary } from "./tour";
 import type { Compiled, Example, PlaygroundDocument, Program, Toolchain } from "./types";
 
@@ -44,6 +45,8 @@ export function createApi(base: URL) {
     tours: () => request<TourSummary[]>("tours"),
     tour: (id: string) => request<Tour>(`tours/${encodeURIComponent(id)}`),
     compile: (program: Program, signal: AbortSignal) => post<Compiled>("compile", program, signal),
+    assemble: (program: Program, signal: AbortSignal) => post<Assembly>("ptxas", program, signal),
+    names: (llvm: string) => request<Name[]>(`names?llvm=${encodeURIComponent(llvm)}`),
     equivalence: (document: PlaygroundDocument, signal: AbortSignal) =>
       post<Equivalence>("equivalence", document, signal),
     saveLink: (document: PlaygroundDocument) => post<{ id: string }>("snippets", document),

@@ -37,13 +37,18 @@ export interface Program {
   source: string;
   target?: Target;
   opt?: string;
+  /** The major version. */
+  llvm?: string;
   keepCalls?: boolean;
+  fastMath?: boolean;
+  flags?: string[];
 }
 
 /** The second side of a comparison. What it omits is as in the document. */
 export interface Variant {
   target?: Target;
   opt?: string;
+  llvm?: string;
   entry?: string;
 }
 
@@ -75,7 +80,14 @@ export interface Language {
   defaultOpt: string;
 }
 
-export interface Toolchain {
+export interface Targets {
+  sms: { name: string; minPtx: string }[];
+  defaultSm: string;
+  ptxVersions: string[];
+}
+
+/** Its own targets are those of the default LLVM. */
+export interface Toolchain extends Targets {
   version: string;
   llvm: string;
   scheduler: number;
@@ -83,9 +95,9 @@ export interface Toolchain {
   confined: boolean;
   unconfined?: string;
   languages: Language[];
-  sms: { name: string; minPtx: string }[];
-  defaultSm: string;
-  ptxVersions: string[];
+  llvms: (Targets & { id: string; version: string })[];
+  ptxas?: string;
+  sourceLimit: number;
 }
 
 export interface Diagnostic {
@@ -95,11 +107,18 @@ export interface Diagnostic {
   endColumn?: number;
   ptxLine?: number;
   message: string;
+  details?: string;
   needs?: Target;
   fix?: { label: string; patch: Patch };
 }
 
-export type Patch = Partial<Pick<Program, "language" | "source" | "keepCalls">>;
+export type Patch = Partial<Pick<Program, "language" | "source" | "keepCalls" | "target" | "flags" | "llvm">>;
+
+export interface RunLine {
+  line: number;
+  target: Target;
+  flags: string[];
+}
 
 export interface Param {
   name: string;
@@ -131,6 +150,9 @@ export interface Compiled {
   diagnostics: Diagnostic[];
   functions: PtxFunction[];
   entry?: string;
+  llvm?: string;
+  runs?: RunLine[];
+  commands?: string[];
 }
 
 export interface Value {

@@ -1,11 +1,13 @@
 import { signal } from "@preact/signals";
-import { ComparePane } from "./compare/ComparePane";
 import { useStore } from "./context";
+import { onDemand } from "./controls/onDemand";
 import { Split } from "./controls/Split";
 import { DebuggerPane } from "./debugger/DebuggerPane";
 import { StepPane } from "./debugger/StepPane";
 import { OutputPane } from "./output/OutputPane";
 import { SourcePane } from "./source/SourcePane";
+
+const ComparePane = onDemand(async () => (await import("./compare/ComparePane")).ComparePane);
 
 const tabletQuery = matchMedia("(max-width: 1100px)");
 const isTablet = signal(tabletQuery.matches);

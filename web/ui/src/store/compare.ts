@@ -106,33 +106,37 @@ export function createComparison(api: Pick<Api, "compile" | "equivalence">, tool
   return { variant, shown, program, compiler, check, load, show, hide, change, runCheck, step };
 }
 
-function secondProgram(program: Program, { target, opt }: Variant): Program {
+function secondProgram(program: Program, { target, opt, llvm }: Variant): Program {
   if (program.language === "ptx") {
     return program;
   }
   const own = target?.sm || target?.ptx ? { sm: target.sm || program.target?.sm, ptx: target.ptx } : program.target;
-  return { ...program, target: own, opt: opt || program.opt };
+  return { ...program, target: own, opt: opt || program.opt, ...(llvm && { llvm }) };
 }
 
 function swapped({ launch, compare = {}, ...program }: PlaygroundDocument): PlaygroundDocument {
   return {
     ...secondProgram(program, compare),
     launch: { ...launch, entry: compare.entry ?? launch?.entry },
-    compare: { target: program.target, opt: program.opt, entry: compare.entry && launch?.entry },
+    compare: { target: program.target, opt: program.opt, llvm: program.llvm, entry: compare.entry && launch?.entry },
   };
 }
 
 /** A check holds for the document that was checked, and for those that its counter-example opens. */
 function isAbout({ document, report }: Check, present: PlaygroundDocument): boolean {
   const sidesOf = ({ launch, compare = {}, ...program }: PlaygroundDocument) => {
-    const { target, opt } = secondProgram(program, compare);
-    const second = [target?.sm, target?.ptx, opt, compare.entry ?? launch?.entry].join();
-    return [[program.target?.sm, program.target?.ptx, program.opt, launch?.entry].join(), second].sort().join(" ");
+    const { target, opt, llvm } = secondProgram(program, compare);
+    const second = [target?.sm, target?.ptx, opt, llvm, compare.entry ?? launch?.entry].join();
+    return [[program.target?.sm, program.target?.ptx, program.opt, program.llvm, launch?.entry].join(), second]
+      .sort()
+      .join(" ");
   };
   const isSameProgram =
     document.source === present.source &&
     document.language === present.language &&
     document.keepCalls === present.keepCalls &&
+    document.fastMath === present.fastMath &&
+    String(document.flags) === String(present.flags) &&
     sidesOf(document) === sidesOf(present);
   // Agreement was found for one launch's sizes and counts, but a counter-example brings its own.
   return isSameProgram && (!!report?.example || JSON.stringify(document.launch) === JSON.stringify(present.launch));

@@ -1,6 +1,6 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { type Api, ApiError, messageOf } from "../api/http";
-import type { Compiled, Diagnostic, Program } from "../api/types";
+import type { Compiled, Diagnostic, Program, RunLine } from "../api/types";
 import { linkLines } from "../model/links";
 
 /** Long enough to skip the middle of a held key or a burst, and short enough not to be felt. */
@@ -16,6 +16,7 @@ interface Verdict {
   program: Program;
   ok: boolean;
   diagnostics: Diagnostic[];
+  runs?: RunLine[];
 }
 
 export type Compiler = ReturnType<typeof createCompiler>;
@@ -33,11 +34,17 @@ export function createCompiler(
   const pending = computed(() => verdict.value?.program !== program.value);
   const failed = computed(() => verdict.value?.ok === false);
   const diagnostics = computed(() => verdict.value?.diagnostics ?? []);
+  const runs = computed(() => verdict.value?.runs ?? []);
   const links = computed(() => (build.value && !failed.value ? linkLines(build.value.output.lines) : []));
 
   function accept(compiled: Program, output: Compiled) {
     batch(() => {
-      verdict.value = { program: compiled, ok: output.status === "ok", diagnostics: output.diagnostics };
+      verdict.value = {
+        program: compiled,
+        ok: output.status === "ok",
+        diagnostics: output.diagnostics,
+        runs: output.runs,
+      };
       if (output.status === "ok") {
         build.value = { program: compiled, output };
         onBuild(build.value);
@@ -85,5 +92,5 @@ export function createCompiler(
     verdict.value = null;
   }
 
-  return { build, pending, failed, diagnostics, links, reset };
+  return { build, pending, failed, diagnostics, runs, links, reset };
 }

@@ -6,12 +6,14 @@ import type { DebugConnection } from "../api/socket";
 import type { Example, Patch, PlaygroundDocument, Toolchain } from "../api/types";
 import { followLines, holdsInstruction } from "../model/breakpoints";
 import { resembles } from "../model/text";
+import { createAssembler } from "./assembler";
 import { createBookmark } from "./bookmark";
 import { createBreakpoints } from "./breakpoints";
 import { createComparison } from "./compare";
 import { type Build, createCompiler } from "./compiler";
 import { createDebugger } from "./debugger";
 import type { Snapshot } from "./draft";
+import { createFileOpener } from "./files";
 import { createFocus, type Side } from "./focus";
 import { createHistory } from "./history";
 import { createLaunchForm } from "./launch";
@@ -92,6 +94,8 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   const session = createSession(connect, runnable, bookmark.openingPlace);
   const canRun = computed(() => runnable.value !== null);
   const debug = createDebugger(session, canRun, breakpoints.all, notices);
+  // ptxas may take PTX that our reader refuses, so it gets PTX input as it stands.
+  const assembled = computed(() => (source.isPtx.value ? source.program.value : compiler.build.value?.program));
   const ptxLines = computed(() => compiler.build.value?.output.ptx.split("\n") ?? []);
 
   effect(() => breakpoints.follow("source", source.text.value));
@@ -190,14 +194,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
       history.open({ document: { ...kept, ...(patch.language && { opt: undefined }), ...patch } });
       return;
     }
-    batch(() => {
-      if (patch.language !== undefined) {
-        source.setLanguage(patch.language);
-      }
-      if (patch.keepCalls !== undefined) {
-        source.setKeepCalls(patch.keepCalls);
-      }
-    });
+    source.patch(patch);
   }
 
   function editPtx() {
@@ -256,6 +253,9 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     applyFix,
     editPtx,
     saveLink,
+    assembler: createAssembler(api, assembled),
+    openFiles: createFileOpener(source, toolchain.sourceLimit, notices, (opened) => history.open({ document: opened })),
+    names: api.names,
     describe: (name: string) => api.describe(name).catch(() => undefined),
   };
 }

@@ -1,6 +1,6 @@
-import { batch, computed, signal } from "@preact/signals";
-import type { Program, Target, Toolchain } from "../api/types";
-import { isOlder } from "../model/target";
+import { batch, computed, type Signal, signal } from "@preact/signals";
+import type { Patch, Program, RunLine, Target, Toolchain } from "../api/types";
+import { isOlder, majorOf, targetsOf } from "../model/target";
 
 export type Source = ReturnType<typeof createSource>;
 
@@ -12,11 +12,16 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
   /** Empty means the lowest that works. */
   const ptxVersion = signal("");
   const opt = signal("");
+  const llvm = signal(majorOf(toolchain.llvm));
   const keepCalls = signal(false);
+  const fastMath = signal(false);
+  const flags = signal<string[]>([]);
 
   const language = computed(() => toolchain.languages.find(({ id }) => id === languageId.value));
   const isPtx = computed(() => languageId.value === "ptx");
-  const lowestPtx = computed(() => toolchain.sms.find(({ name }) => name === sm.value)?.minPtx ?? "");
+  const lowestPtx = computed(
+    () => targetsOf(toolchain, llvm.value).sms.find(({ name }) => name === sm.value)?.minPtx ?? "",
+  );
 
   const program = computed<Program>(() => {
     const base = { language: languageId.value, source: text.value };
@@ -24,7 +29,16 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
       return base;
     }
     const target = { sm: sm.value, ptx: ptxVersion.value || undefined };
-    return { ...base, target, opt: opt.value, ...(keepCalls.value && { keepCalls: true }) };
+    return {
+      ...base,
+      target,
+      opt: opt.value,
+      // Even the default is named, so that a link still tells which it was after an upgrade.
+      ...(llvm.value && { llvm: llvm.value }),
+      ...(keepCalls.value && { keepCalls: true }),
+      ...(fastMath.value && languageId.value === "cuda" && { fastMath: true }),
+      ...(flags.value.length > 0 && { flags: flags.value }),
+    };
   });
 
   function edit(change: () => void) {
@@ -38,17 +52,24 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     batch(() => {
       languageId.value = loaded.language;
       text.value = loaded.source;
-      sm.value = loaded.target?.sm || toolchain.defaultSm;
+      llvm.value = majorOf(loaded.llvm || toolchain.llvm);
+      sm.value = loaded.target?.sm || targetsOf(toolchain, llvm.value).defaultSm;
       ptxVersion.value = loaded.target?.ptx ?? "";
       opt.value = loaded.opt || (language.value?.defaultOpt ?? "");
       keepCalls.value = loaded.keepCalls ?? false;
+      fastMath.value = loaded.fastMath ?? false;
+      // An equal list must not count as a change of the program.
+      if (String(loaded.flags ?? []) !== String(flags.value)) {
+        flags.value = loaded.flags ?? [];
+      }
     });
   }
 
-  function setText(value: string) {
-    edit(() => {
-      text.value = value;
-    });
+  function setterOf<T>(field: Signal<T>) {
+    return (value: T) =>
+      edit(() => {
+        field.value = value;
+      });
   }
 
   function setLanguage(id: string) {
@@ -72,15 +93,25 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     setTarget(needs.sm && !ptxVersion.value ? { sm: needs.sm } : needs);
   }
 
-  function setOpt(value: string) {
-    edit(() => {
-      opt.value = value;
-    });
+  /** Replaces the fields that a fix names. */
+  function patch(fields: Patch) {
+    edit(() =>
+      load({
+        ...program.value,
+        ...(isPtx.value && { llvm: llvm.value, target: { sm: sm.value } }),
+        ...(fields.language && { opt: undefined }),
+        ...fields,
+      }),
+    );
   }
 
-  function setKeepCalls(value: boolean) {
+  /** Compiles as a RUN line does: with llc alone, and for its target even where that is in error. */
+  function followRun(run: RunLine) {
     edit(() => {
-      keepCalls.value = value;
+      sm.value = run.target.sm || sm.value;
+      ptxVersion.value = run.target.ptx ?? "";
+      opt.value = "llc";
+      flags.value = run.flags;
     });
   }
 
@@ -93,14 +124,22 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     ptxVersion,
     lowestPtx,
     opt,
+    llvm,
     keepCalls,
+    fastMath,
+    flags,
     program,
     load,
-    setText,
+    setText: setterOf(text),
     setLanguage,
     setTarget,
     raiseTarget,
-    setOpt,
-    setKeepCalls,
+    patch,
+    followRun,
+    setOpt: setterOf(opt),
+    setLlvm: setterOf(llvm),
+    setKeepCalls: setterOf(keepCalls),
+    setFastMath: setterOf(fastMath),
+    setFlags: setterOf(flags),
   };
 }

@@ -16,6 +16,12 @@ export class Playground {
 
   async settled() {
     await this.page.locator('.debugger-pane[aria-busy="false"]').waitFor({ state: "attached" });
+    await this.loaded();
+  }
+
+  /** Waits for the parts of the page that are fetched on demand. */
+  loaded() {
+    return this.page.waitForFunction(() => !document.querySelector(".loading-part"));
   }
 
   control(label) {
@@ -74,6 +80,7 @@ export class Playground {
 
   async view(name) {
     await this.page.getByRole("tab", { name, exact: true }).click();
+    await this.loaded();
   }
 
   async toggleBreakpoint(editorId, line) {

@@ -34,6 +34,7 @@ function Comparison({ second }: { second: Compiler }) {
     [a?.text, b?.text, a?.name, b?.name, ignoreNames.value],
   );
   const problem = problemOf(compiler, "first") ?? problemOf(second, "second");
+  const absentVersion = second.diagnostics.value.find(({ severity, fix }) => severity === "warning" && fix?.patch.llvm);
   const count = alignment?.changes.length;
 
   return (
@@ -71,6 +72,11 @@ function Comparison({ second }: { second: Compiler }) {
         </div>
       </div>
       <Sides second={second} />
+      {absentVersion && (
+        <p class="callout" role="status">
+          Second side: {absentVersion.message}
+        </p>
+      )}
       {alignment && a && b && !problem ? (
         <DiffView alignment={alignment} firstLines={[a.line, b.line]} />
       ) : (

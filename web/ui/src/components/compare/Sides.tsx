@@ -1,8 +1,10 @@
 import type { PtxFunction } from "../../api/types";
+import { majorOf } from "../../model/target";
 import type { Compiler } from "../../store/compiler";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 import { ProgramPickers, TargetPickers } from "../output/TargetPickers";
+import { VersionPicker } from "../output/VersionPicker";
 
 function options(functions: PtxFunction[]) {
   const isOverloaded = (name: string) => functions.filter(({ sourceName }) => sourceName === name).length > 1;
@@ -29,6 +31,9 @@ export function Sides({ second }: { second: Compiler }) {
         {hasChoice && (
           <Picker label="First function" value={entry} options={options(functions)} onChange={form.choose} />
         )}
+        {!source.isPtx.value && (
+          <VersionPicker label="First side: LLVM version" value={source.llvm.value} onChange={source.setLlvm} />
+        )}
         {!source.isPtx.value && <TargetPickers prefix="First side: " />}
       </fieldset>
       <fieldset class="compare-side" aria-label="Second side">
@@ -44,6 +49,13 @@ export function Sides({ second }: { second: Compiler }) {
           />
         )}
         {source.isPtx.value && !hasChoice && "Write a second function with the same signature."}
+        {!source.isPtx.value && (
+          <VersionPicker
+            label="Second side: LLVM version"
+            value={majorOf(compare.program.value.llvm)}
+            onChange={(llvm) => compare.change({ llvm })}
+          />
+        )}
         {!source.isPtx.value && (
           <ProgramPickers
             prefix="Second side: "

@@ -5,14 +5,16 @@ import type { MachineState } from "../../api/debug";
 import { volumeOf } from "../../model/warp";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
+import { onDemand } from "../controls/onDemand";
 import { Tabs } from "../controls/Tabs";
 import { Explain } from "../explain/Explain";
-import { MemoryView } from "../memory/MemoryView";
 import { CallStack } from "./CallStack";
 import { LaneGrid } from "./LaneGrid";
 import { Registers } from "./Registers";
 import { Specials } from "./Specials";
 import { ThreadPicker } from "./ThreadPicker";
+
+const MemoryView = onDemand(async () => (await import("../memory/MemoryView")).MemoryView);
 
 interface View {
   id: string;

@@ -1,5 +1,6 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { copyText } from "../../commands";
+import { download } from "../../download";
 import { describeTarget } from "../../model/target";
 import { CompareButton } from "../compare/CompareButton";
 import { useStore } from "../context";
@@ -7,21 +8,24 @@ import { Button } from "../controls/Button";
 import { Icon } from "../controls/Icon";
 import { Tabs } from "../controls/Tabs";
 import { IrView, PtxView } from "./OutputEditor";
+import { AssemblyView, CommandDialog } from "./parts";
 import { TargetPickers } from "./TargetPickers";
 
-type Output = "ptx" | "ir";
+type Output = "ptx" | "ir" | "ptxas";
 
 const TABS: { id: Output; label: string }[] = [
   { id: "ptx", label: "PTX" },
   { id: "ir", label: "IR" },
+  { id: "ptxas", label: "ptxas" },
 ];
 
 export function OutputPane() {
-  const { source, compiler, debug } = useStore();
+  const { source, compiler, debug, toolchain } = useStore();
   const chosen = useSignal<Output>("ptx");
   // IR that goes straight to the back end is the source itself, unless it had to be rewritten.
   const hasIr = source.languageId.value !== "llvm" || source.opt.value !== "llc" || !!compiler.build.value?.output.ir;
-  const output = hasIr ? chosen.value : "ptx";
+  const offered = { ptx: true, ir: hasIr, ptxas: !!toolchain.ptxas };
+  const output = offered[chosen.value] ? chosen.value : "ptx";
 
   useSignalEffect(() => {
     if (debug.state.value?.stopped === "step") {
@@ -35,7 +39,7 @@ export function OutputPane() {
         <Tabs
           label="Output"
           panelId="output"
-          tabs={hasIr ? TABS : TABS.slice(0, 1)}
+          tabs={TABS.filter(({ id }) => offered[id])}
           selected={output}
           onSelect={(id) => {
             chosen.value = id;
@@ -51,19 +55,27 @@ export function OutputPane() {
         aria-busy={compiler.pending.value}
         data-stale={compiler.failed.value}
       >
-        {output === "ptx" ? <PtxView /> : <IrView />}
+        {output === "ptx" && <PtxView />}
+        {output === "ir" && <IrView />}
+        {output === "ptxas" && <AssemblyView />}
       </div>
-      <OutputFooter output={output} />
+      <OutputFooter output={output === "ir" ? "ir" : "ptx"} />
     </section>
   );
 }
 
-function OutputFooter({ output }: { output: Output }) {
+function OutputFooter({ output }: { output: "ptx" | "ir" }) {
   const { compiler, notices, editPtx } = useStore();
   const build = compiler.build.value;
+  const commandsShown = useSignal(false);
+  const showCommands = (shown: boolean) => () => {
+    commandsShown.value = shown;
+  };
+  const text = build?.output[output] ?? "";
+  const fileName = output === "ir" ? "final.ll" : "output.ptx";
 
   async function copy() {
-    if (await copyText(build?.output[output] ?? "")) {
+    if (await copyText(text)) {
       notices.inform(`${output.toUpperCase()} copied`);
     } else {
       notices.warn("The browser refused the clipboard. Select the text and copy it.");
@@ -77,6 +89,21 @@ function OutputFooter({ output }: { output: Output }) {
         <CompareButton />
         <Button label="Copy" icon="copy" look="icon" disabled={!build} onClick={copy} />
         <Button
+          label="Download"
+          icon="download"
+          look="icon"
+          title={`Download ${fileName}`}
+          disabled={!build}
+          onClick={() => download(fileName, text)}
+        />
+        <Button
+          label="Command line"
+          icon="terminal"
+          look="icon"
+          disabled={!build?.output.commands}
+          onClick={showCommands(true)}
+        />
+        <Button
           label="Edit PTX"
           icon="edit"
           look="icon"
@@ -85,6 +112,7 @@ function OutputFooter({ output }: { output: Output }) {
           onClick={editPtx}
         />
       </div>
+      {build && commandsShown.value && <CommandDialog build={build} onClose={showCommands(false)} />}
     </div>
   );
 }

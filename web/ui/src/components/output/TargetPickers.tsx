@@ -1,5 +1,5 @@
 import type { Program, Target } from "../../api/types";
-import { isOlder } from "../../model/target";
+import { isOlder, targetsOf } from "../../model/target";
 import type { Compiler } from "../../store/compiler";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
@@ -29,16 +29,17 @@ export function TargetPickers({ prefix }: { prefix?: string }) {
 
 export function ProgramPickers({ prefix = "", program, compiler, onTarget, onOpt }: ProgramPickersProps) {
   const { source, toolchain } = useStore();
-  const { sm = toolchain.defaultSm, ptx = "" } = program.target ?? {};
+  const targets = targetsOf(toolchain, program.llvm);
+  const { sm = targets.defaultSm, ptx = "" } = program.target ?? {};
   const build = compiler.failed.value ? null : compiler.build.value;
   const resolved = !build?.program.target?.ptx && build?.output.target.ptx;
   const isTooOld = (version: string, architecture: string) =>
-    isOlder(version, toolchain.sms.find(({ name }) => name === architecture)?.minPtx ?? "");
+    isOlder(version, targets.sms.find(({ name }) => name === architecture)?.minPtx ?? "");
 
-  const sms = toolchain.sms.map(({ name }) => ({ value: name }));
+  const sms = targets.sms.map(({ name }) => ({ value: name }));
   const versions = [
     { value: "", label: resolved ? `PTX ${resolved} (lowest)` : "PTX (lowest)" },
-    ...toolchain.ptxVersions.map((version) => ({
+    ...targets.ptxVersions.map((version) => ({
       value: version,
       label: `PTX ${version}`,
       disabled: isTooOld(version, sm),

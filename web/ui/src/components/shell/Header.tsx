@@ -3,10 +3,14 @@ import { commands } from "../../commands";
 import { theme, toggleTheme } from "../../theme";
 import { useStore } from "../context";
 import { Button, CommandButton } from "../controls/Button";
-import { ExamplesDialog } from "./ExamplesDialog";
+import { onDemand } from "../controls/onDemand";
+import { VersionPicker } from "../output/VersionPicker";
+import { OpenFile } from "../source/OpenFile";
+
+const ExamplesDialog = onDemand(async () => (await import("./ExamplesDialog")).ExamplesDialog);
 
 export function Header() {
-  const { history, toolchain } = useStore();
+  const { history, toolchain, source } = useStore();
   const dialog = useSignal<"examples" | null>(null);
   const show = (name: typeof dialog.value) => () => {
     dialog.value = name;
@@ -19,9 +23,15 @@ export function Header() {
         PTX <span>Playground</span>
       </h1>
       <Button label="Examples" icon="examples" onClick={show("examples")} />
+      <OpenFile />
       {history.earlier.value.length + history.later.value.length > 0 && <HistoryButtons />}
       <div class="header-end">
-        {toolchain.llvm && (
+        {!source.isPtx.value && (
+          <span class="wide-only">
+            <VersionPicker label="LLVM version" value={source.llvm.value} onChange={source.setLlvm} />
+          </span>
+        )}
+        {toolchain.llvms.length === 1 && (
           <span class="toolchain" title={`Playground ${toolchain.version}`}>
             LLVM {toolchain.llvm}
           </span>

@@ -21,7 +21,7 @@ export function Problems() {
 
 function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
   const { focus, source, applyFix } = useStore();
-  const { severity, line, column, ptxLine, message, needs, fix } = diagnostic;
+  const { severity, line, column, ptxLine, message, details, needs, fix } = diagnostic;
   return (
     <li class={`problem ${severity}`}>
       <span role="img" aria-label={severity}>
@@ -33,8 +33,16 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
         </button>
       )}
       {line === 0 && ptxLine && <span class="muted">PTX line {ptxLine}</span>}
-      <span class="problem-message">{message}</span>
-      {needs && !source.isPtx.value && (
+      <div class="problem-message">
+        {message}
+        {details && (
+          <details class="problem-details">
+            <summary>Details</summary>
+            <pre>{details}</pre>
+          </details>
+        )}
+      </div>
+      {needs && !fix?.patch.target && !source.isPtx.value && (
         <Button label={`Use ${describeTarget(needs)}`} onClick={() => source.raiseTarget(needs)} />
       )}
       {fix && <Button label={fix.label} onClick={() => applyFix(fix.patch)} />}

@@ -11,6 +11,7 @@ import type { Store } from "../../store";
 import { useStore } from "../context";
 import { type Binding, type EditorSetup, useEditor } from "../controls/useEditor";
 import { lineBindings, lineEvents } from "../lineBindings";
+import { helpOnDemand } from "./helpOnDemand";
 
 export function SourceEditor() {
   const store = useStore();
@@ -42,7 +43,7 @@ function setUp(store: Store): EditorSetup {
     text: source.text.value,
     extensions: [
       documentHistoryKeys(store),
-      isEmbedded ? [readOnly, EditorView.lineWrapping] : editing,
+      isEmbedded ? [readOnly, EditorView.lineWrapping] : [editing, helpOnDemand(store)],
       viewing("Source"),
       language.of([]),
       placeholder("Write a function or a kernel, or open an example."),

@@ -1,13 +1,20 @@
+import { useSignal } from "@preact/signals";
+import { download } from "../../download";
 import { CompareButton } from "../compare/CompareButton";
 import { useStore } from "../context";
+import { Button } from "../controls/Button";
 import { Picker } from "../controls/Picker";
+import { AssemblyView } from "../output/parts";
 import { ExampleNote } from "./ExampleNote";
-import { KeepCallsSwitch } from "./KeepCallsSwitch";
 import { Problems } from "./Problems";
+import { RunLines } from "./RunLines";
 import { SourceEditor } from "./SourceEditor";
+import { CompileSwitches, Switch } from "./Switches";
 
 export function SourcePane() {
   const { source, toolchain, generation, chooseLanguage } = useStore();
+  const assembling = useSignal(false);
+  const isPtx = source.isPtx.value;
   const languages = toolchain.languages.map(({ id, name, available }) => ({
     value: id,
     label: available ? name : `${name} (needs LLVM)`,
@@ -19,12 +26,32 @@ export function SourcePane() {
       <div class="pane-header">
         <h2>Source</h2>
         <div class="pane-tools">
-          {source.isPtx.value ? <CompareButton /> : <KeepCallsSwitch />}
+          {isPtx && toolchain.ptxas && (
+            <Switch
+              label="ptxas"
+              title="Show what NVIDIA's assembler makes of this PTX"
+              checked={assembling.value}
+              onChange={(checked) => {
+                assembling.value = checked;
+              }}
+            />
+          )}
+          {isPtx ? <CompareButton /> : <CompileSwitches />}
+          {isPtx && (
+            <Button
+              label="Download"
+              icon="download"
+              look="icon"
+              onClick={() => download("source.ptx", source.text.value)}
+            />
+          )}
           <Picker label="Language" value={source.languageId.value} options={languages} onChange={chooseLanguage} />
         </div>
       </div>
+      <RunLines />
       <SourceEditor key={generation.value} />
       <Problems />
+      {isPtx && assembling.value && <AssemblyView />}
       <ExampleNote />
     </section>
   );
