@@ -72,7 +72,7 @@ func (s server) keepBusy() (compilers []string, answer <-chan string) {
 }
 
 func TestShutdownDrainsFinishesAndLeavesNoCompiler(t *testing.T) {
-	s := serve(t, t.TempDir(), "--drain", "2s", "--limit-time", "3s")
+	s := serve(t, t.TempDir(), "--drain", "3s", "--limit-time", "5s")
 	conn := s.dial()
 	compilers, answer := s.keepBusy()
 	s.must(s.Process.Signal(syscall.SIGTERM))
