@@ -19,5 +19,23 @@
 
 typedef __SIZE_TYPE__ size_t;
 
+// Builtins that the headers use, and an older clang lacks.
+#if !__has_builtin(__builtin_elementwise_minnum)
+#define __builtin_elementwise_minnum __builtin_elementwise_min
+#define __builtin_elementwise_maxnum __builtin_elementwise_max
+#endif
+#if !__has_builtin(__builtin_elementwise_minimum)
+#define __builtin_elementwise_minimum(a, b) ((((a) != (a)) | ((b) != (b))) ? (a) + (b) : __builtin_elementwise_min(a, b))
+#define __builtin_elementwise_maximum(a, b) ((((a) != (a)) | ((b) != (b))) ? (a) + (b) : __builtin_elementwise_max(a, b))
+#endif
+#if !__has_builtin(__builtin_elementwise_fshl)
+#define __builtin_elementwise_fshl(high, low, n) unsigned(((unsigned long long)(high) << 32 | (low)) << (n) % 32 >> 32)
+#define __builtin_elementwise_fshr(high, low, n) unsigned(((unsigned long long)(high) << 32 | (low)) >> (n) % 32)
+#endif
+#if !__has_builtin(__scoped_atomic_fetch_uinc)
+#define __scoped_atomic_fetch_uinc(p, limit, order, scope) __nvvm_atom_inc_gen_ui(p, limit)
+#define __scoped_atomic_fetch_udec(p, limit, order, scope) __nvvm_atom_dec_gen_ui(p, limit)
+#endif
+
 // threadIdx, blockIdx, blockDim, gridDim and warpSize
 #include <__clang_cuda_builtin_vars.h>

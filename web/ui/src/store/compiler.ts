@@ -3,8 +3,8 @@ import { type Api, ApiError, messageOf } from "../api/http";
 import type { Compiled, Diagnostic, Program, RunLine } from "../api/types";
 import { linkLines } from "../model/links";
 
-/** Long enough to skip the middle of a held key or a burst, and short enough not to be felt. */
-const DEBOUNCE_MS = 20;
+/** An edit waits only when it overtakes another, so a burst is skipped and a single key loses no time. */
+const DEBOUNCE_MS = 15;
 
 /** A program and what the compiler made of it. */
 export interface Build {
@@ -57,10 +57,13 @@ export function createCompiler(
     verdict.value = { program: compiled, ok: false, diagnostics: [diagnostic] };
   }
 
+  let previous: Program | undefined;
   effect(() => {
     const wanted = program.value;
+    const overtakes = verdict.peek()?.program !== previous;
+    previous = wanted;
     const controller = new AbortController();
-    let timer = setTimeout(attempt, DEBOUNCE_MS);
+    let timer = setTimeout(attempt, overtakes ? DEBOUNCE_MS : 0);
 
     // An answer can already be on its way when its request is aborted, so both outcomes check.
     async function attempt() {

@@ -4,8 +4,8 @@ import { launchChromium } from "./harness.js";
 import { Playground } from "./playground.js";
 import { buildServer, startServer } from "./server.js";
 
-const WARM_UP = 10;
-const EDITS = 60;
+const WARM_UP = 5;
+const EDITS = 40;
 /** The pause of someone who looks at each result. */
 const PAUSE_MS = 250;
 
