@@ -1,4 +1,4 @@
-GOLANGCI_LINT_VERSION := v2.14.0
+GOLANGCI_LINT_VERSION := 2.12.2
 
 TOOLS := .tools
 GOLANGCI_LINT := $(TOOLS)/bin/golangci-lint
@@ -11,7 +11,7 @@ ifneq ($(wildcard /Applications/Google\ Chrome.app),)
 export CHROMIUM ?= /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
 endif
 
-.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools
+.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools bench fuzz
 # Installs must not overlap, and the browser tests use the bundle that check-generated rewrites.
 .NOTPARALLEL:
 
@@ -50,6 +50,18 @@ test-ui: $(NODE_MODULES)
 test-browser: setup build $(NODE_MODULES)
 	$(NPM) run test:browser
 
+# Gives every figure in docs/performance.md. Run it on an idle machine.
+bench: setup build $(NODE_MODULES)
+	go test -run '^$$' -bench . -benchtime 2s ./emulate ./internal/workbench
+	go test -run '^$$' -bench . -benchtime 20x ./compile
+	$(NPM) run benchmark
+	$(NPM) run benchmark:typing
+	go run ./internal/loadtest
+
+FUZZTIME := 10m
+fuzz: setup
+	scripts/fuzz.sh $(FUZZTIME)
+
 test-tools:
 	@scripts/install-test-tools.sh
 
@@ -57,5 +69,5 @@ $(NODE_MODULES): web/ui/package-lock.json | test-tools
 	$(NPM) ci --no-audit --no-fund
 
 $(GOLANGCI_LINT_STAMP):
-	GOBIN="$(CURDIR)/$(TOOLS)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	scripts/install-linter.sh $(GOLANGCI_LINT_VERSION) "$(CURDIR)/$(TOOLS)"
 	touch $@

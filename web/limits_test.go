@@ -21,14 +21,14 @@ func TestEachLimitCanBeSetAndNamesItself(t *testing.T) {
 		return doc
 	}
 	for want, doc := range map[string]document.Document{
-		"limit of 5 levels":                 ptxDocument(".func f() {{{{{{ }}}}}}"),
-		"limit of 100 tokens":               ptxDocument(".func f() {" + strings.Repeat("ret;", 50) + "}"),
-		"limit of 50 registers":             ptxDocument(".func f() { .reg .b32 r<2000000000>; }"),
-		"the memory limit is 2 MiB":         ptxDocument(".global .b8 big[3000000]; .func f() { .reg .b64 a; mov.u64 a, big; }"),
-		"past their limit of 1 MiB":         launched(".entry k(.param .u64 p) {}", document.Launch{Args: []document.Argument{{Type: "u8", Buffer: &document.Buffer{Count: 1 << 40}}}}),
-		"the limit is 64 threads":           launched(".entry k() {}", document.Launch{Grid: []int{65}}),
-		"call depth limit of 3":             ptxDocument(".func f() { call f; }"),
-		"limit of 1,000 warp instructions":  endless,
+		"limit of 5 levels":                ptxDocument(".func f() {{{{{{ }}}}}}"),
+		"limit of 100 tokens":              ptxDocument(".func f() {" + strings.Repeat("ret;", 50) + "}"),
+		"limit of 50 registers":            ptxDocument(".func f() { .reg .b32 r<2000000000>; }"),
+		"the memory limit is 2 MiB":        ptxDocument(".global .b8 big[3000000]; .func f() { .reg .b64 a; mov.u64 a, big; }"),
+		"past their limit of 1 MiB":        launched(".entry k(.param .u64 p) {}", document.Launch{Args: []document.Argument{{Type: "u8", Buffer: &document.Buffer{Count: 1 << 40}}}}),
+		"the limit is 64 threads":          launched(".entry k() {}", document.Launch{Grid: []int{65}}),
+		"call depth limit of 3":            ptxDocument(".func f() { call f; }"),
+		"limit of 1,000 warp instructions": endless,
 		"prints past the output limit of 1": ptxDocument(`.extern .func vprintf(.param .b64 f, .param .b64 a); .global .b8 wide[8] = {37, 57, 57, 57, 57, 100};
 			.func f() { .reg .b64 a; mov.u64 a, wide; call vprintf, (a, a); }`),
 	} {
