@@ -117,23 +117,30 @@ func TestStatesCarrySourceLinesAndSurviveReconnecting(t *testing.T) {
 
 func TestANewerRequestInterrupts(t *testing.T) {
 	s := startWithoutLLVM(t, Config{}).dial()
-	replies := s.ask(startAt(endless, 0), runToEnd, pause, step)
-	if moved, paused, stepped := replies[1].State, replies[2].State, replies[3].State; moved.Stopped != "paused" ||
+	s.state(startAt(endless, 0))
+	replies := s.ask(runToEnd, pause, step)
+	if moved, paused, stepped := replies[0].State, replies[1].State, replies[2].State; moved.Stopped != "paused" ||
 		paused.Step != moved.Step || stepped.Step != moved.Step+1 {
 		t.Errorf("got %+v, %+v, %+v", moved, paused, stepped)
 	}
 	replies = s.ask(startAt(endless, 1<<60), startAt(addOne, 1))
-	if replies[0].State.Stopped != "paused" || replies[1].State.PTXLine != 8 {
+	if first := replies[0]; first.Type != "cancelled" && first.State.Stopped != "paused" || replies[1].State.PTXLine != 8 {
 		t.Errorf("got %+v", replies)
+	}
+	if got := s.state(startAt(addOne, 0), pause, step); got.Step != 1 {
+		t.Errorf("a start must outlive a pause: %+v", got)
 	}
 }
 
 func TestErrorsLeaveTheConnectionOpen(t *testing.T) {
 	s := startWithoutLLVM(t, Config{}).dial()
+	s.state(startAt(addOne, 0))
+	if got := s.ask(wire.Request{Type: "move", Motion: "sideways"}, wire.Request{Type: "start"})[0]; !strings.Contains(got.Error, "unknown motion") {
+		t.Errorf("got %+v", got)
+	}
 	for want, request := range map[string]wire.Request{
 		"send start first":     step,
 		"unknown request type": {Type: "fly"},
-		"unknown motion":       {Type: "move", Motion: "sideways"},
 		"needs a document":     {Type: "start"},
 		"negative":             {Type: "seek", Step: -1},
 		"no language":          startAt(document.Document{}, 0),

@@ -73,7 +73,10 @@ func (d *debugger) start(request queued) wire.Reply {
 	}
 	d.origin = &origin{document: *request.Document, checks: request.Checks, bytes: request.lease.Bytes()}
 	if refused := d.open(request.ctx); refused != nil {
-		d.origin = nil
+		// A start that was only interrupted is made, at step 0, when the session is next needed.
+		if refused.Type != wire.ReplyCancelled {
+			d.origin = nil
+		}
 		return *refused
 	}
 	return d.advance(request, func(ctx context.Context) error { return d.goTo(ctx, request.Step, (*emulate.Thread)(request.Thread)) })

@@ -26,6 +26,7 @@ type metrics struct {
 	requests, storeErrors *prometheus.CounterVec
 	latency               *prometheus.HistogramVec
 	sessions              prometheus.Gauge
+	steps                 prometheus.Histogram
 }
 
 func newMetrics(s *server) metrics {
@@ -45,6 +46,7 @@ func newMetrics(s *server) metrics {
 		requests:    add.NewCounterVec(prometheus.CounterOpts{Name: "requests_total", Help: "HTTP requests that have ended."}, []string{"route", "code"}),
 		storeErrors: add.NewCounterVec(prometheus.CounterOpts{Name: "store_errors_total", Help: "Links that were not saved or read."}, []string{"operation"}),
 		latency:     add.NewHistogramVec(prometheus.HistogramOpts{Name: "request_seconds", Help: "Time to answer an HTTP request."}, []string{"route"}),
+		steps:       add.NewHistogram(prometheus.HistogramOpts{Name: "step_seconds", Help: "Time to take a step in a debug session."}),
 		sessions:    add.NewGauge(prometheus.GaugeOpts{Name: "debug_sessions", Help: "Open debug connections."}),
 	}
 	// A series that starts at its first error shows no increase.

@@ -73,11 +73,30 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 	defer d.lease.Release()
 	for request := range requests {
 		if d.lease.Wake(); ctx.Err() == nil {
-			d.send(d.answer(request))
+			began, reply := time.Now(), d.answer(request)
+			if request.Type == wire.RequestMove && !mayRunLong(request.Request) {
+				s.metrics.steps.Observe(time.Since(began).Seconds())
+			}
+			// From here the session may be evicted, so the reply is counted by itself until a slow client has read it.
 			d.lease.Park(d.evict)
+			if err := request.lease.Grow(weigh(reply)); err != nil {
+				reply = errorReply(err)
+				reply.ID = request.ID
+			}
+			d.send(reply)
 		}
 		request.release()
 	}
+}
+
+// weigh is roughly what the parts of a reply that can be large take, in memory and as JSON.
+func weigh(reply wire.Reply) int {
+	const bytesPerEntry = 400
+	bytes := 3*len(reply.Base64) + 4*bytesPerEntry*len(reply.Rows)
+	if state := reply.State; state != nil {
+		bytes += 4*len(state.Stdout) + bytesPerEntry*(len(state.Registers)+len(state.Stack)+len(state.Counts))
+	}
+	return bytes
 }
 
 // readRequest gives false once the connection is of no more use.

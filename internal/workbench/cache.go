@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -92,7 +93,9 @@ func (c *cache) fly(ctx context.Context, key buildKey, f *flight, build func(con
 	defer func() {
 		// No request's own recovery covers this goroutine.
 		if cause := recover(); cause != nil {
-			f.err = fmt.Errorf("a build panicked: %v\n%s", cause, debug.Stack())
+			// The error is logged, and only the runtime's own messages are sure not to quote a source.
+			known, _ := cause.(runtime.Error)
+			f.err = fmt.Errorf("a build panicked with a %T (%v)\n%s", cause, known, debug.Stack()) //nolint:errorlint // It may be nil.
 		}
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
