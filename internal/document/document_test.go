@@ -10,21 +10,11 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestVersion1StaysReadableAndKeepsItsBytes(t *testing.T) {
-	data, err := os.ReadFile("testdata/version1.json")
+func expectFixture(t *testing.T, name string, want Document) {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
-	}
-	want := Document{
-		Language: CUDA, Source: "// π\n", Target: Target{SM: "sm_100", PTX: "8.6"}, Opt: "O1",
-		Launch: Launch{Entry: "k", Grid: []int{2, 1, 1}, Block: []int{32}, SharedBytes: 64, Args: []Argument{
-			{Type: "u64", Value: "18446744073709551615"},
-			{Type: "bytes", Base64: "AQI="},
-			{Type: "f32", Buffer: &Buffer{Values: []string{"1", "-0"}}},
-			{Type: "u8", Buffer: &Buffer{Base64: "AQI="}},
-			{Type: "f16", Buffer: &Buffer{Count: 4}},
-			{Type: "u8", Surface: &Surface{Geometry: "a2d", Width: 1, Height: 1, Depth: 2, Channels: 1, Base64: "AQI="}},
-		}},
 	}
 	got, err := Unmarshal(data)
 	if err != nil || !reflect.DeepEqual(got, want) {
@@ -34,6 +24,27 @@ func TestVersion1StaysReadableAndKeepsItsBytes(t *testing.T) {
 	if again, _ := Marshal(got); string(again) != string(data) {
 		t.Errorf("stored again as %s", again)
 	}
+}
+
+func TestVersion1StaysReadableAndKeepsItsBytes(t *testing.T) {
+	expectFixture(t, "version1.json", Document{
+		Language: CUDA, Source: "// π\n", Target: Target{SM: "sm_100", PTX: "8.6"}, Opt: "O1",
+		Launch: Launch{Entry: "k", Grid: []int{2, 1, 1}, Block: []int{32}, SharedBytes: 64, Args: []Argument{
+			{Type: "u64", Value: "18446744073709551615"},
+			{Type: "bytes", Base64: "AQI="},
+			{Type: "f32", Buffer: &Buffer{Values: []string{"1", "-0"}}},
+			{Type: "u8", Buffer: &Buffer{Base64: "AQI="}},
+			{Type: "f16", Buffer: &Buffer{Count: 4}},
+			{Type: "u8", Surface: &Surface{Geometry: "a2d", Width: 1, Height: 1, Depth: 2, Channels: 1, Base64: "AQI="}},
+		}},
+	})
+	expectFixture(t, "version1-settings.json", Document{
+		Language: LLVM, LLVM: "22", KeepCalls: true, FastMath: true, Flags: []string{"-O0"},
+		Launch:      Launch{Args: []Argument{{Type: "u8", Surface: &Surface{Geometry: "1d", Width: 1, Values: []string{"7"}}}}},
+		Moment:      Moment{Step: 9, Thread: Thread{Block: 1, Index: 33}, PTXHash: "ab", Scheduler: 1},
+		Breakpoints: Breakpoints{Source: []int{2}, PTX: []int{20, 21}},
+		Compare:     &Variant{Target: Target{SM: "sm_20"}, Opt: "O3", Entry: "g", LLVM: "19"},
+	})
 }
 
 func TestUnreadableStoredDocuments(t *testing.T) {
