@@ -94,7 +94,7 @@ func (t *Tool) Architecture(target string) string {
 func (t *Tool) Assemble(ctx context.Context, pool *sandbox.Pool, ptx, architecture string) (Report, error) {
 	run := func(flags ...string) (Report, error) {
 		// Given "-", ptxas would copy its input to a temporary file.
-		args := append(flags, "--verbose", "--gpu-name", architecture, "--output-file", "/dev/stdout", sandbox.AttachmentPath)
+		args := slices.Concat(flags, []string{"--verbose", "--gpu-name", architecture, "--output-file", "/dev/stdout", sandbox.AttachmentPath})
 		output, err := pool.RunOnce(ctx, sandbox.Command{Path: t.Path, Args: args, Attachment: ptx}, "")
 		return read(output), err
 	}
