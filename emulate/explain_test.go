@@ -35,14 +35,23 @@ func TestRoundingIsWorkedThrough(t *testing.T) {
 		"mul.ftz.f32 f, 0f00000001, 8.0;": "0 × 8 = 0 in [0 0] at 0: 0, 0 ulps; [0 0 0 0]; .ftz acted: the operand 1e-45 is subnormal, and counted as zero. The result is exactly zero.",
 		"sub.rm.f32 f, 2.0, 2.0;":         "2 − 2 = -0 in [-0 -0] at 0: -0, 0 ulps; [0 0 -0 0]; The result is exactly zero. Terms of opposite signs that cancel give +0, or -0 in .rm.",
 		"cvt.rn.f16.f32 h, 65520.0;":      "65520 = 65520 in [65504 inf] at 0.5: inf,  ulps; [inf 65504 65504 inf]; It lies exactly halfway, and .rn takes the even neighbour.",
-		"cvt.rzi.u8.f32 h, 300.0;":        "300 = 300 in [] at 0: 255,  ulps; [255 255 255 255]; The value is outside the range of u8, and the conversion clamps to it.",
-		"cvt.rn.satfinite.e4m3x2.f32 h, 1.0, 500.0;": "500 = 500 in [] at 0: 448,  ulps; [448 448 448 448]; The exact result is beyond the range of e4m3. " +
+		"cvt.rzi.u8.f32 h, 300.0;":        "300 = 300 in [255 none] at 0: 255,  ulps; [255 255 255 255]; The value is outside the range of u8, and the conversion clamps to it.",
+		"cvt.rzi.u32.f32 u, -0.5;":        "-0.5 = -0.5 in [none 0] at 0: 0,  ulps; [0 0 0 0]; The value is outside the range of u32, and the conversion clamps to it.",
+		"cvt.rn.f16.f32 h, -70000.0;": "-70000 = -70000 in [none -65504] at 0: -inf,  ulps; [-inf -65504 -inf -65504]; The exact result is beyond the range of f16. " +
+			"A mode that rounds it toward zero gives the largest number, and the others infinity.",
+		"cvt.rn.satfinite.e4m3x2.f32 h, 1.0, 500.0;": "500 = 500 in [448 none] at 0: 448,  ulps; [448 448 448 448]; The exact result is beyond the range of e4m3. " +
 			".satfinite acted: what is too large becomes the largest number.",
 	} {
 		r := explained(t, code, 0).Roundings[0]
 		var neighbours, modes []string
+		if r.Below != nil || r.Above != nil {
+			neighbours = []string{"none", "none"}
+		}
 		if r.Below != nil {
-			neighbours = []string{r.Below.Text, r.Above.Text}
+			neighbours[0] = r.Below.Text
+		}
+		if r.Above != nil {
+			neighbours[1] = r.Above.Text
 		}
 		for _, mode := range r.Modes {
 			modes = append(modes, mode.Text)

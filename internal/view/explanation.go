@@ -33,6 +33,7 @@ type Rounding struct {
 	// Exact is a decimal that ends in … where it was cut, or inf, -inf or nan.
 	Exact string `json:"exact"`
 	// Below and Above are the representable neighbours: equal if it is exact, and absent for a NaN or an infinity.
+	// A result outside the type's range has only one, the end of that range.
 	Below *Value `json:"below,omitempty"`
 	Above *Value `json:"above,omitempty"`
 	// Position is where the exact result lies, from 0 at Below to 1 at Above. It is 0, 0.5 or 1 only if it is exactly so.

@@ -139,7 +139,7 @@ func (e *element) explainNumber(value softfloat.Value) {
 	belowBits, below := e.neighbour(value, softfloat.Down)
 	aboveBits, above := e.neighbour(value, softfloat.Up)
 	if beyond := exact.Cmp(below) < 0 || exact.Cmp(above) > 0; beyond || belowBits != aboveBits && (exact.Cmp(below) == 0 || exact.Cmp(above) == 0) {
-		e.explainOverflow()
+		e.explainOverflow(value, exact)
 		return
 	}
 	e.Below, e.Above = new(valueOf(t, belowBits)), new(valueOf(t, aboveBits))
@@ -204,7 +204,14 @@ func (e *element) reason(side int) string {
 	}
 }
 
-func (e *element) explainOverflow() {
+// explainOverflow gives the one neighbour that a result outside the type's range has: the end of that range.
+func (e *element) explainOverflow(value softfloat.Value, exact *big.Rat) {
+	bits, end := e.neighbour(value, softfloat.TowardZero)
+	if neighbour := new(valueOf(e.Arithmetic.Result, bits)); exact.Cmp(end) > 0 {
+		e.Below = neighbour
+	} else {
+		e.Above = neighbour
+	}
 	switch t := e.Arithmetic.Result; {
 	case !t.IsFloat():
 		e.note("The value is outside the range of %s, and the conversion clamps to it.", t)
@@ -235,7 +242,7 @@ func (e *element) explainModifiers(value softfloat.Value, flushedInput bool) {
 		switch other := without.Rounded(e.operands, given.Mode); {
 		case other != e.Rounded(e.operands, given.Mode):
 			e.note(".%s acted: %s. Without it, this would be %s.", m.name, m.effect, number.Format(without.Result, other))
-		case m.name == "satfinite" && e.Below == nil && value.Class != softfloat.NaN:
+		case m.name == "satfinite" && (e.Below == nil || e.Above == nil) && value.Class != softfloat.NaN:
 			e.note(".%s acted: %s.", m.name, m.effect)
 		case m.name != "ftz" || !flushedInput:
 			e.note(".%s changed nothing here.", m.name)

@@ -36,6 +36,7 @@ test("a rounding, a routing, a truth table and a false guard are worked through"
     "lop3.b32 %r3, 1, 3, 6, 0x96;",
     "setp.eq.u32 %p, 0, 1;",
     "@%p add.u32 %r4, 1, 2;",
+    "cvt.rn.f16x2.f32 %r5, 70000.0, -70000.0;",
   ]);
   // 1 + 2^-25 lies a quarter of the way to the next f32.
   await step();
@@ -64,6 +65,10 @@ test("a rounding, a routing, a truth table and a false guard are worked through"
 
   await step(2);
   assert.match(await pane.textContent(), /guard was false in this lane/);
+
+  await step();
+  assert.deepEqual(await texts(".neighbour-value"), ["-inf", "-65504", "65504", "inf"]);
+  assert.deepEqual(await texts('[data-chosen="true"] .neighbour-value'), ["-inf", "inf"]);
 });
 
 test(

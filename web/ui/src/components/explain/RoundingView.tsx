@@ -28,6 +28,7 @@ export function RoundingView({ rounding, title }: { rounding: Rounding; title?: 
           Before rounding, <code>{formula}</code> is <code class="rounding-exact">{exact}</code>
         </p>
         {below && above && <NumberLine rounding={rounding} below={below} above={above} />}
+        {!below !== !above && <OverflowLine rounding={rounding} />}
         {notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
@@ -58,34 +59,51 @@ export function RoundingView({ rounding, title }: { rounding: Rounding; title?: 
   );
 }
 
-function NumberLine({
-  rounding: { position, mode, result },
-  below,
-  above,
-}: {
-  rounding: Rounding;
-  below: Value;
-  above: Value;
-}) {
+function NumberLine({ rounding, below, above }: { rounding: Rounding; below: Value; above: Value }) {
   const isExact = below.hex === above.hex;
-  const x = isExact ? 50 : placeOf(position);
+  const x = isExact ? 50 : placeOf(rounding.position);
   const ends = isExact
-    ? [{ value: below, x, side: "exact" }]
+    ? [{ value: below, x, side: "exact", label: "needs no rounding" }]
     : [
-        { value: below, x: START, side: "below" },
-        { value: above, x: END, side: "above" },
+        { value: below, x: START, side: "below", label: "below" },
+        { value: above, x: END, side: "above", label: "above" },
       ];
+  return <Line rounding={rounding} x={x} ends={ends} middle={isExact ? undefined : "halfway"} />;
+}
+
+/** The end of the type's range, the exact result past it, and infinity if a mode gives that. It is not to scale. */
+function OverflowLine({ rounding }: { rounding: Rounding }) {
+  const { below, above, modes } = rounding;
+  const infinity = modes.find(({ text }) => text.endsWith("inf"));
+  const [lower, upper] = below ? [below, infinity] : [infinity, above];
+  const label = (value: Value) => (value === infinity ? "overflow" : `where the range of ${value.type} ends`);
+  const ends = [
+    ...(lower ? [{ value: lower, x: START, side: "below", label: label(lower) }] : []),
+    ...(upper ? [{ value: upper, x: END, side: "above", label: label(upper) }] : []),
+  ];
+  return <Line rounding={rounding} x={below ? 75 : 25} ends={ends} middle="not to scale" />;
+}
+
+interface LineProps {
+  rounding: Rounding;
+  /** Where the exact result is. */
+  x: number;
+  ends: { value: Value; x: number; side: string; label: string }[];
+  middle: string | undefined;
+}
+
+function Line({ rounding: { mode, result, below, above }, x, ends, middle }: LineProps) {
   const chosen = ends.find(({ value }) => value.hex === result.hex);
   const way = Math.sign((chosen?.x ?? x) - x);
   return (
     <div class="number-line">
       <svg height="44" aria-hidden="true">
         <line class="axis" x1="0" x2="100%" y1="26" y2="26" />
-        {!isExact && (
+        {middle && (
           <>
             <line class="axis dashed" x1="50%" x2="50%" y1="18" y2="33" />
             <text x="50%" y="43">
-              halfway
+              {middle}
             </text>
           </>
         )}
@@ -120,7 +138,7 @@ function NumberLine({
             <code class="neighbour-value">{inFull(end.value)}</code>
             <span>
               <code>{end.value.hex}</code>{" "}
-              {end === chosen && !isExact ? `✓ .${mode} chose this` : isExact ? "needs no rounding" : end.side}
+              {end !== chosen || way === 0 ? end.label : below && above ? `✓ .${mode} chose this` : `✓ ${end.label}`}
             </span>
           </p>
         ))}
