@@ -1,7 +1,7 @@
 // The messages of the debug WebSocket.
 
 import type { Breakpoints, Finding, PlaygroundDocument, RunResult, Thread, Value } from "./types";
-import type { Explanation, Region } from "./views";
+import type { Explanation, Region, Span } from "./views";
 
 export interface Register extends Value {
   name: string;
@@ -36,12 +36,6 @@ export interface LaneRow {
   name: string;
   hex: string[];
   justWritten: number;
-}
-
-export interface Span {
-  space: string;
-  address: number;
-  size: number;
 }
 
 export interface Count {

@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { LaneRow, Location, Motion, Span } from "../api/debug";
+import type { LaneRow, Location, Motion } from "../api/debug";
 import type { Breakpoints, Finding, Thread } from "../api/types";
+import type { Span } from "../api/views";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { assertAccessible } from "./axe.js";
 import { browserSuite } from "./harness.js";
 import { SCALE_KERNEL } from "./sources.js";
 
@@ -7,16 +7,6 @@ const test = browserSuite();
 
 const FIRST_LOAD_LIMIT = 300_000;
 const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
-
-async function assertAccessible(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(
-    serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-    [],
-  );
-}
 
 async function auditEveryView(playground, { page }) {
   await playground.click("Step");

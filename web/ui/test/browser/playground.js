@@ -15,7 +15,7 @@ export class Playground {
   }
 
   async settled() {
-    await this.page.locator('.debugger-pane[aria-busy="false"]').waitFor({ state: "attached" });
+    await this.page.locator(':is(.debugger-pane, .compare-pane)[aria-busy="false"]').waitFor({ state: "attached" });
     await this.loaded();
   }
 

@@ -14,6 +14,7 @@ const OTHER_KEYS: Entry[] = [
   { description: "Undo typing, or the opening of an example or link", keys: ["Control+Z"] },
   { description: "Move the focus out of the editor", keys: ["Esc, then Tab"] },
   { description: "Move the focused timeline, or bar between panes", keys: ["Arrows"] },
+  { description: "Move in a memory grid, or a picture of This step", keys: ["Arrows"] },
   share,
   showKeys,
 ];
