@@ -47,11 +47,10 @@ func Explain(doc document.Document, errorLine int) *Cause {
 	if cause := explainDiff(doc, errorLine); cause != nil {
 		return cause
 	}
-	if cause := explainFence(doc); cause != nil {
-		return cause
-	}
-	if cause := explainLanguage(doc); cause != nil {
-		return cause
+	for _, explain := range []func(document.Document) *Cause{explainFence, explainNotebook, explainListing, explainLanguage} {
+		if cause := explain(doc); cause != nil {
+			return cause
+		}
 	}
 	return explainTypography(doc)
 }
