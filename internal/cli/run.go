@@ -20,7 +20,7 @@ type RunCommand struct {
 	Entry       string    `short:"e" placeholder:"NAME" help:"The function or kernel. Default: the only one."`
 	Arg         Arguments `short:"a" env:"-" placeholder:"ARG" help:"The next argument; see above."`
 	Grid        Extents   `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
-	Block       Extents   `placeholder:"X,Y,Z" help:"Threads in a block. Default: 1."`
+	Block       Extents   `placeholder:"X,Y,Z" help:"Threads in a block. Default: what the kernel requires, or 1."`
 	SharedBytes int       `placeholder:"N" help:"Dynamic shared memory."`
 	Checks      bool      `help:"Also report races, uninitialised reads and misused barriers."`
 }

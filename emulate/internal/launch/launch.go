@@ -28,6 +28,11 @@ func Prepare(program *machine.Program, request document.Launch, limits machine.L
 	if err := cmp.Or(entryErr, gridErr, blockErr); err != nil {
 		return launch, err
 	}
+	if required := Directive(launch.Entry, "reqntid"); len(request.Block) == 0 && required.Count() != 0 {
+		if launch.Block, blockErr = extent("block", required[:], largestBlock); blockErr != nil {
+			return launch, blockErr
+		}
+	}
 	if err := checkShape(&launch); err != nil {
 		return launch, err
 	}

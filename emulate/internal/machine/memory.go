@@ -174,7 +174,20 @@ func (c *Context) describeMiss(access *Access, base uint64, size int) string {
 		}
 		name, base, size = region.Name, region.Base, len(region.Data)
 	}
-	return fmt.Sprintf("offset %d in %s, which has %s", int64(access.Address-base), name, byteCount(uint64(size)))
+	text := fmt.Sprintf("offset %d in %s, which has %s", int64(access.Address-base), name, byteCount(uint64(size)))
+	if access.Space == Shared && access.Address >= base && c.hasDynamicArray() {
+		text += fmt.Sprintf("; an extern shared array gets its size from the launch's shared bytes, now %d", c.DynamicBytes)
+	}
+	return text
+}
+
+func (m *Machine) hasDynamicArray() bool {
+	for variable := range m.Addresses {
+		if variable.Dynamic {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *Machine) nearestRegion(address uint64) *Region {
