@@ -25,7 +25,8 @@ export function RoundingView({ rounding, title }: { rounding: Rounding; title?: 
       <div class="rounding-line">
         <p>
           {title && <strong>{title}: </strong>}
-          Before rounding, <code>{formula}</code> is <code class="rounding-exact">{exact}</code>
+          Before rounding, {formula === exact ? "the value" : <code>{formula}</code>} is{" "}
+          <code class="rounding-exact">{exact}</code>
         </p>
         {below && above && <NumberLine rounding={rounding} below={below} above={above} />}
         {!below !== !above && <OverflowLine rounding={rounding} />}

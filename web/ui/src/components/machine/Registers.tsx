@@ -41,6 +41,7 @@ export function Registers({ state }: { state: MachineState }) {
 function RegisterRow({ register, position }: { register: Register; position: number }) {
   const { debug, readings } = useStore();
   const { name, hex, written, justRead, justWritten } = register;
+  const text = written ? textOf(register, readings.formatOf(register)) : "";
   return (
     <tr data-register={name} data-read={justRead} data-written={justWritten} aria-rowindex={position + 2}>
       <th scope="row">
@@ -54,7 +55,7 @@ function RegisterRow({ register, position }: { register: Register; position: num
           <td>
             <ReadingButton register={register} />
           </td>
-          <td class="register-value">
+          <td class="register-value" style={{ "--length": text.length || 1 }}>
             <button
               type="button"
               class="bare"
@@ -62,7 +63,7 @@ function RegisterRow({ register, position }: { register: Register; position: num
               title="Go to the instruction that wrote this"
               onClick={() => debug.findWriter({ register: name })}
             >
-              {textOf(register, readings.formatOf(register))}
+              {text}
             </button>
           </td>
         </>
