@@ -61,7 +61,9 @@ try {
     }
     const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
     const percentile = (share) => sorted[Math.ceil(share * EDITS) - 1].toFixed(1);
-    console.log(`${language}: best ${sorted[0].toFixed(1)} ms, median ${percentile(0.5)} ms, 95th percentile ${percentile(0.95)} ms`);
+    console.log(
+      `${language}: best ${sorted[0].toFixed(1)} ms, median ${percentile(0.5)} ms, 95th percentile ${percentile(0.95)} ms`,
+    );
   }
 } finally {
   await browser.close();

@@ -58,7 +58,7 @@ test("an error is underlined and listed while the last good PTX stays, dimmed", 
   await playground.settled();
   assert.match(await playground.ptx(), /xor\.b32.*, 15;/);
   assert.equal(await playground.problems.count(), 0);
-  assert.equal(await page.getByRole("tabpanel").getAttribute("data-stale"), "false");
+  assert.equal(await page.getByRole("tabpanel", { name: "PTX" }).getAttribute("data-stale"), "false");
 });
 
 test("a late answer never replaces a newer one", async (playground, { page }) => {
