@@ -47,7 +47,7 @@ func Explain(doc document.Document, errorLine int) *Cause {
 	if cause := explainDiff(doc, errorLine); cause != nil {
 		return cause
 	}
-	for _, explain := range []func(document.Document) *Cause{explainFence, explainNotebook, explainListing, explainLanguage} {
+	for _, explain := range []func(document.Document) *Cause{explainFence, explainNotebook, explainListing, explainDump, explainLanguage} {
 		if cause := explain(doc); cause != nil {
 			return cause
 		}

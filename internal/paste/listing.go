@@ -46,3 +46,14 @@ func explainListing(doc document.Document) *Cause {
 	}
 	return causeAt(1, true, "the lines of this text start with their numbers", "Strip line numbers", sourcePatch(doc, code.String()))
 }
+
+var dumpedModule = regexp.MustCompile(`(?ms)^Fatbin ptx code:.*?^([ \t]*\.version\b.*?)(?:^Fatbin \w+ code:|\z)`)
+
+func explainDump(doc document.Document) *Cause {
+	match := dumpedModule.FindStringSubmatchIndex(doc.Source)
+	if match == nil {
+		return nil
+	}
+	return causeAt(lineAt(doc.Source, match[0]), true, "this is cuobjdump's output, which has a heading before each PTX module",
+		"Keep the first module", sourcePatch(doc, doc.Source[match[2]:match[3]]))
+}

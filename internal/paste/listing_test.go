@@ -28,3 +28,17 @@ func TestListingsAndNotebookCellsAreStripped(t *testing.T) {
 		}
 	}
 }
+
+func TestADumpKeepsItsFirstModule(t *testing.T) {
+	const (
+		binary  = "Fatbin elf code:\n================\narch = sm_52\n\n"
+		heading = "Fatbin ptx code:\n================\narch = sm_52\ncode version = [8,0]\ncompressed\n\n"
+		module  = ".version 8.0\n.target sm_52\n.entry k() { ret; }\n"
+	)
+	for _, dump := range []string{heading + module, binary + heading + module + binary + heading + ".version 8.1\n"} {
+		cause := paste.Explain(document.Document{Language: "ptx", Source: dump}, 1)
+		if cause == nil || *cause.Fix.Patch.Source != module {
+			t.Errorf("%q gives %+v", dump, cause)
+		}
+	}
+}
