@@ -49,7 +49,7 @@ test("an error is underlined and listed while the last good PTX stays, dimmed", 
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "%nope");
   assert.match(await playground.problems.textContent(), /3:20.*undefined value '%nope'/);
   assert.equal(await playground.ptx(), good);
-  assert.equal(await page.getByRole("tabpanel").getAttribute("data-stale"), "true");
+  assert.equal(await page.getByRole("tabpanel", { name: "PTX" }).getAttribute("data-stale"), "true");
   assert.ok(await page.getByRole("button", { name: "Step", exact: true }).isDisabled());
 
   await playground.click("3:20");
