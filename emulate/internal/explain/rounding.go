@@ -229,7 +229,7 @@ func (e *element) explainModifiers(value softfloat.Value, flushedInput bool) {
 		name, effect string
 		flag         func(*isa.Rounding) *bool
 	}{
-		{"ftz", "a subnormal result becomes zero", func(r *isa.Rounding) *bool { return &r.Flush }},
+		{"ftz", "a result below the normal range becomes zero", func(r *isa.Rounding) *bool { return &r.Flush }},
 		{"sat", "the result is clamped to the range from +0 to 1", func(r *isa.Rounding) *bool { return &r.Saturate }},
 		{"relu", "a negative result becomes zero", func(r *isa.Rounding) *bool { return &r.ReLU }},
 		{"satfinite", "what is too large becomes the largest number", func(r *isa.Rounding) *bool { return &r.Finite }},
