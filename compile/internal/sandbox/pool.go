@@ -14,8 +14,9 @@ const (
 	remembered = 64
 	// sparesPerCommand suits one compile, which runs a command for the PTX and again for the line map.
 	sparesPerCommand = 2
-	// settleTime keeps a replacement's start-up from competing with the rest of the compile that used its forerunner.
-	settleTime = 20 * time.Millisecond
+	// settleTime keeps a replacement's start-up from competing with the rest of the compile that used its forerunner, and
+	// with a browser on the same machine that paints the result.
+	settleTime = 70 * time.Millisecond
 )
 
 // ErrClosed is the error of a run on a closed pool.

@@ -7,9 +7,12 @@ import { App, StartupFailure } from "./components/App";
 import { Embed } from "./components/Embed";
 import { listenForKeys } from "./keys";
 import { createStore, type Store } from "./store";
-import { readDraft, type Snapshot, writeDraft } from "./store/draft";
+import { type Draft, readDraft, type Snapshot, writeDraft } from "./store/draft";
 import { openFirstDocument } from "./store/startup";
 import { startTheme } from "./theme";
+
+/** Storage is synchronous, so writing at once would delay the key or the step that caused it. */
+const DRAFT_DELAY_MS = 400;
 
 async function loadLink(api: Api): Promise<{ link?: Snapshot; error?: string }> {
   const linkId = linkIdInAddress();
@@ -22,17 +25,29 @@ async function loadLink(api: Api): Promise<{ link?: Snapshot; error?: string }> 
 
 function keepDraft({ snapshot, history, notices }: Store) {
   let stored = true;
-  effect(() => {
-    const wasStored = stored;
-    stored = writeDraft(window, {
-      current: snapshot.value,
-      earlier: history.earlier.value,
-      later: history.later.value,
-    });
-    if (wasStored && !stored) {
-      notices.warnLastingly("This browser is not storing your draft, so a reload would lose it. Use Share to keep it.");
+  let unwritten: Draft | undefined;
+
+  function write() {
+    if (unwritten) {
+      const wasStored = stored;
+      stored = writeDraft(window, unwritten);
+      unwritten = undefined;
+      if (wasStored && !stored) {
+        notices.warnLastingly(
+          "This browser is not storing your draft, so a reload would lose it. Use Share to keep it.",
+        );
+      }
     }
+  }
+
+  effect(() => {
+    if (!unwritten) {
+      setTimeout(write, DRAFT_DELAY_MS);
+    }
+    unwritten = { current: snapshot.value, earlier: history.earlier.value, later: history.later.value };
   });
+  // Leaving or reloading the page hides it first.
+  document.addEventListener("visibilitychange", write);
 }
 
 async function start(root: HTMLElement) {

@@ -1,4 +1,4 @@
-import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import { type Api, ApiError, messageOf } from "../api/http";
 import type { Compiled, Diagnostic, Program, RunLine } from "../api/types";
 import { linkLines } from "../model/links";
@@ -63,7 +63,13 @@ export function createCompiler(
     const overtakes = verdict.peek()?.program !== previous;
     previous = wanted;
     const controller = new AbortController();
-    let timer = setTimeout(attempt, overtakes ? DEBOUNCE_MS : 0);
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    if (overtakes) {
+      timer = setTimeout(attempt, DEBOUNCE_MS);
+    } else {
+      // Even a timer of zero would wait until the key has been painted.
+      untracked(attempt);
+    }
 
     // An answer can already be on its way when its request is aborted, so both outcomes check.
     async function attempt() {

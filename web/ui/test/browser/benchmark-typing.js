@@ -1,6 +1,7 @@
 // Measures how long it takes from a keystroke until its PTX is painted, on loopback: npm run benchmark:typing
 
 import { launchChromium } from "./harness.js";
+import { installWhenPainted } from "./painted.js";
 import { Playground } from "./playground.js";
 import { buildServer, startServer } from "./server.js";
 
@@ -19,15 +20,7 @@ const CASES = [
 function startTiming(expected) {
   window.timing = new Promise((resolve) => addEventListener("keydown", resolve, { once: true, capture: true })).then(
     async ({ timeStamp }) => {
-      do {
-        await new Promise(requestAnimationFrame);
-      } while (!document.querySelector("#ptx-view .cm-content").textContent.includes(expected));
-      // A message that is posted while a frame is being prepared arrives once that frame has been painted.
-      await new Promise((resolve) => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = resolve;
-        port2.postMessage(null);
-      });
+      await window.whenPainted(() => document.querySelector("#ptx-view .cm-content").textContent.includes(expected));
       return performance.now() - timeStamp;
     },
   );
@@ -38,6 +31,7 @@ const server = await startServer();
 const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  await page.addInitScript(installWhenPainted);
   const pressLeft = async (times, key = "ArrowLeft") => {
     for (let done = 0; done < times; done++) {
       await page.keyboard.press(key);

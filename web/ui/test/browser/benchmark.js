@@ -1,12 +1,13 @@
 // Measures how long a step takes to be painted, on loopback: npm run benchmark
 
 import { launchChromium } from "./harness.js";
+import { installWhenPainted } from "./painted.js";
 import { Playground } from "./playground.js";
 import { buildServer, startServer } from "./server.js";
 import { manyRegisters } from "./sources.js";
 
 const WARM_UP = 20;
-const STEPS = 300;
+const STEPS = Number(process.argv[2] ?? 200);
 
 const LOOP = {
   language: "cuda",
@@ -30,24 +31,12 @@ const CASES = [
 /** Runs in the page. It times from a key press until the frame that shows the whole step has been drawn. */
 async function timeStep() {
   const shown = () => document.querySelector(".step-count").textContent;
-  const nextFrame = () => new Promise(requestAnimationFrame);
-  // A message that is posted while a frame is being prepared arrives once that frame has been painted.
-  const painted = () =>
-    new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = resolve;
-      port2.postMessage(null);
-    });
-
-  // A key comes at any time between two frames.
-  await new Promise((resolve) => setTimeout(resolve, 20 + 17 * Math.random()));
+  // Ten keys a second, each at any time between two frames.
+  await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));
   const before = shown();
   const start = performance.now();
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "F10", bubbles: true }));
-  do {
-    await nextFrame();
-  } while (shown() === before || document.querySelector('.machine [aria-busy="true"]'));
-  await painted();
+  await window.whenPainted(() => shown() !== before && !document.querySelector('.machine [aria-busy="true"]'));
   return performance.now() - start;
 }
 
@@ -56,6 +45,7 @@ const server = await startServer();
 const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  await page.addInitScript(installWhenPainted);
   for (const { name, document, view } of CASES) {
     const playground = await new Playground(page).open(await server.save(document));
     await playground.view(view);
