@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"syscall"
 	"unsafe"
@@ -32,11 +33,17 @@ func ownExecutable() (string, error) { return "/proc/self/exe", nil }
 
 // A file in memory is on no file system, so Landlock needs no rule for it.
 func namelessFile() (*os.File, error) {
-	fd, err := unix.MemfdCreate("attachment", unix.MFD_CLOEXEC)
+	fd, err := unix.MemfdCreate("attachment", unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
 	if err != nil {
 		return nil, err
 	}
 	return os.NewFile(uintptr(fd), "attachment"), nil
+}
+
+// The copies of a template share their attachment, and one could otherwise change it for all through mmap.
+func makeImmutable(file *os.File) error {
+	_, err := unix.FcntlInt(file.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_WRITE|unix.F_SEAL_GROW|unix.F_SEAL_SHRINK|unix.F_SEAL_SEAL)
+	return err
 }
 
 // A group of its own keeps the terminal's Ctrl-C from looking like a compiler crash.
@@ -44,18 +51,23 @@ func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-func restrictAndExec(policy Policy, path string, argv, env []string) error {
-	pathPointer, pathErr := syscall.BytePtrFromString(path)
+func restrictAndExec(order shimOrder, argv []string) error {
+	policy := order.Policy
+	pathPointer, pathErr := syscall.BytePtrFromString(order.Path)
 	argvPointers, argvErr := syscall.SlicePtrFromStrings(argv)
-	envPointers, envErr := syscall.SlicePtrFromStrings(env)
+	envPointers, envErr := syscall.SlicePtrFromStrings(order.Env)
 	if err := errors.Join(pathErr, argvErr, envErr); err != nil {
 		return err
+	}
+	// Whatever started the server may have left files open in it. A kernel that can confine has this call.
+	if err := unix.CloseRange(uint(order.Files), math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil && policy.Confine {
+		return fmt.Errorf("closing inherited files: %w", err)
 	}
 	if policy.Confine {
 		if err := restrictFiles(policy.Readable); err != nil {
 			return fmt.Errorf("applying Landlock: %w", err)
 		}
-		if err := restrictSystemCalls(policy.ReopensOutput); err != nil {
+		if err := restrictSystemCalls(order); err != nil {
 			return fmt.Errorf("applying seccomp: %w", err)
 		}
 	}

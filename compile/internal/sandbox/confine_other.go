@@ -24,12 +24,15 @@ func namelessFile() (*os.File, error) {
 	return file, os.Remove(file.Name())
 }
 
+// No two processes share a file here.
+func makeImmutable(*os.File) error { return nil }
+
 // Nothing here kills a child with its parent. A waiting one ends with its input, a busy one at its CPU limit.
 func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-func restrictAndExec(policy Policy, path string, argv, env []string) error {
-	if policy.Confine {
+func restrictAndExec(order shimOrder, argv []string) error {
+	if order.Policy.Confine {
 		return CanConfine()
 	}
-	return syscall.Exec(path, argv, env)
+	return syscall.Exec(order.Path, argv, order.Env)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 const (
@@ -35,6 +37,8 @@ type stock struct {
 	open      context.Context
 	close     context.CancelFunc
 	running   sync.WaitGroup
+	// templates holds one for each command that recurs, by its key.
+	templates *lru.Cache[string, *template]
 
 	mutex  sync.Mutex
 	spares []spare  // oldest first
@@ -46,10 +50,11 @@ type spare struct {
 	*process
 }
 
-// NewPool returns a pool that keeps at most maxSpares processes waiting.
+// NewPool returns a pool that keeps at most maxSpares processes waiting, and as many templates.
 func NewPool(policy Policy, maxSpares int) *Pool {
 	p := &Pool{policy, &stock{maxSpares: maxSpares}}
 	p.open, p.close = context.WithCancel(context.Background())
+	p.templates, _ = lru.NewWithEvict(max(maxSpares, 1), func(_ string, t *template) { t.discard() }) // fails only for a size below 1
 	return p
 }
 
@@ -76,7 +81,7 @@ func (p *Pool) run(ctx context.Context, key string, command Command, input strin
 	}
 	defer p.running.Done()
 	if proc == nil {
-		if proc, err = start(p.policy, command); err != nil {
+		if proc, err = p.start(key, command); err != nil {
 			return Output{}, err
 		}
 	}
@@ -109,27 +114,74 @@ func (p *Pool) take(key string) (proc *process, recurs bool, err error) {
 	return proc, recurs, nil
 }
 
+// start copies the command's template if there is one, and else starts the command from scratch.
+func (p *Pool) start(key string, command Command) (*process, error) {
+	if t, _ := p.templates.Get(key); t != nil && t.usable() {
+		if proc, err := start(p.policy, t.copy); err == nil {
+			return proc, nil
+		}
+	}
+	return start(p.policy, fromScratch(p.policy, command))
+}
+
+// startAhead leaves a process waiting for the command's next run, unless enough do.
 func (p *Pool) startAhead(key string, command Command) {
+	t := p.prepare(key, command)
+	if t == nil {
+		return
+	}
+	defer p.running.Done()
+	<-t.settled
+	proc, err := p.start(key, command)
+	if err != nil {
+		return // the next run starts its own, and reports the failure
+	}
+	if surplus := p.keep(spare{key, proc}); surplus != nil {
+		surplus.discard()
+	}
+}
+
+// prepare records a start, and returns the command's template, which may yet have to load. It returns nil if no spare is wanted.
+func (p *Pool) prepare(key string, command Command) *template {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	if !p.wants(key) {
+		return nil
+	}
+	p.running.Add(1)
+	t, _ := p.templates.Get(key)
+	if t == nil || t.lost() {
+		var serve func()
+		t, serve = newTemplate(p.open, p.policy, command)
+		p.templates.Add(key, t)
+		p.running.Go(serve)
+	}
+	return t
+}
+
+func (p *Pool) wants(key string) bool {
 	waiting := 0
 	for _, s := range p.spares {
 		if s.key == key {
 			waiting++
 		}
 	}
-	if p.open.Err() != nil || waiting >= sparesPerCommand {
-		return
-	}
-	proc, err := start(p.policy, command)
-	if err != nil {
-		return // the next run starts its own, and reports the failure
+	return p.open.Err() == nil && waiting < sparesPerCommand
+}
+
+// keep adds a spare, and returns the process that there is then no room for, if any.
+func (p *Pool) keep(s spare) (surplus *process) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if !p.wants(s.key) {
+		return s.process
 	}
 	if len(p.spares) == p.maxSpares {
-		p.spares[0].discard()
+		surplus = p.spares[0].process
 		p.spares = slices.Delete(p.spares, 0, 1)
 	}
-	p.spares = append(p.spares, spare{key, proc})
+	p.spares = append(p.spares, s)
+	return surplus
 }
 
 // Close kills every process and waits for it to end.

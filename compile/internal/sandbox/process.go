@@ -12,7 +12,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
+	"slices"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -63,19 +64,27 @@ type Output struct {
 
 // A process has been started and waits for its input.
 type process struct {
-	cmd            *exec.Cmd
-	kill           context.CancelFunc
+	*os.Process
 	stdin          io.WriteCloser
 	stdout, stderr cappedBuffer
-	exited         chan struct{}
+	// state may be read once exited is closed.
+	state  *os.ProcessState
+	exited chan struct{}
 }
 
-func start(policy Policy, command Command) (*process, error) {
-	self, err := ownExecutable()
-	if err != nil {
-		return nil, err
+// A launcher makes a process with the given standard input, output and error.
+type launcher func(streams []*os.File) (*os.Process, error)
+
+// fromScratch launches a command through the shim.
+func fromScratch(policy Policy, command Command) launcher {
+	return func(streams []*os.File) (*os.Process, error) {
+		return startShim(shimOrder{Policy: policy}, command, processAttributes(), streams, nil)
 	}
-	order, err := json.Marshal(shimOrder{Policy: policy, Path: command.Path, Args: command.Args, Env: command.Env})
+}
+
+// startShim gives the process its streams, its attachment and then the extra files.
+func startShim(order shimOrder, command Command, attributes *syscall.SysProcAttr, streams, extra []*os.File) (*os.Process, error) {
+	self, err := ownExecutable()
 	if err != nil {
 		return nil, err
 	}
@@ -84,30 +93,61 @@ func start(policy Policy, command Command) (*process, error) {
 		return nil, err
 	}
 	defer attachment.Close()
-
-	life, kill := context.WithCancel(context.Background())
-	p := &process{cmd: exec.CommandContext(life, self), kill: kill, exited: make(chan struct{})}
-	p.stdout = cappedBuffer{limit: policy.Output, onOverflow: kill}
-	p.stderr = cappedBuffer{limit: policy.Output, onOverflow: kill}
-	p.cmd.Args = []string{shimName, string(order)}
-	p.cmd.Env = []string{}
-	p.cmd.Dir = "/"
-	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
-	p.cmd.ExtraFiles = []*os.File{attachment}
-	p.cmd.SysProcAttr = processAttributes()
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
-		err = p.cmd.Start()
-	}
+	files := slices.Concat(streams, []*os.File{attachment}, extra)
+	order.Path, order.Args, order.Env, order.Files = command.Path, command.Args, command.Env, len(files)
+	encoded, err := json.Marshal(order)
 	if err != nil {
-		kill()
 		return nil, err
 	}
+	return os.StartProcess(self, []string{shimName, string(encoded)}, &os.ProcAttr{Dir: "/", Env: []string{}, Files: files, Sys: attributes})
+}
+
+func start(policy Policy, launch launcher) (*process, error) {
+	ours, theirs, err := pipes()
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(theirs)
+	started, err := launch(theirs)
+	if err != nil {
+		closeAll(ours)
+		return nil, err
+	}
+	p := &process{Process: started, stdin: ours[0], exited: make(chan struct{})}
+	var reading sync.WaitGroup
+	for i, buffer := range []*cappedBuffer{&p.stdout, &p.stderr} {
+		*buffer = cappedBuffer{limit: policy.Output, onOverflow: p.kill}
+		reading.Go(func() { _, _ = io.Copy(buffer, ours[1+i]) }) // the buffer records an overflow
+	}
 	go func() {
-		_ = p.cmd.Wait() // ProcessState tells how it ended
-		kill()
+		reading.Wait()
+		p.state, _ = started.Wait() // it fails only for a process that is not our child
+		closeAll(ours)
 		close(p.exited)
 	}()
 	return p, nil
+}
+
+// pipes makes the two ends of a process's standard input, output and error.
+func pipes() (ours, theirs []*os.File, err error) {
+	for stream := range 3 {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			closeAll(slices.Concat(ours, theirs))
+			return nil, nil, err
+		}
+		if stream == 0 {
+			reader, writer = writer, reader
+		}
+		ours, theirs = append(ours, reader), append(theirs, writer)
+	}
+	return ours, theirs, nil
+}
+
+func closeAll(files []*os.File) {
+	for _, file := range files {
+		file.Close()
+	}
 }
 
 // fileOf returns a file that has no name, and holds the content.
@@ -117,7 +157,8 @@ func fileOf(content string) (*os.File, error) {
 		return nil, err
 	}
 	// Writing at an offset leaves the file's own at the start, which matters where opening it again only duplicates it.
-	if _, err := file.WriteAt([]byte(content), 0); err != nil {
+	_, err = file.WriteAt([]byte(content), 0)
+	if err = errors.Join(err, makeImmutable(file)); err != nil {
 		file.Close()
 		return nil, err
 	}
@@ -134,7 +175,7 @@ func (p *process) finish(ctx context.Context, input string) (Output, error) {
 		return Output{}, err
 	}
 	output := Output{Stdout: p.stdout.text.String(), Stderr: p.stderr.text.String()}
-	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	status, _ := p.state.Sys().(syscall.WaitStatus)
 	switch {
 	case p.stdout.overflowed || p.stderr.overflowed:
 		output.Ending = TooMuchOutput
@@ -150,19 +191,14 @@ func (p *process) finish(ctx context.Context, input string) (Output, error) {
 	return output, nil
 }
 
+func (p *process) kill() { _ = p.Kill() } // it fails only for a process that has ended
+
 func (p *process) discard() {
 	p.kill()
 	<-p.exited
 }
 
-func (p *process) alive() bool {
-	select {
-	case <-p.exited:
-		return false
-	default:
-		return true
-	}
-}
+func (p *process) alive() bool { return !isClosed(p.exited) }
 
 var errOverflow = errors.New("too much output")
 

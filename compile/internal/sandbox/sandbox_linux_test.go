@@ -35,7 +35,13 @@ func runScript(t *testing.T, policy Policy, script string) Output {
 	return output
 }
 
-func TestConfinement(t *testing.T) {
+// A runner gives a script to bash.
+type runner func(t *testing.T, policy Policy, script string) Output
+
+func TestConfinement(t *testing.T) { testConfinement(t, runScript) }
+func TestEndings(t *testing.T)     { testEndings(t, runScript) }
+
+func testConfinement(t *testing.T, run runner) {
 	if err := CanConfine(); err != nil {
 		t.Fatal(err)
 	}
@@ -53,12 +59,20 @@ func TestConfinement(t *testing.T) {
 	confined, free := testPolicy(open), testPolicy()
 	free.Confine = false
 
-	if got := runScript(t, confined, "exec cat "+open+"/file"); got.Stdout != "text\n" {
+	if got := run(t, confined, "exec cat "+open+"/file"); got.Stdout != "text\n" {
 		t.Fatalf("reading an allowed file gave %+v", got)
 	}
 	connect := "exec 5<> /dev/tcp/" + strings.Replace(listener.Addr().String(), ":", "/", 1)
-	if got := runScript(t, confined, connect); !strings.Contains(got.Stderr, "socket: Operation not permitted") {
+	if got := run(t, confined, connect); !strings.Contains(got.Stderr, "socket: Operation not permitted") {
 		t.Errorf("making a socket gave %+v", got)
+	}
+	inherited, err := unix.Open(closed+"/file", unix.O_RDONLY, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unix.Close(inherited)
+	if got := run(t, confined, fmt.Sprintf("test -e /proc/self/fd/%d", inherited)); got.Ending == Succeeded {
+		t.Errorf("a file that the server has open was inherited")
 	}
 	// Each script must work unconfined, or its failure would show nothing.
 	for _, script := range []string{
@@ -71,10 +85,10 @@ func TestConfinement(t *testing.T) {
 		"kill -0 " + strconv.Itoa(os.Getpid()),
 		"(true)",
 	} {
-		if got := runScript(t, confined, script); got.Ending == Succeeded {
+		if got := run(t, confined, script); got.Ending == Succeeded {
 			t.Errorf("%s worked confined", script)
 		}
-		if got := runScript(t, free, script); got.Ending != Succeeded {
+		if got := run(t, free, script); got.Ending != Succeeded {
 			t.Errorf("%s failed unconfined: %+v", script, got)
 		}
 	}
@@ -89,13 +103,13 @@ func TestEnvironmentIsClean(t *testing.T) {
 	}
 }
 
-func TestEndings(t *testing.T) {
+func testEndings(t *testing.T, run runner) {
 	brief := testPolicy()
 	brief.CPU = 0
 	for script, want := range map[string]Ending{
 		"exit 0": Succeeded, "exit 3": Failed, "while :; do echo more; done": TooMuchOutput, "while :; do :; done": TooMuchCPU,
 	} {
-		if got := runScript(t, brief, script).Ending; got != want {
+		if got := run(t, brief, script).Ending; got != want {
 			t.Errorf("%s: ending %d, want %d", script, got, want)
 		}
 	}
@@ -119,8 +133,8 @@ func TestSparesServeOneRunAndEndWithThePool(t *testing.T) {
 		t.Fatalf("%d spares, want 2", len(pool.spares))
 	}
 	first, second := pool.spares[0], pool.spares[1]
-	output, err := pool.Run(t.Context(), bash, "echo $$")
-	if want := fmt.Sprintln(first.cmd.Process.Pid); err != nil || output.Stdout != want {
+	output, err := pool.Run(t.Context(), bash, "echo $BASHPID")
+	if want := fmt.Sprintln(first.Pid); err != nil || output.Stdout != want {
 		t.Errorf("got %+v, %v; want the waiting process %s", output, err, want)
 	}
 	pool.Close()
@@ -136,11 +150,11 @@ func TestSparesServeOneRunAndEndWithThePool(t *testing.T) {
 func TestNoOrphanSurvivesAKilledServer(t *testing.T) {
 	const role = "SANDBOX_TEST_SERVER"
 	if os.Getenv(role) != "" {
-		p, err := start(testPolicy(), Command{Path: "/bin/sleep", Args: []string{"600"}})
+		p, err := start(testPolicy(), fromScratch(testPolicy(), Command{Path: "/bin/sleep", Args: []string{"600"}}))
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Println(p.cmd.Process.Pid)
+		fmt.Println(p.Pid)
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		return
 	}

@@ -21,33 +21,45 @@ var allowedCalls = []string{
 	"clock_gettime", "gettimeofday", "time",
 }
 
-func restrictSystemCalls(reopensOutput bool) error {
+// copyingCalls set up a template's copy. The seal takes them away.
+var copyingCalls = []string{"prctl", "recvmsg", "landlock_restrict_self", "seccomp"}
+
+// seal is the filters that a process must have before it sees any input. A template has none of them, and each copy its own.
+func seal(pid int) []seccomp.Policy {
+	last := refuse("tgkill", 0, seccomp.NotEqual, uint64(pid))
+	last.Syscalls[0].Names = copyingCalls
+	return []seccomp.Policy{refuse("clone", 0, seccomp.BitsNotSet, unix.CLONE_THREAD), last}
+}
+
+func restrictSystemCalls(order shimOrder) error {
 	machine, err := arch.GetInfo("")
 	if err != nil {
 		return err
 	}
-	allowed := slices.DeleteFunc(slices.Clone(allowedCalls), func(name string) bool {
+	allowed := slices.DeleteFunc(slices.Concat(allowedCalls, copyingCalls), func(name string) bool {
 		_, exists := machine.SyscallNames[name]
 		return !exists
 	})
 	writing := refuse("openat", 2, seccomp.BitsSet, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC)
-	if reopensOutput {
+	if order.Policy.ReopensOutput {
 		// Every Landlock version guards an opening for writing, but the first two miss one that only truncates.
 		call := &writing.Syscalls[0].NamesWithCondtions[0]
 		call.Conditions = append(call.Conditions, seccomp.Condition{Argument: 2, Operation: seccomp.BitsNotSet, Value: unix.O_WRONLY})
 	}
-	// The kernel takes the strictest verdict of all filters, so the first ones narrow what the last one allows.
-	for _, policy := range []seccomp.Policy{
-		writing,
-		refuse("clone", 0, seccomp.BitsNotSet, unix.CLONE_THREAD),
-		refuse("tgkill", 0, seccomp.NotEqual, uint64(os.Getpid())),
-		refuse("prlimit64", 0, seccomp.NotEqual, 0),
+	// The kernel takes the strictest verdict of all filters, so the others narrow what the first one allows.
+	filters := []seccomp.Policy{
 		{DefaultAction: seccomp.ActionErrno, Syscalls: []seccomp.SyscallGroup{
 			{Action: seccomp.ActionAllow, Names: allowed},
 			// A filter cannot see clone3's flags. On ENOSYS the C library uses clone.
 			{Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS), Names: []string{"clone3"}},
 		}},
-	} {
+		writing,
+		refuse("prlimit64", 0, seccomp.NotEqual, 0),
+	}
+	if !order.Template {
+		filters = append(filters, seal(os.Getpid())...)
+	}
+	for _, policy := range filters {
 		if err := seccomp.LoadFilter(seccomp.Filter{NoNewPrivs: true, Policy: policy}); err != nil {
 			return err
 		}
@@ -55,6 +67,7 @@ func restrictSystemCalls(reopensOutput bool) error {
 	return nil
 }
 
+// refuse gives a whole filter, since the library assembles only one call with conditions correctly in each.
 func refuse(call string, argument uint32, test seccomp.Operation, value uint64) seccomp.Policy {
 	return seccomp.Policy{DefaultAction: seccomp.ActionAllow, Syscalls: []seccomp.SyscallGroup{{
 		Action: seccomp.ActionErrno,

@@ -23,6 +23,10 @@ type shimOrder struct {
 	Policy    Policy
 	Path      string
 	Args, Env []string
+	// Files is how many the process was given.
+	Files int
+	// Template leaves the process unsealed. It must never be given input.
+	Template bool
 }
 
 // Doing this in init makes the sandbox work in any program that imports the package, tests included.
@@ -55,7 +59,7 @@ func becomeCompiler(encoded string) error {
 	}
 	// A bare name in argv[0] keeps the host's paths out of the compiler's messages.
 	argv := append([]string{filepath.Base(order.Path)}, order.Args...)
-	return restrictAndExec(order.Policy, order.Path, argv, order.Env)
+	return restrictAndExec(order, argv)
 }
 
 // lowerLimit keeps a stricter limit that the host has set, since raising one is not permitted.
