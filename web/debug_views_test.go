@@ -1,6 +1,7 @@
 package web
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/coder/websocket/wsjson"
@@ -39,6 +40,46 @@ func TestSourceBreakpointsLanesMemoryAndWriters(t *testing.T) {
 		if reply.Type != "error" {
 			t.Errorf("got %+v", reply)
 		}
+	}
+}
+
+func TestLooksComeWithTheStateThatTheyDescribe(t *testing.T) {
+	s := startWithoutLLVM(t, Config{}).dial()
+	s.conn.SetReadLimit(-1)
+	doc := ptxDocument(".global .b8 big[700000] = {42};\n.entry k() { .reg .b32 r; mov.u32 r, %tid.x; add.u32 r, r, 16; ld.global.u8 r, [big]; }")
+	doc.Launch.Block = []int{4}
+	big := s.state(startAt(doc, 1)).Regions[0]
+	whole := wire.Look{Type: "memory", Span: &view.Span{Space: "global", Address: big.Address, Size: big.Size}}
+	reply := s.ask(wire.Request{Type: "move", Motion: "step", Looks: []wire.Look{whole, whole, {Type: "move"}, {Type: "lanes", Count: 1}}})[0]
+	if reply.State.Step != 2 || len(reply.Looks) != 4 || reply.Looks[0].Base64[0] != 42 || reply.Looks[3].Rows[0].Hex[3] != "0x00000013" {
+		t.Fatalf("got %.500v", reply)
+	}
+	if over, unknown := reply.Looks[1].Error, reply.Looks[2].Error; !strings.Contains(over, "at most 1048576 bytes") || !strings.Contains(unknown, `"move"`) {
+		t.Errorf("the refusals are %q and %q", over, unknown)
+	}
+	refused := s.ask(wire.Request{Type: "move", Motion: "step", Looks: make([]wire.Look, 33)})[0]
+	if refused.Error != "a request takes at most 32 looks" || s.state(pause).Step != 2 {
+		t.Errorf("got %+v", refused)
+	}
+}
+
+func TestOnlyChangedRegistersAreSentToAClientThatHasTheRest(t *testing.T) {
+	s := startWithoutLLVM(t, Config{}).dial()
+	doc := ptxDocument(".func g() { .reg .b32 x, y, z; mov.u32 x, 7; mov.u32 y, x; mov.u32 z, y; }\n.entry k() { .reg .b32 a, b, c; mov.u32 a, 1; mov.u32 b, 2; call g; mov.u32 c, 3; }")
+	step := func(since int64) wire.Reply {
+		return s.ask(wire.Request{Type: "move", Motion: "step", Since: &since})[0]
+	}
+	s.state(startAt(doc, 0))
+	first := step(0)
+	second := step(first.ID)
+	if len(first.State.Registers) != 3 || second.State.Registers != nil || len(second.Changed) != 2 || second.Changed[0].JustWritten || second.Changed[1].Hex != "0x00000002" {
+		t.Errorf("got %+v and then %+v", first.State.Registers, second)
+	}
+	if called := step(second.ID); called.Changed[0].Name != "x" || called.Changed[2].Name != "z" {
+		t.Errorf("in the call, got %+v", called.Changed)
+	}
+	if behind := step(second.ID + 1); len(behind.State.Registers) != 3 || behind.Changed != nil {
+		t.Errorf("a client with another state got %+v", behind)
 	}
 }
 

@@ -14,8 +14,6 @@ const (
 	// lookahead is how far a new session runs at once, so that most runs have their length and findings from the start.
 	lookahead        = 1 << 15
 	progressInterval = 100 * time.Millisecond
-	maxLaneRows      = 512
-	maxMemoryRead    = 1 << 20
 	maxBreakpoints   = 1000
 )
 
@@ -47,12 +45,14 @@ func (d *debugger) dispatch(request queued) wire.Reply {
 		return errorReply(request.malformed)
 	case request.Step < 0:
 		return refusal("the step is negative; steps count from 0")
+	case len(request.Looks) > maxLooks:
+		return refusal("a request takes at most %d looks", maxLooks)
 	case request.Type == wire.RequestStart:
 		return d.start(request)
 	}
 	handle := map[string]func(queued) wire.Reply{
 		wire.RequestMove: d.move, wire.RequestSeek: d.seek, wire.RequestSelect: d.choose, wire.RequestWriter: d.seekWriter,
-		wire.RequestPause: d.pause, wire.RequestLanes: d.lanes, wire.RequestMemory: d.memory,
+		wire.RequestPause: d.pause, wire.RequestLanes: d.lookAlone, wire.RequestMemory: d.lookAlone,
 	}[request.Type]
 	switch {
 	case handle == nil:
@@ -119,26 +119,12 @@ func (d *debugger) seekWriter(request queued) wire.Reply {
 	})
 }
 
-func (d *debugger) pause(queued) wire.Reply {
-	return wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, true)}
-}
+func (d *debugger) pause(request queued) wire.Reply { return d.state(request, true) }
 
-func (d *debugger) lanes(request queued) wire.Reply {
-	if request.Count > maxLaneRows {
-		return refusal("ask for at most %d rows at a time", maxLaneRows)
-	}
-	return wire.Reply{Type: wire.ReplyLanes, Rows: d.session.Lanes(request.From, request.Count)}
-}
-
-func (d *debugger) memory(request queued) wire.Reply {
-	if request.Span == nil || request.Span.Size > maxMemoryRead {
-		return refusal("memory needs a span of at most %d bytes", maxMemoryRead)
-	}
-	data, err := d.session.Memory(*request.Span)
-	if err != nil {
-		return refusal("%v", err)
-	}
-	return wire.Reply{Type: wire.ReplyMemory, Base64: data}
+func (d *debugger) state(request queued, paused bool) wire.Reply {
+	reply := wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, paused), Looks: d.look(request.Looks)}
+	d.sent.leaveOut(request.Request, &reply)
+	return reply
 }
 
 // advance moves the session and gives its state, also where the move was cut short.
@@ -155,7 +141,7 @@ func (d *debugger) advance(request queued, move func(context.Context) error) wir
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		return refusal("%v", err)
 	}
-	return wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, err != nil)}
+	return d.state(request, err != nil)
 }
 
 func refusal(format string, args ...any) wire.Reply {

@@ -30,6 +30,7 @@ func FuzzDebugMessages(f *testing.F) {
 	f.Add(`{"type":"seek","step":40,"thread":{"block":2,"index":33}}` + "\n" + `{"type":"writer","register":"r"}` + "\n" + `{"type":"lanes","from":1,"count":9}`)
 	f.Add(`{"type":"select","thread":{"block":1,"index":9}}` + "\n" + `{"type":"move","motion":"line"}` + "\n" + `{"type":"move","motion":"back"}` + "\n" + `{"type":"pause"}`)
 	f.Add(`{"type":"memory","span":{"space":"shared","address":1024,"size":4}}` + "\n" + `{"type":"writer","span":{"space":"local","address":65536,"size":4}}`)
+	f.Add(`{"type":"move","motion":"step","looks":[{"type":"lanes","from":1,"count":2},{"type":"memory","span":{"space":"shared","address":1024,"size":4}}]}`)
 	f.Fuzz(func(t *testing.T, messages string) {
 		d := &debugger{server: s, lease: s.governor.Lease(), hangUp: func() {}, send: func(wire.Reply) {}}
 		for line := range strings.Lines(string(begin) + "\n" + messages) {

@@ -22,6 +22,7 @@ type debugger struct {
 	send    func(wire.Reply)
 	hangUp  func()
 	session *workbench.Session
+	sent    sentRegisters
 	// origin is what starts the session again after an eviction. It is nil while there is none.
 	origin *origin
 }
@@ -55,7 +56,7 @@ func (d *debugger) answer(request queued) (reply wire.Reply) {
 		return reply
 	}
 	d.origin.step, d.origin.thread = d.session.Moment()
-	if errors.Is(context.Cause(ctx), governor.ErrBusy) || d.lease.SetRunning(d.session.Bytes()) != nil {
+	if errors.Is(context.Cause(ctx), governor.ErrBusy) || d.lease.SetRunning(d.session.Bytes()+d.sent.bytes()) != nil {
 		d.evict()
 		d.lease.Release()
 		return errorReply(governor.ErrBusy)
@@ -64,13 +65,13 @@ func (d *debugger) answer(request queued) (reply wire.Reply) {
 }
 
 func (d *debugger) forget() {
-	d.session, d.origin = nil, nil
+	d.session, d.origin, d.sent = nil, nil, sentRegisters{}
 	d.lease.Release()
 }
 
 // evict gives the session's memory to others. It also runs on their goroutines, while this connection's is parked.
 func (d *debugger) evict() {
-	if d.session = nil; d.origin != nil && d.origin.bytes > maxKeptDocument {
+	if d.session, d.sent = nil, (sentRegisters{}); d.origin != nil && d.origin.bytes > maxKeptDocument {
 		d.origin = nil
 		d.hangUp()
 	}

@@ -93,8 +93,11 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 func weigh(reply wire.Reply) int {
 	const bytesPerEntry = 400
 	bytes := 3*len(reply.Base64) + 4*bytesPerEntry*len(reply.Rows)
+	for _, look := range reply.Looks {
+		bytes += weigh(look)
+	}
 	if state := reply.State; state != nil {
-		bytes += 4*len(state.Stdout) + bytesPerEntry*(len(state.Registers)+len(state.Stack)+len(state.Counts))
+		bytes += 4*len(state.Stdout) + bytesPerEntry*(len(state.Registers)+len(reply.Changed)+len(state.Stack)+len(state.Counts))
 	}
 	return bytes
 }

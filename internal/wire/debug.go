@@ -35,6 +35,18 @@ type Request struct {
 	// From and Count are the rows of State.Registers that a lanes request wants.
 	From  int `json:"from,omitempty"`
 	Count int `json:"count,omitempty"`
+	// Looks are answered together with the state that this request leads to.
+	Looks []Look `json:"looks,omitempty"`
+	// Since is the ID of the last state that the client has, or 0 for none. With it, a reply may have Changed.
+	Since *int64 `json:"since,omitempty"`
+}
+
+// Look is a lanes or a memory request.
+type Look struct {
+	Type  string     `json:"type"`
+	Span  *view.Span `json:"span,omitempty"`
+	From  int        `json:"from,omitempty"`
+	Count int        `json:"count,omitempty"`
 }
 
 // The types of a Reply.
@@ -58,6 +70,10 @@ type Reply struct {
 	Step        int64          `json:"step,omitempty"`
 	Rows        []view.LaneRow `json:"rows,omitempty"`
 	Base64      []byte         `json:"base64,omitempty"`
+	// Changed takes the place of the state's registers. It has those that differ from the state named by Since, by their index.
+	Changed map[int]Register `json:"changed,omitzero"`
+	// Looks answers the request's, in order.
+	Looks []Reply `json:"looks,omitempty"`
 }
 
 // State is one moment of a run, as one thread sees it.

@@ -76,19 +76,24 @@ export type Motion = "step" | "back" | "over" | "out" | "line" | "continue" | "r
 /** Something that an instruction can write. */
 export type Location = { register: string } | { span: Span };
 
-export type DebugRequest =
+/** A question about the present state, which does not move it. */
+export type Look = { type: "lanes"; from: number; count: number } | { type: "memory"; span: Span };
+
+export type Sight = { type: "lanes"; rows?: LaneRow[] } | { type: "memory"; base64?: string };
+
+/** A request that is answered with a state. */
+export type Command =
   | { type: "start"; document: PlaygroundDocument; checks: boolean; step: number; thread?: Thread }
   | { type: "move"; motion: Motion; breakpoints: Breakpoints }
   | { type: "seek"; step: number; thread?: Thread }
   | { type: "select"; thread: Thread }
   | ({ type: "writer" } & Location)
-  | { type: "pause" }
-  | { type: "lanes"; from: number; count: number }
-  | { type: "memory"; span: Span };
+  | { type: "pause" };
+
+export type DebugRequest = (Command & { looks?: Look[] }) | Look;
 
 export type DebugReply =
-  | { type: "state"; state: MachineState }
-  | { type: "lanes"; rows?: LaneRow[] }
-  | { type: "memory"; base64?: string }
+  | { type: "state"; state: MachineState; looks?: DebugReply[] }
+  | Sight
   | { type: "error"; error: string }
   | { type: "cancelled" };

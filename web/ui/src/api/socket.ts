@@ -1,4 +1,4 @@
-import type { DebugReply, DebugRequest } from "./debug";
+import type { DebugReply, DebugRequest, Register } from "./debug";
 
 /** What a request comes to: the server's reply, or the news that none will come. */
 export type Outcome = DebugReply | { type: "lost" };
@@ -11,11 +11,22 @@ export interface DebugConnection {
 }
 
 interface Waiter {
+  known: Known;
   resolve(outcome: Outcome): void;
   onProgress?(step: number): void;
 }
 
-type Message = (DebugReply | { type: "progress"; step?: number }) & { id: number };
+type Message = (DebugReply | { type: "progress"; step?: number }) & {
+  id: number;
+  /** Stands in for a state's registers: those that differ from the ones that the request said were known. */
+  changed?: Record<number, Register>;
+};
+
+/** The registers of the state that answered a request. */
+interface Known {
+  id: number;
+  registers: Register[];
+}
 
 export function connectDebugger(base: URL): DebugConnection {
   const url = new URL("api/v1/debug", base);
@@ -24,6 +35,7 @@ export function connectDebugger(base: URL): DebugConnection {
   const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
   const waiting = new Map<number, Waiter>();
   let lastId = 0;
+  let known: Known = { id: 0, registers: [] };
 
   socket.addEventListener("message", (event) => {
     const message: Message = JSON.parse(event.data);
@@ -31,6 +43,10 @@ export function connectDebugger(base: URL): DebugConnection {
     if (message.type === "progress") {
       waiter?.onProgress?.(message.step ?? 0);
     } else {
+      if (message.type === "state" && waiter) {
+        message.state.registers ??= Object.assign([...waiter.known.registers], message.changed);
+        known = { id: message.id, registers: message.state.registers };
+      }
       waiting.delete(message.id);
       waiter?.resolve(message);
     }
@@ -52,8 +68,9 @@ export function connectDebugger(base: URL): DebugConnection {
         return { type: "lost" };
       }
       const id = ++lastId;
-      opened.then(() => socket.send(JSON.stringify({ id, ...request })));
-      return new Promise((resolve) => waiting.set(id, { resolve, onProgress }));
+      const text = JSON.stringify({ id, since: known.id, ...request });
+      opened.then(() => socket.send(text));
+      return new Promise((resolve) => waiting.set(id, { known, resolve, onProgress }));
     },
   };
 }

@@ -3,8 +3,9 @@
 import type { Extension } from "@codemirror/state";
 import { computed } from "@preact/signals";
 import type { MachineState } from "../api/debug";
+import { markExecution, revealLine } from "../editor/execution";
 import { debugGutters } from "../editor/gutters";
-import { executionLayer, focusLayer, linkLayer, revealLine } from "../editor/marks";
+import { focusLayer, linkLayer, writerLayer } from "../editor/marks";
 import { reportLines } from "../editor/setup";
 import type { LineLink } from "../model/links";
 import { faultOf } from "../model/place";
@@ -49,14 +50,16 @@ export function lineBindings(store: Store, side: Side): Binding[] {
     }
   };
 
-  const markExecution: Binding = (view) => {
+  const markCurrent: Binding = (view) => {
     const state = debug.state.value;
-    const className = faultOf(state) ? "line-fault" : "line-current";
-    executionLayer.show(view, [
-      { line: executionLine(state, side), className },
-      { line: writerLine(state, side), className: "line-writer" },
-    ]);
+    markExecution(view, {
+      line: executionLine(state, side),
+      className: faultOf(state) ? "line-fault" : "line-current",
+    });
   };
+
+  const writer = computed(() => writerLine(debug.state.value, side));
+  const markWriter: Binding = (view) => writerLayer.show(view, [{ line: writer.value, className: "line-writer" }]);
 
   // Every keystroke starts a new run, which must not scroll either pane. A move, or another function, should.
   let previousState: MachineState | null = null;
@@ -73,7 +76,15 @@ export function lineBindings(store: Store, side: Side): Binding[] {
     previousState = state;
   };
 
-  return [colourLinks, markFocus, followCursor, markExecution, followExecution, ...labelBindings(store, side)];
+  return [
+    colourLinks,
+    markFocus,
+    followCursor,
+    markCurrent,
+    markWriter,
+    followExecution,
+    ...labelBindings(store, side),
+  ];
 }
 
 function executionLine(state: MachineState | null, side: Side): number {

@@ -67,31 +67,8 @@ const lineLayer = () => markLayer(({ className }, { from }) => Decoration.line({
 // Separate layers, because they change at very different rates.
 export const linkLayer = lineLayer();
 export const focusLayer = lineLayer();
-export const executionLayer = lineLayer();
+export const writerLayer = lineLayer();
 /** Labels at the ends of lines. */
 export const groupLayer = markLayer<Label>((label, { to }) =>
   Decoration.widget({ widget: new LabelWidget(label), side: 1 }).range(to),
 );
-
-const REVEAL_MARGIN_PX = 48;
-
-/**
- * Scrolls a line into the editor's view. CodeMirror's own scrollIntoView also scrolls the page,
- * which on a phone would pull it away from the registers at every step.
- */
-export function revealLine(view: EditorView, line: number): void {
-  view.requestMeasure({
-    read: () => scrollTopShowing(view, line),
-    write: (top) => view.scrollDOM.scrollTo({ top }),
-  });
-}
-
-function scrollTopShowing(view: EditorView, line: number): number {
-  const { scrollTop, clientHeight } = view.scrollDOM;
-  if (!hasLine(view.state.doc, line)) {
-    return scrollTop;
-  }
-  const block = view.lineBlockAt(view.state.doc.line(line).from);
-  const visible = block.top >= scrollTop && block.bottom + REVEAL_MARGIN_PX <= scrollTop + clientHeight;
-  return visible ? scrollTop : block.top - clientHeight / 3;
-}

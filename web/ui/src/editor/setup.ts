@@ -3,7 +3,8 @@ import { bracketMatching } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { executionLayer, focusLayer, groupLayer, linkLayer } from "./marks";
+import { execution } from "./execution";
+import { focusLayer, groupLayer, linkLayer, writerLayer } from "./marks";
 
 /** What every code view has. */
 export function viewing(label: string): Extension {
@@ -17,7 +18,8 @@ export function viewing(label: string): Extension {
     keymap.of([...searchKeymap, ...defaultKeymap]),
     linkLayer.extension,
     focusLayer.extension,
-    executionLayer.extension,
+    writerLayer.extension,
+    execution,
     groupLayer.extension,
   ];
 }

@@ -37,3 +37,27 @@ export function shortenedRow(texts: string[]): string[] {
   const heads = new Set(texts.filter(Boolean).map((text) => text.slice(0, -KEPT_DIGITS)));
   return heads.size === 1 ? texts.map(shortened) : texts;
 }
+
+/** One register's value in each lane, in full and as its cell shows it. */
+export interface LaneTexts {
+  whole: string[];
+  shown: string[];
+  longest: number;
+}
+
+const rememberedTexts = new WeakMap<string[], { way: string; texts: LaneTexts }>();
+
+/** Gives the same object for as long as the values and their reading are the same. */
+export function laneTexts(hex: string[], register: Register, format: string): LaneTexts {
+  const reading = readingOf(register, format);
+  const way = `${reading} ${format}`;
+  const remembered = rememberedTexts.get(hex);
+  if (remembered?.way === way) {
+    return remembered.texts;
+  }
+  const whole = hex.map((bits) => formatBits(reading, bits));
+  const shown = !format && /^[bus]64$/.test(reading) ? shortenedRow(whole) : whole;
+  const texts = { whole, shown, longest: Math.max(...shown.map(({ length }) => length)) };
+  rememberedTexts.set(hex, { way, texts });
+  return texts;
+}

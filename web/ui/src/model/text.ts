@@ -1,6 +1,4 @@
-export function formatCount(count: number): string {
-  return count.toLocaleString("en");
-}
+export const formatCount: (count: number) => string = new Intl.NumberFormat("en").format;
 
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;

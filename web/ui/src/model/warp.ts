@@ -1,4 +1,5 @@
 import type { Group, Warp } from "../api/debug";
+import type { Thread } from "../api/types";
 
 export const WARP_SIZE = 32;
 export const LANES = Array.from({ length: WARP_SIZE }, (_, lane) => lane);
@@ -14,6 +15,11 @@ export function hasLane(mask: number, lane: number): boolean {
 
 export function lanesIn(mask: number): number[] {
   return LANES.filter((lane) => hasLane(mask, lane));
+}
+
+/** The thread that is in a given lane of another's warp. */
+export function threadAt({ block, index }: Thread, lane: number): Thread {
+  return { block, index: index - (index % WARP_SIZE) + lane };
 }
 
 export function statusOf({ groups }: Warp, lane: number): LaneStatus {

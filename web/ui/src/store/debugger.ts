@@ -1,7 +1,6 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { LaneRow, Location, Motion } from "../api/debug";
+import type { Location, Motion } from "../api/debug";
 import type { Breakpoints, Finding, Thread } from "../api/types";
-import type { Span } from "../api/views";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 
@@ -9,7 +8,7 @@ export type Debugger = ReturnType<typeof createDebugger>;
 
 /** The ways to move through a session's run, and to look into it. */
 export function createDebugger(
-  { request, query, ...session }: Session,
+  { request, ...session }: Session,
   canRun: ReadonlySignal<boolean>,
   breakpoints: ReadonlySignal<Breakpoints>,
   notices: Notices,
@@ -61,18 +60,6 @@ export function createDebugger(
     }
   }
 
-  async function readLanes(from: number, count: number): Promise<LaneRow[] | undefined> {
-    const reply = await query({ type: "lanes", from, count });
-    return reply?.type === "lanes" ? (reply.rows ?? []) : undefined;
-  }
-
-  async function readMemory(span: Span): Promise<Uint8Array | undefined> {
-    const reply = await query({ type: "memory", span });
-    return reply?.type === "memory"
-      ? Uint8Array.from(atob(reply.base64 ?? ""), (byte) => byte.charCodeAt(0))
-      : undefined;
-  }
-
   return {
     ...session,
     sought,
@@ -85,8 +72,6 @@ export function createDebugger(
     scrub,
     runTo,
     findWriter,
-    readLanes,
-    readMemory,
     step: () => move("step"),
     run: () => travel("continue"),
     reverse: () => travel("reverse"),

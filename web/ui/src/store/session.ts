@@ -1,8 +1,10 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import type { DebugReply, DebugRequest, MachineState } from "../api/debug";
+import type { Command, DebugReply, DebugRequest, Look, MachineState, Sight } from "../api/debug";
 import type { DebugConnection, Outcome } from "../api/socket";
 import type { PlaygroundDocument } from "../api/types";
 import { END, type Place } from "../model/place";
+import { keepUnchanged } from "../model/unchanged";
+import { createWatchList, isSight, keyOf, type Sights, sightsOf } from "./looks";
 
 const CONNECTION_LOST = "The connection to the server was lost. Step or run to reconnect.";
 /** The waits before a request whose connection dropped is sent again. */
@@ -12,6 +14,7 @@ const RETRY_DELAYS_MS = [0, 300, 1000];
 interface Shown {
   document: PlaygroundDocument;
   state: MachineState;
+  sights: Sights;
 }
 
 /** A run that the server holds, or is about to. */
@@ -39,6 +42,7 @@ export function createSession(
   const inFlight = signal(0);
   /** The step that a long request has reached. */
   const progress = signal<number | null>(null);
+  const watchList = createWatchList();
   let connection: DebugConnection | undefined;
   let held: Held | undefined;
 
@@ -95,22 +99,26 @@ export function createSession(
   }
 
   /** Sends a request that answers with a state, and shows that state. */
-  async function request(command?: DebugRequest): Promise<MachineState | undefined> {
+  async function request(command?: Command): Promise<MachineState | undefined> {
     const document = runnable.value;
     if (!document) {
       return undefined;
     }
     inFlight.value++;
-    const reply = await exchange(document, command);
+    const looks = command ? watchList.all() : [];
+    const reply = await exchange(document, command && { ...command, looks });
     return batch(() => {
       inFlight.value--;
       if (document !== runnable.value) {
         return undefined;
       }
       if (reply.type === "state") {
-        shown.value = { document, state: reply.state };
+        // Every answer is a new state, even where nothing in it has changed.
+        const next = { ...keepUnchanged(shown.value?.state, reply.state) };
+        const sights = keepUnchanged(shown.value?.sights, sightsOf(looks, reply.looks));
+        shown.value = { document, state: next, sights };
         error.value = "";
-        return reply.state;
+        return next;
       }
       if (reply.type === "error") {
         held = undefined;
@@ -122,11 +130,14 @@ export function createSession(
   }
 
   /** Asks about the state on screen. An answer that comes after that state has gone is dropped. */
-  async function query(command: DebugRequest): Promise<DebugReply | undefined> {
+  async function look(question: Look): Promise<Sight | undefined> {
     const [document, asked] = [runnable.peek(), state.peek()];
-    const reply = document && asked ? await untracked(() => exchange(document, command)) : undefined;
-    return state.peek() === asked ? reply : undefined;
+    const reply = document && asked ? await untracked(() => exchange(document, question)) : undefined;
+    return state.peek() === asked && isSight(reply) ? reply : undefined;
   }
+
+  /** The answer that came with the state on screen, if one did. */
+  const seen = (question: Look): Sight | undefined => shown.peek()?.sights[keyOf(question)];
 
   effect(() => {
     if (runnable.value) {
@@ -137,5 +148,6 @@ export function createSession(
     }
   });
 
-  return { state, shownState, error, progress, busy: computed(() => inFlight.value > 0), request, query };
+  const busy = computed(() => inFlight.value > 0);
+  return { state, shownState, error, progress, busy, request, look, seen, watch: watchList.watch };
 }

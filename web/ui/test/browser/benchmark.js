@@ -28,16 +28,20 @@ const CASES = [
   { name: "3,000 registers", document: manyRegisters(3000), view: "Registers" },
 ];
 
-/** Runs in the page. It times from a key press until the frame that shows the whole step has been drawn. */
-async function timeStep() {
+/** Runs in the page. It times each step from its key until the frame that shows all of it has been painted. */
+async function timeSteps(count) {
   const shown = () => document.querySelector(".step-count").textContent;
-  // Ten keys a second, each at any time between two frames.
-  await new Promise((resolve) => setTimeout(resolve, 60 + 17 * Math.random()));
-  const before = shown();
-  const start = performance.now();
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "F10", bubbles: true }));
-  await window.whenPainted(() => shown() !== before && !document.querySelector('.machine [aria-busy="true"]'));
-  return performance.now() - start;
+  const times = [];
+  while (times.length < count) {
+    // Ten keys a second, each at any time between two frames.
+    await new Promise((resolve) => setTimeout(resolve, 70 + 17 * Math.random()));
+    const before = shown();
+    const start = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "F10", bubbles: true }));
+    await window.whenPainted(() => shown() !== before && !document.querySelector('.machine [aria-busy="true"]'));
+    times.push(performance.now() - start);
+  }
+  return times;
 }
 
 buildServer();
@@ -49,10 +53,7 @@ try {
   for (const { name, document, view } of CASES) {
     const playground = await new Playground(page).open(await server.save(document));
     await playground.view(view);
-    const times = [];
-    for (let step = 0; step < WARM_UP + STEPS; step++) {
-      times.push(await page.evaluate(timeStep));
-    }
+    const times = await page.evaluate(timeSteps, WARM_UP + STEPS);
     const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
     const percentile = (share) => sorted[Math.ceil(share * STEPS) - 1].toFixed(1);
     console.log(`${name}: median ${percentile(0.5)} ms, 95th percentile ${percentile(0.95)} ms`);

@@ -89,7 +89,8 @@ test("a late answer never replaces a newer one", async (playground, { page }) =>
 test("lines are linked both ways, by colour, pointer and cursor", async (playground, { page }) => {
   await playground.write("llvm", TWO_STEPS);
   const line = (view, text) => view.locator(".cm-line", { hasText: text });
-  const colour = (view, text) => line(view, text).evaluate((element) => getComputedStyle(element).backgroundColor);
+  const colour = (view, text) =>
+    line(view, text).evaluate((element) => getComputedStyle(element, "::before").backgroundColor);
   const focused = async (view) => (await view.locator(".link-focus").allTextContents()).join("\n");
   const { editor, output } = playground;
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 import { Playground } from "./playground.js";
 import { buildServer, startServer } from "./server.js";
@@ -17,25 +17,42 @@ export function launchChromium() {
   return chromium.launch({ executablePath });
 }
 
-/**
- * Starts a server and a browser for one file, and gives its `test` function. Each test has a fresh profile,
- * and fails on any script error, breach of the content security policy or request to another origin.
- */
-export function browserSuite(serverOptions) {
-  let server;
-  let browser;
-  before(async () => {
-    buildServer();
-    server = await startServer(serverOptions);
-    browser = await launchChromium();
-  });
-  after(async () => {
-    await browser?.close();
-    await server?.stop();
-  });
+const servers = new Map();
+let launched;
 
+async function tearDown() {
+  await (await launched)?.close();
+  for (const server of servers.values()) {
+    await (await server).stop();
+  }
+}
+
+/** Starting these takes longer than most tests, so all the files of one process share them. */
+function setUp(serverOptions) {
+  const key = JSON.stringify(serverOptions);
+  if (!launched) {
+    buildServer();
+    launched = launchChromium();
+  }
+  servers.set(key, servers.get(key) ?? startServer(serverOptions));
+  return Promise.all([servers.get(key), launched]);
+}
+
+let registered = false;
+
+/**
+ * Gives a file its `test` function. Each test has a fresh profile, and fails on any script error or warning,
+ * breach of the content security policy or request to another origin.
+ */
+export function browserSuite(serverOptions = {}) {
+  // A benchmark imports this file too, and a hook would make a test run of it.
+  if (!registered) {
+    after(tearDown);
+    registered = true;
+  }
   return (name, body, contextOptions) =>
     test(name, async (t) => {
+      const [server, browser] = await setUp(serverOptions);
       const breaches = [];
       async function visit(url = server.url) {
         const context = await browser.newContext({
@@ -63,6 +80,7 @@ async function watch(page, host, breaches) {
   page.on("request", checkHost);
   page.on("websocket", checkHost);
   page.on("pageerror", (error) => breaches.push(error.stack));
+  page.on("console", (message) => message.type() === "warning" && breaches.push(message.text()));
   await page.exposeFunction("reportBreach", (text) => breaches.push(text));
   await page.addInitScript(() => {
     addEventListener("securitypolicyviolation", (event) => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { browserSuite } from "./harness.js";
+import { markedLine } from "./playground.js";
 
 const test = browserSuite();
 
@@ -30,7 +31,7 @@ test("a race stops the run on its instruction, and is reported with both its lin
     text,
     /^Race in shared memory 32 timesHappens nextthread 0 reads 4 bytes at shared address.*thread 31 writes.*line 4 .* and line 3 /,
   );
-  assert.match(await playground.output.locator(".line-current").textContent(), /ld\.shared/);
+  assert.match(await markedLine(playground.output), /ld\.shared/);
   const step = await playground.step();
 
   await playground.click("Restart");

@@ -10,7 +10,7 @@ test("a diverged warp shows each lane's value, status and place", async (playgro
   );
   const row = async (name) => {
     await page.locator('.register-scroller[aria-busy="false"]').waitFor();
-    return (await playground.registerCells(`[data-register="${name}"]`)).slice(0, 5);
+    return (await page.locator(`[data-register="${name}"] td[data-status]`).allTextContents()).slice(0, 5);
   };
   const statuses = () => page.locator("thead [data-status]").evaluateAll((all) => all.map((th) => th.dataset.status));
   const labels = () =>
@@ -33,11 +33,17 @@ test("a diverged warp shows each lane's value, status and place", async (playgro
   assert.deepEqual(await row("%v"), ["·", "0x3c00c000", "0x3c00c000", "0xfffffffd", "0xfffffffc"]);
   assert.deepEqual((await statuses()).slice(0, 5), ["exited", "active", "active", "waiting", "waiting"]);
 
-  await page.locator('[data-register="%v"] td').nth(4).click();
+  await page.locator('[data-register="%v"] td[data-status]').nth(4).click();
   await page.getByText("written here").waitFor();
   assert.deepEqual([await playground.step(), await playground.control("Selected lane").inputValue()], [6, "4"]);
 
   await playground.fill("Timeline", "8");
+  await playground.fill("Selected lane", "31");
+  const [cell, frame] = await Promise.all(
+    ['[data-register="%lane"] td:text("0x0000001f")', ".register-scroller"].map((at) => page.locator(at).boundingBox()),
+  );
+  const heading = await page.locator('thead [aria-current="true"]:has-text("31")').boundingBox();
+  assert.ok(cell.x === heading.x && cell.x > frame.x && cell.x + cell.width <= frame.x + frame.width + 1);
   await playground.fill("Selected lane", "1");
   await playground.view("Registers");
   await playground.click("hex: inspect %v");
@@ -57,6 +63,13 @@ test("of thousands of registers, only those in sight are drawn", async (playgrou
   await playground.open(await server.save({ ...manyRegisters(3000), moment: { step: 2500 } }));
   assert.deepEqual(await playground.registerCells("[data-written=true]"), ["0x000009c3", "u32", "2499"]);
   assert.ok((await page.locator("[data-register]").count()) < 100);
+  // Each of these sends only the registers that it changes.
+  for (const key of ["F10", "F10", "F7"]) {
+    await playground.press(key);
+  }
+  assert.deepEqual(await playground.registerCells("[data-written=true]"), ["0x000009c4", "u32", "2500"]);
+  assert.deepEqual(await playground.registerCells('[data-register="%r2499"]'), ["0x000009c3", "u32", "2499"]);
+  assert.deepEqual(await playground.registerCells('[data-register="%r2501"]'), ["not written yet"]);
 
   await page.locator(".register-scroller").evaluate((scroller) => {
     scroller.scrollTop = scroller.scrollHeight;

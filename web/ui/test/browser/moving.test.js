@@ -3,11 +3,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { browserSuite } from "./harness.js";
+import { markedLine } from "./playground.js";
 import { PTX_CALLS, PTX_SPIN, SCALE_KERNEL, TWO_STEPS } from "./sources.js";
 
 const test = browserSuite();
 
-const current = async (view) => (await view.locator(".line-current").textContent()).trim();
+const current = async (view) => (await markedLine(view)).trim();
 
 test("every motion lands where it should, and a register leads to its writer", async (playground, { page }) => {
   await playground.write("ptx", PTX_CALLS);

@@ -1,3 +1,17 @@
+/** The text of the line that an editor's bar lies behind, from edge to edge. */
+export function markedLine(view, bar = ".line-current") {
+  return view
+    .locator("..")
+    .locator(bar)
+    .evaluate(async (element) => {
+      await new Promise(requestAnimationFrame);
+      const edges = element.getBoundingClientRect();
+      const lines = [...element.closest(".cm-scroller").querySelectorAll(".cm-line")];
+      const fits = (box) => ["top", "bottom", "left", "right"].every((edge) => Math.abs(box[edge] - edges[edge]) < 1.5);
+      return lines.find((line) => fits(line.getBoundingClientRect()))?.textContent;
+    });
+}
+
 /** The page as a user handles it. Each action returns once the page has nothing left to wait for. */
 export class Playground {
   constructor(page) {

@@ -14,8 +14,8 @@ const PICTURES = [
 ];
 
 async function stepPast(playground, instruction) {
-  const ran = playground.page.locator(".cm-line.line-current").last();
-  while (!(await ran.textContent()).includes(instruction)) {
+  const next = playground.page.locator(".position .next");
+  while (!(await next.textContent()).includes(instruction)) {
     await playground.click("Step");
   }
   await playground.click("Step");

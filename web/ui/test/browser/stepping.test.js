@@ -1,16 +1,15 @@
 import assert from "node:assert/strict";
 import { browserSuite } from "./harness.js";
+import { markedLine } from "./playground.js";
 import { PTX_SQUARE, SCALE_KERNEL, TWO_STEPS } from "./sources.js";
 
 const test = browserSuite();
-
-const current = (view) => view.locator(".line-current").textContent();
 
 test("the page opens on the first example, ready to step", async (playground, { page, server }) => {
   const [first] = await (await fetch(`${server.url}api/v1/examples`)).json();
   assert.equal(await playground.source(), first.document.source);
   assert.ok(await page.getByText(first.title).isVisible());
-  assert.match(await current(playground.output), /ld\.param/);
+  assert.match(await markedLine(playground.output), /ld\.param/);
   await playground.click("Step");
   assert.equal(await page.getByRole("img", { name: "just written" }).count(), 1);
 });
@@ -37,8 +36,8 @@ test("keys step, run and restart, and registers show what each step did", async 
   }
   assert.deepEqual(await playground.registerCells("[data-written=true]"), ["0x00000013", "s32", "19"]);
   assert.equal(await page.getByRole("img", { name: "just read" }).count(), 2);
-  assert.match(await current(playground.output), /xor\.b32/);
-  assert.equal(await current(playground.editor), "  %mixed = xor i32 %sum, 255");
+  assert.match(await markedLine(playground.output), /xor\.b32/);
+  assert.equal(await markedLine(playground.editor), "  %mixed = xor i32 %sum, 255");
 
   await playground.press("Control+Enter");
   assert.equal(await playground.returned(), "0x000000ec");
@@ -84,7 +83,7 @@ test("a kernel takes a grid and buffers, and a fault is told on its line", async
   await playground.fill("Block", "3");
   await playground.click("Run");
   assert.match(await playground.result.textContent(), /The program faulted/);
-  assert.equal(await playground.editor.locator(".line-fault").textContent(), "  data[i] *= factor;");
+  assert.equal(await markedLine(playground.editor, ".line-fault"), "  data[i] *= factor;");
   assert.equal(await playground.control("Selected block").inputValue(), "1");
   assert.equal(await playground.control("Selected lane").inputValue(), "1");
   await playground.click("Step back");
@@ -98,7 +97,7 @@ test("PTX is stepped where it is written", async (playground) => {
   await playground.write("ptx", PTX_SQUARE);
   await playground.fill("Value of x", "1.5");
   await playground.click("Step");
-  assert.match(await current(playground.editor), /mul\.rn\.f32/);
+  assert.match(await markedLine(playground.editor), /mul\.rn\.f32/);
   await playground.click("Step");
   assert.deepEqual(await playground.registerCells('[data-register="%f2"]'), ["0x40100000", "f32", "2.25"]);
 });

@@ -158,6 +158,25 @@ storeTest("a request that was lost with its connection is sent again", async (ti
   assert.deepEqual([store.debug.state.value.step, store.debug.error.value], [6, ""]);
 });
 
+storeTest("what a view watches comes with each move, and belongs to that state alone", async (timers) => {
+  const { store, requests, type } = setUp(timers);
+  const { debug } = store;
+  const [lanes, refused] = [0, 8].map((from) => ({ type: "lanes", from, count: 8 }));
+  await answer(type("a"), built("ptx"));
+  await answer(requests[0], { type: "state", state: { step: 0 } });
+  const unwatch = debug.watch([lanes, refused]);
+  debug.step();
+  await new Promise(setImmediate);
+  assert.deepEqual(requests[1].looks, [lanes, refused]);
+  await answer(requests[1], { type: "state", state: { step: 1 }, looks: [{ type: "lanes" }, { type: "error" }] });
+  assert.deepEqual([debug.seen(lanes), debug.seen(refused)], [{ type: "lanes" }, undefined]);
+  unwatch();
+  debug.step();
+  await new Promise(setImmediate);
+  await answer(requests[2], { type: "state", state: { step: 2 } });
+  assert.deepEqual([requests[2].looks, debug.seen(lanes)], [[], undefined]);
+});
+
 storeTest("a drag along the timeline skips the places that it has left", async (timers) => {
   const { store, requests, type } = setUp(timers);
   await answer(type("a"), built("ptx"));

@@ -8,6 +8,7 @@ import { Transport } from "./Transport";
 
 export function DebuggerPane() {
   const { debug, compiler } = useStore();
+  // No style sheet may select on aria-busy: a key would then cost a frame, and its step would wait for the next.
   const busy = debug.busy.value || debug.sought.value !== null || compiler.pending.value;
   return (
     <section class="pane debugger-pane" aria-label="Debugger" aria-busy={busy}>

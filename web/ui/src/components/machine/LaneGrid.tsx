@@ -1,117 +1,144 @@
-import { useSignal } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
+import type { ComponentChildren } from "preact";
 import type { LaneRow, MachineState, Register } from "../../api/debug";
-import { formatBits } from "../../model/formats";
-import { readingOf, shortenedRow } from "../../model/registers";
-import { hasLane, lanesIn, STATUS_SIGNS, statusOf, WARP_SIZE } from "../../model/warp";
+import type { Thread } from "../../api/types";
+import { range } from "../../model/ranges";
+import { type LaneTexts, laneTexts } from "../../model/registers";
+import { hasLane, type LaneStatus, STATUS_SIGNS, threadAt, WARP_SIZE } from "../../model/warp";
 import { useStore } from "../context";
+import { memo } from "../controls/memo";
 import { CommonFormat, Inspector, ReadingButton } from "./Reading";
 import { RegisterName } from "./RegisterName";
+import { useLanes } from "./useLanes";
+import { useLooks } from "./useLooks";
 import { useRows } from "./useRows";
+import { useStatuses } from "./useStatuses";
 
-/** Some rows of one state's registers, with the values of every lane. */
-interface Loaded {
-  state: MachineState;
-  from: number;
-  rows: LaneRow[];
-}
+/** Of the code font at the size that the style sheet gives the cells. */
+const CHARACTER_WIDTH_PX = 7.2;
+const CELL_PADDING_PX = 13;
+/** A heading's sign and two digits. */
+const FEWEST_CHARACTERS = 5;
 
 export function LaneGrid({ state: latest }: { state: MachineState }) {
-  const { debug } = useStore();
-  const loaded = useSignal<Loaded | null>(null);
+  const { readings } = useStore();
+  const { scroller, onScroll, from, to, gaps } = useRows(latest);
+  const { sighting, stale } = useLooks([{ type: "lanes", from, count: to - from }]);
   // Names, marks and values all change together, when the values have come.
-  const state = loaded.value?.state ?? latest;
-  const { scroller, onScroll, from, to, gaps } = useRows(state);
-  const selected = state.thread.index % WARP_SIZE;
-  const lanes = lanesIn(state.warp.present);
+  const { registers, thread, warp } = sighting?.state ?? latest;
+  const [look, sight] = [sighting?.looks[0], sighting?.sights[0]];
+  const rows = registers.slice(from, to).map((register, offset) => {
+    const position = from + offset;
+    const row = look?.type === "lanes" && sight?.type === "lanes" ? sight.rows?.[position - look.from] : undefined;
+    return { register, position, row, texts: row && laneTexts(row.hex, register, readings.formatOf(register)) };
+  });
 
-  useLayoutEffect(() => {
-    debug.readLanes(from, to - from).then((rows) => {
-      // Where no values came for the state on screen, no older ones may stand in for them.
-      if (rows || debug.state.peek() === latest) {
-        loaded.value = { state: latest, from, rows: rows ?? [] };
-      }
-    });
-  }, [latest, from, to]);
-  useLayoutEffect(() => revealSelected(scroller.current), [selected, loaded.value === null]);
+  const statuses = useStatuses(warp);
+  const characters = Math.max(FEWEST_CHARACTERS, ...rows.map(({ texts }) => texts?.longest ?? 0));
+  const pitch = Math.ceil(characters * CHARACTER_WIDTH_PX + CELL_PADDING_PX);
+  const lanes = useLanes(scroller, statuses.length, pitch, thread.index % WARP_SIZE);
+  const columns = { thread, statuses, first: lanes.first, end: lanes.end };
 
-  const rowAt = (position: number) => loaded.value?.rows[position - loaded.value.from];
-  const stale = loaded.value?.state !== latest;
   return (
     <>
-      <div class="register-scroller" ref={scroller} onScroll={onScroll} aria-busy={stale}>
-        <table class="lane-grid" aria-label="Registers by lane" aria-rowcount={state.registers.length + 1}>
-          <thead>
-            <tr>
-              <th scope="col" aria-label="Register">
-                <CommonFormat />
-              </th>
-              {lanes.map((lane) => (
-                <LaneHeading key={lane} state={state} lane={lane} />
-              ))}
-            </tr>
-          </thead>
+      <div
+        class="register-scroller"
+        ref={scroller}
+        aria-busy={stale}
+        onScroll={() => {
+          onScroll();
+          lanes.onScroll();
+        }}
+      >
+        <table
+          class="lane-grid"
+          aria-label="Registers by lane"
+          aria-rowcount={registers.length + 1}
+          aria-colcount={statuses.length + 1}
+        >
+          <Headings {...columns} pitch={pitch} />
           <tbody style={gaps}>
-            {state.registers.slice(from, to).map((register, offset) => (
-              <GridRow
-                key={from + offset}
-                state={state}
-                register={register}
-                row={rowAt(from + offset)}
-                position={from + offset}
-              />
+            {rows.map((row) => (
+              <GridRow key={row.position} {...columns} {...row} />
             ))}
           </tbody>
         </table>
-        {state.registers.length === 0 && <p class="hint">No registers here.</p>}
+        {registers.length === 0 && <p class="hint">No registers here.</p>}
       </div>
-      <Inspector registers={state.registers} />
+      <Inspector registers={registers} />
     </>
   );
 }
 
-function threadAt({ thread }: MachineState, lane: number) {
-  return { block: thread.block, index: thread.index - (thread.index % WARP_SIZE) + lane };
+/** The lanes from `first` up to `end` are drawn. */
+interface Columns {
+  thread: Thread;
+  statuses: LaneStatus[];
+  first: number;
+  end: number;
 }
 
-function LaneHeading({ state, lane }: { state: MachineState; lane: number }) {
+/** A row's cells, between two that keep the room of the lanes that are not drawn. */
+function cells(
+  { statuses, first, end }: Columns,
+  pitch: number,
+  draw: (lane: number, status: LaneStatus) => ComponentChildren,
+) {
+  const gap = (key: string, lanes: number) =>
+    lanes > 0 && <td key={key} class="lane-gap" style={{ minWidth: `${lanes * pitch}px` }} aria-hidden="true" />;
+  const drawn = range(end - first, first).map((lane) => draw(lane, statuses[lane] ?? "exited"));
+  return [gap("before", first), ...drawn, gap("after", statuses.length - end)];
+}
+
+const Headings = memo(({ pitch, ...columns }: Columns & { pitch: number }) => {
   const { debug } = useStore();
-  const status = statusOf(state.warp, lane);
+  const { thread } = columns;
   return (
-    <th scope="col" data-status={status} aria-current={lane === state.thread.index % WARP_SIZE}>
-      <button
-        type="button"
-        class="bare"
-        tabIndex={-1}
-        title={`Lane ${lane} is ${status}. Select it`}
-        onClick={() => debug.select(threadAt(state, lane))}
-      >
-        <span class="status-sign" role="img" aria-label={status}>
-          {STATUS_SIGNS[status]}
-        </span>
-        {lane}
-      </button>
-    </th>
+    <thead>
+      <tr>
+        <th scope="col" aria-label="Register">
+          <CommonFormat />
+        </th>
+        {cells(columns, pitch, (lane, status) => (
+          <th
+            key={lane}
+            scope="col"
+            style={{ minWidth: `${pitch}px` }}
+            data-status={status}
+            aria-colindex={lane + 2}
+            aria-current={lane === thread.index % WARP_SIZE}
+          >
+            <button
+              type="button"
+              class="bare"
+              tabIndex={-1}
+              title={`Lane ${lane} is ${status}. Select it`}
+              onClick={() => debug.select(threadAt(thread, lane))}
+            >
+              <span class="status-sign" role="img" aria-label={status}>
+                {STATUS_SIGNS[status]}
+              </span>
+              {lane}
+            </button>
+          </th>
+        ))}
+      </tr>
+    </thead>
   );
-}
+});
 
-interface GridRowProps {
-  state: MachineState;
+interface GridRowProps extends Columns {
   register: Register;
-  row: LaneRow | undefined;
   position: number;
+  row: LaneRow | undefined;
+  texts: LaneTexts | undefined;
 }
 
-function GridRow({ state, register, row, position }: GridRowProps) {
-  const { debug, readings } = useStore();
-  const format = readings.formatOf(register);
-  const reading = readingOf(register, format);
-  const texts = row?.hex.map((hex) => formatBits(reading, hex)) ?? [];
-  const shown = !format && /^[bus]64$/.test(reading) ? shortenedRow(texts) : texts;
+const GridRow = memo(({ register, position, row, texts, ...columns }: GridRowProps) => {
+  const { debug } = useStore();
 
   // The keyboard has the lane picker and the register's name for this, which spares the grid a button in each cell.
   async function findWriter(lane: number) {
-    if (await debug.select(threadAt(state, lane))) {
+    if (await debug.select(threadAt(columns.thread, lane))) {
       debug.findWriter({ register: register.name });
     }
   }
@@ -124,29 +151,23 @@ function GridRow({ state, register, row, position }: GridRowProps) {
           <ReadingButton register={register} />
         </span>
       </th>
-      {lanesIn(state.warp.present).map((lane) => (
+      {cells(columns, 0, (lane, status) => (
         // biome-ignore lint/a11y/useKeyWithClickEvents: see findWriter
         <td
           key={lane}
-          data-status={statusOf(state.warp, lane)}
+          data-status={status}
           class={row && hasLane(row.justWritten, lane) ? "written" : undefined}
+          aria-colindex={lane + 2}
           title={
-            texts[lane] ? `${texts[lane]} (${row?.hex[lane]}). Go to the instruction that wrote this` : "Not written"
+            texts?.whole[lane]
+              ? `${texts.whole[lane]} (${row?.hex[lane]}). Go to the instruction that wrote this`
+              : "Not written"
           }
           onClick={() => findWriter(lane)}
         >
-          {row && (shown[lane] || "·")}
+          {texts && (texts.shown[lane] || "·")}
         </td>
       ))}
     </tr>
   );
-}
-
-function revealSelected(scroller: HTMLElement | null) {
-  const heading = scroller?.querySelector('thead [aria-current="true"]')?.getBoundingClientRect();
-  const names = scroller?.querySelector("th")?.getBoundingClientRect();
-  const right = scroller?.getBoundingClientRect().right ?? 0;
-  if (scroller && heading && names && (heading.left < names.right || heading.right > right)) {
-    scroller.scrollLeft += (heading.left + heading.right - names.right - right) / 2;
-  }
-}
+});

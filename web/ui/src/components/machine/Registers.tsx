@@ -1,6 +1,7 @@
 import type { MachineState, Register } from "../../api/debug";
 import { textOf } from "../../model/registers";
 import { useStore } from "../context";
+import { memo } from "../controls/memo";
 import { CommonFormat, Inspector, ReadingButton } from "./Reading";
 import { RegisterName } from "./RegisterName";
 import { useRows } from "./useRows";
@@ -38,7 +39,7 @@ export function Registers({ state }: { state: MachineState }) {
   );
 }
 
-function RegisterRow({ register, position }: { register: Register; position: number }) {
+const RegisterRow = memo(({ register, position }: { register: Register; position: number }) => {
   const { debug, readings } = useStore();
   const { name, hex, written, justRead, justWritten } = register;
   const text = written ? textOf(register, readings.formatOf(register)) : "";
@@ -74,4 +75,4 @@ function RegisterRow({ register, position }: { register: Register; position: num
       )}
     </tr>
   );
-}
+});

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { MachineState } from "../../api/debug";
+import type { Thread } from "../../api/types";
 import {
   coordinatesOf,
   describeLanes,
@@ -7,21 +8,23 @@ import {
   type LaneStatus,
   lanesIn,
   STATUS_SIGNS,
-  statusOf,
+  threadAt,
   volumeOf,
   WARP_SIZE,
 } from "../../model/warp";
 import { useStore } from "../context";
+import { memo } from "../controls/memo";
+import { useStatuses } from "./useStatuses";
 
 export function ThreadPicker({ state }: { state: MachineState }) {
   const { debug } = useStore();
   const { block, index } = state.thread;
   const [blocks, threads] = [volumeOf(state.grid), volumeOf(state.block)];
+  const statuses = useStatuses(state.warp);
   if (blocks * threads === 1) {
     return null;
   }
   const [warp, lane] = [Math.floor(index / WARP_SIZE), index % WARP_SIZE];
-  const present = lanesIn(state.warp.present);
   const pick = (toWarp: number, toLane: number) =>
     debug.select({ block, index: Math.min(threads - 1, toWarp * WARP_SIZE + toLane) });
 
@@ -30,32 +33,36 @@ export function ThreadPicker({ state }: { state: MachineState }) {
       <div class="thread-indexes">
         <Index name="Block" value={block} count={blocks} onPick={(to) => debug.select({ block: to, index })} />
         <Index name="Warp" value={warp} count={Math.ceil(threads / WARP_SIZE)} onPick={(to) => pick(to, lane)} />
-        <Index name="Lane" value={lane} count={present.length} onPick={(to) => pick(warp, to)} />
+        <Index name="Lane" value={lane} count={statuses.length} onPick={(to) => pick(warp, to)} />
         <span class="thread-name" title={`%tid, in the block whose %ctaid is ${coordinatesOf(block, state.grid)}`}>
           thread {coordinatesOf(index, state.block)}
         </span>
       </div>
-      <div class="lane-strip">
-        {present.map((other) => {
-          const status = statusOf(state.warp, other);
-          return (
-            <button
-              key={other}
-              type="button"
-              tabIndex={-1}
-              data-status={status}
-              aria-pressed={other === lane}
-              aria-label={`Lane ${other}, ${status}`}
-              title={`Lane ${other}, ${status}`}
-              onClick={() => pick(warp, other)}
-            />
-          );
-        })}
-      </div>
+      <LaneStrip thread={state.thread} statuses={statuses} />
       <Groups state={state} onPick={(to) => pick(warp, to)} />
     </div>
   );
 }
+
+const LaneStrip = memo(({ thread, statuses }: { thread: Thread; statuses: LaneStatus[] }) => {
+  const { debug } = useStore();
+  return (
+    <div class="lane-strip">
+      {statuses.map((status, lane) => (
+        <button
+          key={lane}
+          type="button"
+          tabIndex={-1}
+          data-status={status}
+          aria-pressed={lane === thread.index % WARP_SIZE}
+          aria-label={`Lane ${lane}, ${status}`}
+          title={`Lane ${lane}, ${status}`}
+          onClick={() => debug.select(threadAt(thread, lane))}
+        />
+      ))}
+    </div>
+  );
+});
 
 interface IndexProps {
   name: string;

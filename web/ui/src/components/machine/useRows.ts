@@ -1,53 +1,72 @@
-import { useSignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
+import { clamp } from "../../model/ranges";
 
 /** The height that the style sheet gives a register's row. */
 const ROW_HEIGHT_PX = 24;
 /** Rows are drawn in pages, one beyond each edge, so that most scrolling draws nothing. */
-const PAGE_ROWS = 12;
+const PAGE_ROWS = 4;
 
-/** The registers to draw in the element that takes `scroller`. It follows what each step writes. */
+const pageAt = (pixels: number) => Math.floor(pixels / ROW_HEIGHT_PX / PAGE_ROWS);
+
+/**
+ * The registers to draw in the element that takes `scroller`. It follows what each step writes.
+ * A step reads no geometry, which would lay the page out once more.
+ */
 export function useRows(state: MachineState) {
   const scroller = useRef<HTMLDivElement>(null);
-  const firstPage = useSignal(0);
-  const pages = useSignal(2);
-
-  function measure() {
-    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
-    firstPage.value = Math.floor(scrollTop / ROW_HEIGHT_PX / PAGE_ROWS);
-    pages.value = Math.ceil(clientHeight / ROW_HEIGHT_PX / PAGE_ROWS) + 1;
-  }
+  /** The height that the rows have, below the headings. */
+  const [room, setRoom] = useState(0);
+  const [, redraw] = useState(0);
+  /** Where the rows are or are about to be scrolled to, and the state in which the user last scrolled them. */
+  const place = useRef<{ top: number; scrolledIn?: MachineState }>({ top: 0 }).current;
 
   useLayoutEffect(() => {
+    const element = scroller.current;
+    const measure = () =>
+      element && setRoom(element.clientHeight - (element.querySelector("thead")?.offsetHeight ?? 0));
     const observer = new ResizeObserver(measure);
-    if (scroller.current) {
-      observer.observe(scroller.current);
+    if (element) {
+      observer.observe(element);
     }
+    measure();
     return () => observer.disconnect();
   }, []);
 
-  useLayoutEffect(() => {
-    const written = state.registers.findIndex(({ justWritten }) => justWritten);
-    if (scroller.current && written >= 0) {
-      reveal(scroller.current, written);
-      measure();
-    }
-  }, [state]);
-
   const total = state.registers.length;
-  const to = Math.min(total, (firstPage.value + pages.value + 1) * PAGE_ROWS);
-  const from = Math.min(to, Math.max(0, firstPage.value - 1) * PAGE_ROWS);
+  const written = state.registers.findIndex(({ justWritten }) => justWritten);
+  const follows = place.scrolledIn !== state && written >= 0 && room > 0;
+  const wanted = follows ? topShowing(written, place.top, room) : place.top;
+  const top = clamp(wanted, 0, Math.max(total * ROW_HEIGHT_PX - room, 0));
+
+  useLayoutEffect(() => {
+    // Scrolling the table alone leaves a phone's page where it is.
+    if (scroller.current && Math.abs(top - place.top) >= 1) {
+      place.top = top;
+      scroller.current.scrollTop = top;
+    }
+  });
+
+  function onScroll() {
+    const scrolled = scroller.current?.scrollTop ?? 0;
+    if (Math.abs(scrolled - place.top) >= 1) {
+      const turned = pageAt(scrolled) !== pageAt(place.top) || pageAt(scrolled + room) !== pageAt(place.top + room);
+      Object.assign(place, { top: scrolled, scrolledIn: state });
+      if (turned) {
+        redraw((count) => count + 1);
+      }
+    }
+  }
+
+  const to = Math.min(total, (pageAt(top + room) + 2) * PAGE_ROWS);
+  const from = Math.min(to, Math.max(0, pageAt(top) - 1) * PAGE_ROWS);
   // The style sheet leaves this much room for the rows that are not drawn.
   const gaps = { "--above": `${from * ROW_HEIGHT_PX}px`, "--below": `${(total - to) * ROW_HEIGHT_PX}px` };
-  return { scroller, onScroll: measure, from, to, gaps };
+  return { scroller, onScroll, from, to, gaps };
 }
 
-/** Scrolls the table alone: scrollIntoView would move a phone's page too. */
-function reveal(scroller: HTMLElement, row: number) {
-  const room = scroller.clientHeight - (scroller.querySelector("thead")?.offsetHeight ?? 0) - ROW_HEIGHT_PX;
-  const offset = row * ROW_HEIGHT_PX - scroller.scrollTop;
-  if (offset < 0 || offset > room) {
-    scroller.scrollTop += offset - room / 2;
-  }
+/** Stays where it is if the row is in sight, and else puts it in the middle. */
+function topShowing(row: number, top: number, room: number): number {
+  const [offset, slack] = [row * ROW_HEIGHT_PX - top, room - ROW_HEIGHT_PX];
+  return offset < 0 || offset > slack ? Math.round(top + offset - slack / 2) : top;
 }

@@ -84,7 +84,7 @@ export function CellGrid({
   return (
     <div
       ref={viewport.ref}
-      class="cell-grid"
+      class={busy ? "cell-grid stale" : "cell-grid"}
       style={sizes}
       role="grid"
       tabIndex={0}

@@ -16,7 +16,7 @@ export function AssemblyView() {
   const busy = !!program && answer?.program !== program;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-    <section class="assembly" aria-label="Verdict of ptxas" aria-busy={busy} tabIndex={0}>
+    <section class={busy ? "assembly pending" : "assembly"} aria-label="Verdict of ptxas" aria-busy={busy} tabIndex={0}>
       {answer?.assembly ? (
         <Verdict assembly={answer.assembly} ptxIsCurrent={!busy} />
       ) : (

@@ -49,7 +49,7 @@ export function OutputPane() {
       </div>
       <div
         id="output"
-        class="output"
+        class={compiler.pending.value ? "output pending" : "output"}
         role="tabpanel"
         aria-label={output.toUpperCase()}
         aria-busy={compiler.pending.value}

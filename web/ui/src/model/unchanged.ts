@@ -1,0 +1,27 @@
+type Container = Record<string, unknown>;
+
+function isContainer(value: unknown): value is Container {
+  return typeof value === "object" && value !== null;
+}
+
+/**
+ * Gives `next`, with each part that equals its counterpart in `previous` replaced by that one, so that a component can
+ * tell by identity that it has nothing to draw. Both are parsed JSON, and `next` is changed.
+ */
+export function keepUnchanged<Value>(previous: unknown, next: Value): Value {
+  if (
+    previous === next ||
+    !isContainer(previous) ||
+    !isContainer(next) ||
+    Array.isArray(previous) !== Array.isArray(next)
+  ) {
+    return next;
+  }
+  const [parts, keys] = [next as Container, Object.keys(next)];
+  let same = keys.length === Object.keys(previous).length;
+  for (const key of keys) {
+    parts[key] = keepUnchanged(previous[key], parts[key]);
+    same &&= parts[key] === previous[key];
+  }
+  return same ? (previous as Value) : next;
+}

@@ -1,0 +1,34 @@
+import type { DebugReply, Look, Sight } from "../api/debug";
+
+/** What the server takes with one request. */
+const MOST_LOOKS = 32;
+
+/** Answers about one state, by the key of their look. */
+export type Sights = Record<string, Sight>;
+
+export const keyOf = (look: Look) => JSON.stringify(look);
+
+export function isSight(reply: DebugReply | undefined): reply is Sight {
+  return reply?.type === "lanes" || reply?.type === "memory";
+}
+
+/** Leaves out a look that was refused, so that whoever wants it asks again. */
+export function sightsOf(looks: Look[], replies: DebugReply[] = []): Sights {
+  const pairs = looks.map((look, index) => [keyOf(look), replies[index]] as const);
+  return Object.fromEntries(pairs.filter((pair): pair is [string, Sight] => isSight(pair[1])));
+}
+
+/** What the views on screen are looking at. Asking for it with each move lets one frame show the whole step. */
+export function createWatchList() {
+  const watched = new Set<Look[]>();
+  return {
+    all: () => [...watched].flat().slice(0, MOST_LOOKS),
+    /** Gives the function that ends it. */
+    watch(looks: Look[]) {
+      watched.add(looks);
+      return () => {
+        watched.delete(looks);
+      };
+    },
+  };
+}
