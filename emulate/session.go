@@ -44,6 +44,7 @@ type Session struct {
 		thread machine.Thread
 		*view.Explanation
 	}
+	listed listing
 }
 
 // Stop is why a session is where it is.

@@ -81,7 +81,7 @@ func (s *Session) registers(w *machine.Warp) []Register {
 	program, frame, lane := s.view.Program, s.frame(), s.thread.Lane()
 	function, last := frame.Function, w.Last[lane]
 	all := make([]Register, len(function.Slots))
-	readAs := readerTypes(function)
+	listed := s.listingOf(function)
 	for slot, info := range function.Slots {
 		writer, t := frame.Writers[slot][lane], info.Type
 		// Until this lane writes the register, its type is what another lane gave it.
@@ -92,8 +92,8 @@ func (s *Session) registers(w *machine.Warp) []Register {
 				}
 			}
 		}
-		if t.Kind() == number.Untyped && readAs[slot].Bits() == t.Bits() {
-			t = readAs[slot]
+		if readAs := listed.readAs[slot]; readAs != "" && t.Kind() == number.Untyped && readAs.Bits() == t.Bits() {
+			t = readAs
 		}
 		all[slot] = Register{Name: info.Name, Declared: string(info.Type), Type: string(t), Value: frame.Regs[slot][lane], Written: writer != 0}
 	}
@@ -101,11 +101,25 @@ func (s *Session) registers(w *machine.Warp) []Register {
 	if op := program.Ops[last.Op]; op != nil && (last.Skipped || op.Flow != machine.Call && op.Flow != machine.Return && op.Flow != machine.Exit) {
 		markUses(all, op, last.Skipped, s.finished(w, lane))
 	}
-	var named []Register
-	for _, slot := range namedSlots(function) {
-		named = append(named, all[slot])
+	named := make([]Register, len(listed.slots))
+	for i, slot := range listed.slots {
+		named[i] = all[slot]
 	}
 	return named
+}
+
+// listing is how a function's registers are shown. With thousands, working it out takes longer than a step.
+type listing struct {
+	function *machine.Function
+	slots    []machine.Slot
+	readAs   []number.Type
+}
+
+func (s *Session) listingOf(function *machine.Function) listing {
+	if s.listed.function != function {
+		s.listed = listing{function, namedSlots(function), readerTypes(function)}
+	}
+	return s.listed
 }
 
 // namedSlots lists a function's registers in the order that they are shown.

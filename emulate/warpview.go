@@ -67,7 +67,7 @@ func (s *Session) Lanes(from, count int) []LaneRow {
 		return nil
 	}
 	frame := s.frame()
-	slots := namedSlots(frame.Function)
+	slots := s.listingOf(frame.Function).slots
 	slots = slots[min(max(from, 0), len(slots)):]
 	rows := make([]LaneRow, min(max(count, 0), len(slots)))
 	for i := range rows {
