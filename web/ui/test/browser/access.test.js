@@ -74,11 +74,8 @@ test("the chosen theme outlasts a reload", async (playground, { page }) => {
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
 });
 
-test("the first load is small", async (_playground, { page }) => {
-  const bytes = await page.evaluate(async () => {
-    await document.fonts.ready;
-    return performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0);
-  });
+test("the first load is small", async (playground) => {
+  const bytes = await playground.bytesLoaded();
   assert.ok(bytes > 0 && bytes < FIRST_LOAD_LIMIT, `${bytes} bytes`);
 });
 

@@ -1,4 +1,4 @@
-// Measures how long it takes from a keystroke until its PTX is painted, on loopback: npm run benchmark:typing
+// Measures the first load, and how long it takes from a keystroke until its PTX is painted: npm run benchmark:typing
 
 import { launchChromium } from "./harness.js";
 import { installWhenPainted } from "./painted.js";
@@ -32,6 +32,8 @@ const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   await page.addInitScript(installWhenPainted);
+  const firstLoad = await (await new Playground(page).open(server.url)).bytesLoaded();
+  console.log(`first load: ${(firstLoad / 1000).toFixed(0)} KB`);
   const pressLeft = async (times, key = "ArrowLeft") => {
     for (let done = 0; done < times; done++) {
       await page.keyboard.press(key);

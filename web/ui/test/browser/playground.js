@@ -38,6 +38,14 @@ export class Playground {
     return this.page.waitForFunction(() => !document.querySelector(".loading-part"));
   }
 
+  /** What the page has fetched, as compressed and with its headers. */
+  bytesLoaded() {
+    return this.page.evaluate(async () => {
+      await document.fonts.ready;
+      return performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0);
+    });
+  }
+
   control(label) {
     return this.page.getByLabel(label, { exact: true });
   }
