@@ -37,9 +37,22 @@ var shortcuts = sync.OnceValue(func() map[string]shortcut {
 		"setp.ge u32": {lanes.NotLessUnsigned, false}, "setp.le u32": {lanes.NotLessUnsigned, true},
 		"setp.lt s32": {lanes.LessSigned32, false}, "setp.gt s32": {lanes.LessSigned32, true},
 		"setp.ge s32": {lanes.NotLessSigned32, false}, "setp.le s32": {lanes.NotLessSigned32, true},
+		"setp.lt u64": {lanes.LessUnsigned64, false}, "setp.gt u64": {lanes.LessUnsigned64, true},
+		"setp.ge u64": {lanes.NotLessUnsigned64, false}, "setp.le u64": {lanes.NotLessUnsigned64, true},
+		"setp.lt s64": {lanes.LessSigned64, false}, "setp.gt s64": {lanes.LessSigned64, true},
+		"setp.ge s64": {lanes.NotLessSigned64, false}, "setp.le s64": {lanes.NotLessSigned64, true},
+		"min u32": {operation: lanes.MinUnsigned32}, "max u32": {operation: lanes.MaxUnsigned32},
+		"min s32": {operation: lanes.MinSigned32}, "max s32": {operation: lanes.MaxSigned32},
+		"not b32": {operation: lanes.Not32}, "neg s32": {operation: lanes.Negate32}, "cvt s64.s32": {operation: lanes.SignExtend32},
+		"mul.lo" + integers64: {operation: lanes.Mul64}, "mad.lo" + integers64: {operation: lanes.MulAdd64}, "mul.hi u32": {operation: lanes.MulHighUnsigned32},
 		"selp b16 b32 f32 b64 f64" + integers32 + integers64: {operation: lanes.Select},
 		"add f32 rn.f32": {operation: lanes.AddFloat32}, "sub f32 rn.f32": {operation: lanes.SubFloat32}, "mul f32 rn.f32": {operation: lanes.MulFloat32},
-		"fma rn.f32": {operation: lanes.FusedFloat32},
+		"fma rn.f32": {operation: lanes.FusedFloat32}, "div rn.f32": {operation: lanes.DivFloat32},
+		"cvt rn.f32.s32": {operation: lanes.Signed32ToFloat32}, "cvt rn.f32.u32": {operation: lanes.Unsigned32ToFloat32},
+		"setp.lt f32": {lanes.LessFloat32, false}, "setp.gt f32": {lanes.LessFloat32, true},
+		"setp.geu f32": {lanes.NotLessFloat32, false}, "setp.leu f32": {lanes.NotLessFloat32, true},
+		"setp.le f32": {lanes.AtMostFloat32, false}, "setp.ge f32": {lanes.AtMostFloat32, true},
+		"setp.gtu f32": {lanes.NotAtMostFloat32, false}, "setp.ltu f32": {lanes.NotAtMostFloat32, true},
 	} {
 		words := strings.Fields(spellings)
 		for _, tail := range words[1:] {
@@ -73,7 +86,8 @@ func (in *instruction) takeShortcut() {
 var nativeOperations = map[string]func(a, b, c float64) float64{
 	"add": func(a, b, _ float64) float64 { return a + b }, "sub": func(a, b, _ float64) float64 { return a - b },
 	"mul": func(a, b, _ float64) float64 { return a * b }, "div": func(a, b, _ float64) float64 { return a / b },
-	"sqrt": func(a, _, _ float64) float64 { return math.Sqrt(a) }, "rcp": func(a, _, _ float64) float64 { return 1 / a }, "fma": math.FMA,
+	"sqrt": func(a, _, _ float64) float64 { return math.Sqrt(a) }, "rcp": func(a, _, _ float64) float64 { return 1 / a },
+	"fma": func(a, b, c float64) float64 { return math.FMA(a, b, c) }, //nolint:gocritic // As a value, math.FMA is the version in software.
 }
 
 // native speeds up an operation on one type where the processor gives the same bits. NaNs are left to exact.

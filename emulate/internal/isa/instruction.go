@@ -108,7 +108,9 @@ func (in *instruction) apply(f scalar, mask uint64) {
 	result, sources := in.Op.Writes[0].Slot, in.sourceSlots()
 	in.Op.Exec = func(x *machine.Context) {
 		into, a, b, c, d := x.Regs[result], x.Regs[sources[0]], x.Regs[sources[1]], x.Regs[sources[2]], x.Regs[sources[3]]
-		for lane := range x.Mask.Each() {
+		// Go does not inline Each in a closure of an inlined function, and would allocate for it at every step.
+		for rest := x.Mask; rest != 0; rest &= rest - 1 {
+			lane := rest.First()
 			into[lane] = f(a[lane], b[lane], c[lane], d[lane]) & mask
 		}
 	}
@@ -119,7 +121,8 @@ func (in *instruction) applyPair(f pair) {
 	first, second, sources := in.Op.Writes[0].Slot, in.Op.Writes[1].Slot, in.sourceSlots()
 	in.Op.Exec = func(x *machine.Context) {
 		a, b, c, d := x.Regs[sources[0]], x.Regs[sources[1]], x.Regs[sources[2]], x.Regs[sources[3]]
-		for lane := range x.Mask.Each() {
+		for rest := x.Mask; rest != 0; rest &= rest - 1 {
+			lane := rest.First()
 			x.Regs[first][lane], x.Regs[second][lane] = f(a[lane], b[lane], c[lane], d[lane])
 		}
 	}
@@ -128,10 +131,8 @@ func (in *instruction) applyPair(f pair) {
 // eachLane runs an action lane by lane, until one stops the run.
 func (in *instruction) eachLane(action func(c *machine.Context, lane int)) {
 	in.Op.Exec = func(c *machine.Context) {
-		for lane := range c.Mask.Each() {
-			if action(c, lane); c.Ended {
-				return
-			}
+		for rest := c.Mask; rest != 0 && !c.Ended; rest &= rest - 1 {
+			action(c, rest.First())
 		}
 	}
 }

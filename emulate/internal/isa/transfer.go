@@ -1,8 +1,6 @@
 package isa
 
 import (
-	"encoding/binary"
-
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
@@ -49,12 +47,17 @@ func (t *transfer) touch(c *machine.Context, w window, lane int) []byte {
 	return c.Touch(machine.Access{Lane: lane, Space: t.address.Space, Address: address, Size: size, Mode: t.mode, Slots: t.slots})
 }
 
+// atOnce tries the commonest transfer: one word for each lane of a whole warp.
+func (t *transfer) atOnce(c *machine.Context, w window, move func(values, addresses *lanes.Register, shift uint64, data []byte) bool) bool {
+	return c.Mask == lanes.All && t.size == 4 && len(t.slots) == 1 && move(c.Regs[t.slots[0]], c.Regs[t.address.Base], t.address.Offset-w.start, w.data)
+}
+
 func (t *transfer) load(c *machine.Context) {
-	w, rest := t.window(c), c.Mask
-	if rest == lanes.All && t.size == 4 && len(t.slots) == 1 && (!t.element.signed || t.mask>>32 == 0) {
-		rest <<= loadWords(c.Regs[t.slots[0]], c.Regs[t.address.Base], t.address.Offset-w.start, w.data)
+	w := t.window(c)
+	if (!t.element.signed || t.mask>>32 == 0) && t.atOnce(c, w, lanes.LoadWords) {
+		return
 	}
-	for ; rest != 0; rest &= rest - 1 {
+	for rest := c.Mask; rest != 0; rest &= rest - 1 {
 		lane := rest.First()
 		data := t.touch(c, w, lane)
 		if data == nil {
@@ -66,23 +69,12 @@ func (t *transfer) load(c *machine.Context) {
 	}
 }
 
-// loadWords is the commonest load. It gives the number of lanes done before the first that needs a closer look.
-func loadWords(into, addresses *lanes.Register, shift uint64, data []byte) int {
-	words := uint64(len(data) / 4)
-	for lane := range into {
-		// The rotation makes a misaligned offset huge, so one comparison finds that too.
-		offset := addresses[lane] + shift
-		if offset>>2|offset<<62 >= words {
-			return lane
-		}
-		into[lane] = uint64(binary.LittleEndian.Uint32(data[offset : offset+4]))
-	}
-	return lanes.Count
-}
-
 func (t *transfer) store(c *machine.Context) {
 	w := t.window(c)
 	c.Changed()
+	if t.atOnce(c, w, lanes.StoreWords) {
+		return
+	}
 	for rest := c.Mask; rest != 0; rest &= rest - 1 {
 		lane := rest.First()
 		data := t.touch(c, w, lane)

@@ -47,6 +47,21 @@ func TestVectorAndPortableKernelsAgree(t *testing.T) {
 	}
 }
 
+func TestVectorAndPortableMasksAgree(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	for range 500 {
+		got, from, mask := draw(random, 1<<64-1), draw(random, 1<<64-1), Mask(random.Uint32())
+		want := got
+		mergePortable(&want, &from, mask)
+		if got.Merge(&from, mask); got != want {
+			t.Fatalf("merging %v of %x gives %x, want %x", mask, from, got, want)
+		}
+		if value := got[random.IntN(Count)]; got.Equal(value) != holdingPortable(&got, value) {
+			t.Fatalf("%#x is in %v of %x", value, got.Equal(value), got)
+		}
+	}
+}
+
 func TestPortableFusedRoundsOnce(t *testing.T) {
 	random, f := rand.New(rand.NewPCG(2, 2)), softfloat.F32
 	for round := range 3000 {

@@ -66,7 +66,13 @@ func (r *Register) Fill(value uint64) {
 
 // Equal is the set of lanes that hold a value.
 func (r *Register) Equal(value uint64) Mask {
-	var set Mask
+	if vectors {
+		return holdingVector(r, value)
+	}
+	return holdingPortable(r, value)
+}
+
+func holdingPortable(r *Register, value uint64) (set Mask) {
 	for lane := range r {
 		if r[lane] == value {
 			set |= Only(lane)
@@ -92,6 +98,14 @@ func truePortable(r *Register) (set Mask) {
 
 // Merge copies some lanes from another register.
 func (r *Register) Merge(from *Register, mask Mask) {
+	if vectors {
+		mergeVector(r, from, mask)
+		return
+	}
+	mergePortable(r, from, mask)
+}
+
+func mergePortable(r, from *Register, mask Mask) {
 	for lane := range mask.Each() {
 		r[lane] = from[lane]
 	}

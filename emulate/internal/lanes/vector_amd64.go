@@ -4,6 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var vectors = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
+// vectorKernels leaves out what AVX2 has no one instruction for.
 var vectorKernels = [operationCount]Kernel{
 	Copy:               copyVector,
 	Low32:              low32Vector,
@@ -34,10 +35,32 @@ var vectorKernels = [operationCount]Kernel{
 	SubFloat32:         subFloat32Vector,
 	MulFloat32:         mulFloat32Vector,
 	FusedFloat32:       fusedFloat32Vector,
+	MinUnsigned32:      minUnsigned32Vector,
+	MaxUnsigned32:      maxUnsigned32Vector,
+	MinSigned32:        minSigned32Vector,
+	MaxSigned32:        maxSigned32Vector,
+	LessFloat32:        lessFloat32Vector,
+	NotLessFloat32:     notLessFloat32Vector,
+	AtMostFloat32:      atMostFloat32Vector,
+	NotAtMostFloat32:   notAtMostFloat32Vector,
 }
 
 //go:noescape
 func trueVector(r *Register) Mask
+
+//go:noescape
+func holdingVector(r *Register, value uint64) Mask
+
+//go:noescape
+func mergeVector(r, from *Register, mask Mask)
+
+//go:noescape
+func offsetBitsVector(addresses *Register, shift, last uint64) uint64
+
+// loadHeldWords checks no bounds.
+//
+//go:noescape
+func loadHeldWords(into, addresses *Register, shift uint64, data []byte)
 
 func copyVector(d, a, b, c *Register)
 func low32Vector(d, a, b, c *Register)
@@ -68,3 +91,11 @@ func addFloat32Vector(d, a, b, c *Register)
 func subFloat32Vector(d, a, b, c *Register)
 func mulFloat32Vector(d, a, b, c *Register)
 func fusedFloat32Vector(d, a, b, c *Register)
+func minUnsigned32Vector(d, a, b, c *Register)
+func maxUnsigned32Vector(d, a, b, c *Register)
+func minSigned32Vector(d, a, b, c *Register)
+func maxSigned32Vector(d, a, b, c *Register)
+func lessFloat32Vector(d, a, b, c *Register)
+func notLessFloat32Vector(d, a, b, c *Register)
+func atMostFloat32Vector(d, a, b, c *Register)
+func notAtMostFloat32Vector(d, a, b, c *Register)
