@@ -17,13 +17,16 @@ tabletQuery.addEventListener("change", ({ matches }) => {
 
 /** The share of the width that the code has at first, in percent. Each arrangement remembers its own. */
 const CODE_SHARES = { workspace: 69, tablet: 54, widened: 34, comparison: 30 };
+/** And of the height, above the step. */
+const CODE_HEIGHTS = { code: 65, "code-stacked": 76, "code-low": 46 };
 
 export function Panes() {
-  const { source, compare, debuggerWidened } = useStore();
+  const { source, compare, debuggerWidened, stepHeightened } = useStore();
   const comparing = compare.shown.value;
   const widened = debuggerWidened.value;
   const stacked = isTablet.value || widened;
   const arrangement = comparing ? "comparison" : widened ? "widened" : isTablet.value ? "tablet" : "workspace";
+  const height = stepHeightened.value ? "code-low" : stacked ? "code-stacked" : "code";
   const code = (
     <Split
       name={stacked ? "source-stacked" : "source"}
@@ -36,10 +39,10 @@ export function Panes() {
   );
   const workspace = (
     <Split
-      name={stacked ? "code-stacked" : "code"}
+      name={height}
       label="Height of the code"
       direction="column"
-      initial={stacked ? 76 : 65}
+      initial={CODE_HEIGHTS[height]}
       first={code}
       second={!comparing && <StepPane />}
     />

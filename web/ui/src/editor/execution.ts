@@ -16,6 +16,10 @@ class Execution {
   private readonly bar = this.anchor.appendChild(document.createElement("div"));
   /** Where the marked line starts. It follows the line through edits. */
   private position: number | undefined;
+  /** The bar's top when the editor was last measured or the bar last moved to another line. */
+  private knownTop = 0;
+  /** The line that was last asked to be in sight. */
+  revealed = 0;
   scrolled: Scrolled = { scrollTop: 0, clientHeight: 0 };
 
   constructor(private readonly view: EditorView) {
@@ -39,14 +43,14 @@ class Execution {
     const { doc } = this.view.state;
     this.position = hasLine(doc, line) ? doc.line(line).from : undefined;
     this.bar.className = this.position === undefined ? "" : className;
-    this.place();
+    this.knownTop = this.place();
   }
 
   measure() {
     this.view.requestMeasure({
       key: this,
       read: ({ contentDOM, scrollDOM: { scrollTop, clientHeight } }) => {
-        this.scrolled = { scrollTop, clientHeight };
+        this.follow({ scrollTop, clientHeight });
         return contentDOM.getBoundingClientRect().width;
       },
       write: (width) => {
@@ -55,9 +59,23 @@ class Execution {
     });
   }
 
-  private place() {
+  /** Keeps the marked line in sight when the pane changes height, unless someone is typing there. */
+  private follow(now: Scrolled) {
+    const { view, position, knownTop, scrolled: before } = this;
+    this.scrolled = now;
+    if (position !== undefined) {
+      const wasInSight = knownTop >= before.scrollTop && knownTop < before.scrollTop + before.clientHeight;
+      this.knownTop = view.lineBlockAt(position).top;
+      if (wasInSight && now.clientHeight !== before.clientHeight && !view.hasFocus) {
+        revealLine(view, view.state.doc.lineAt(position).number);
+      }
+    }
+  }
+
+  private place(): number {
     const { top, height } = this.view.lineBlockAt(this.position ?? 0);
     Object.assign(this.bar.style, { top: `${top + this.view.documentPadding.top}px`, height: `${height}px` });
+    return top;
   }
 }
 
@@ -79,13 +97,28 @@ export function markExecution(view: EditorView, mark: LineMark): void {
  * which on a phone would pull it away from the registers at every step.
  */
 export function revealLine(view: EditorView, line: number): void {
-  const known = view.plugin(execution)?.scrolled;
-  if (!known || scrollTopShowing(view, line, known) !== known.scrollTop) {
-    view.requestMeasure({
-      read: () => scrollTopShowing(view, line, view.scrollDOM),
-      write: (top) => view.scrollDOM.scrollTo({ top }),
-    });
+  const plugin = view.plugin(execution);
+  if (plugin && hasLine(view.state.doc, line)) {
+    plugin.revealed = line;
+    if (scrollTopShowing(view, line, plugin.scrolled) !== plugin.scrolled.scrollTop) {
+      scrollToRevealed(view, plugin);
+    }
   }
+}
+
+/** The place of a line that has not been drawn is an estimate, so a far jump looks again a frame later. */
+function scrollToRevealed(view: EditorView, plugin: Execution, retries = 3): void {
+  view.requestMeasure({
+    read: () => scrollTopShowing(view, plugin.revealed, view.scrollDOM),
+    write(top) {
+      view.scrollDOM.scrollTo({ top });
+      const lineAt = (position: number) => view.state.doc.lineAt(position).number;
+      const isDrawn = lineAt(view.viewport.from) <= plugin.revealed && plugin.revealed <= lineAt(view.viewport.to);
+      if (!isDrawn && retries > 0) {
+        requestAnimationFrame(() => scrollToRevealed(view, plugin, retries - 1));
+      }
+    },
+  });
 }
 
 function scrollTopShowing(view: EditorView, line: number, { scrollTop, clientHeight }: Scrolled): number {

@@ -54,7 +54,7 @@ function floatAnatomy(format: FloatFormat, width: number, bits: bigint): Anatomy
   }
   const facts: Anatomy["facts"] = [["class", classOf(format, value)]];
   if (finite && value.class !== "zero") {
-    facts.push(["binary", `${value.negative ? "-" : ""}${significand} × 2^${power}`]);
+    facts.push(["scaled", `${value.negative ? "-" : ""}${significand} × 2^${power}`]);
   }
   if (finite) {
     facts.push(["exactly", exactDecimal(value)]);

@@ -2,6 +2,21 @@ import type { Register } from "../api/debug";
 import { formatBits } from "./formats";
 import { layoutOf, widthOf } from "./layouts";
 
+/** Nested scopes may declare one name several times. `nth` tells those apart, from 0. */
+export interface RegisterId {
+  name: string;
+  nth: number;
+}
+
+/** How many registers before this one have its name. The list is in order of name. */
+export function nthAt(registers: Register[], position: number): number {
+  let first = position;
+  while (first > 0 && registers[first - 1]?.name === registers[position]?.name) {
+    first--;
+  }
+  return position - first;
+}
+
 export function widthOfRegister({ declared }: Register): number {
   const layout = layoutOf(declared);
   return layout ? widthOf(layout) : 0;

@@ -1,6 +1,6 @@
 // What the views need to know of the selected thread's last step.
 
-import type { MachineState } from "../api/debug";
+import type { MachineState, Register } from "../api/debug";
 import type { Explanation, Named, Span } from "../api/views";
 import { formatBits } from "./formats";
 import { isPlainBits } from "./layouts";
@@ -22,7 +22,9 @@ export function typedExplanation({ explanation, registers, regions }: MachineSta
     if (/^[bsu]64$/.test(operand.type) && regions.some((region) => overlaps(region, target))) {
       return { ...operand, text: `→ ${namePlace(regions, target)}` };
     }
-    const type = isPlainBits(operand.type) && registers.find(({ name }) => name === operand.name)?.type;
+    // Another scope may have a register of the same name.
+    const isOperand = ({ name, justRead, justWritten }: Register) => name === operand.name && (justRead || justWritten);
+    const type = isPlainBits(operand.type) && registers.find(isOperand)?.type;
     return type && sizeOf(type) === sizeOf(operand.type)
       ? { ...operand, type, text: formatBits(type, operand.hex) }
       : operand;

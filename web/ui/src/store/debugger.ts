@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Location, Motion } from "../api/debug";
 import type { Breakpoints, Finding, Thread } from "../api/types";
+import type { RegisterId } from "../model/registers";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 
@@ -60,6 +61,15 @@ export function createDebugger(
     }
   }
 
+  /** The server takes a name to mean the first register that has it. */
+  async function findRegisterWriter({ name, nth }: RegisterId) {
+    if (nth > 0) {
+      notices.inform(`Several registers are named ${name}, and only the first can be followed to what wrote it.`);
+    } else {
+      await findWriter({ register: name });
+    }
+  }
+
   return {
     ...session,
     sought,
@@ -72,6 +82,7 @@ export function createDebugger(
     scrub,
     runTo,
     findWriter,
+    findRegisterWriter,
     step: () => move("step"),
     run: () => travel("continue"),
     reverse: () => travel("reverse"),

@@ -237,6 +237,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     readings: createReadings(),
     keysShown: signal(false),
     debuggerWidened: signal(false),
+    stepHeightened: signal(false),
     ptxLines,
     hasCode,
     focus,

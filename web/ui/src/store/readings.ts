@@ -1,14 +1,14 @@
 import { batch, signal } from "@preact/signals";
 import type { Register } from "../api/debug";
 import { formatsFor } from "../model/formats";
-import { widthOfRegister } from "../model/registers";
+import { type RegisterId, widthOfRegister } from "../model/registers";
 
 /** How registers are read. An empty format means the type that the last instruction gave the register. */
 export function createReadings() {
   const common = signal("");
   const own = signal<Record<string, string>>({});
-  /** The name of the register whose bits are on show. */
-  const inspected = signal<string | null>(null);
+  /** The register whose bits are on show. */
+  const inspected = signal<RegisterId | null>(null);
 
   function formatOf(register: Register): string {
     const chosen = own.value[register.name] ?? common.value;
@@ -27,9 +27,11 @@ export function createReadings() {
     own.value = { ...own.value, [name]: format };
   }
 
-  function inspect(name: string | null) {
-    inspected.value = inspected.value === name ? null : name;
+  const isInspected = ({ name, nth }: RegisterId) => inspected.value?.name === name && inspected.value.nth === nth;
+
+  function inspect(id: RegisterId | null) {
+    inspected.value = id && isInspected(id) ? null : id;
   }
 
-  return { common, inspected, formatOf, readAllAs, readAs, inspect };
+  return { common, inspected, isInspected, formatOf, readAllAs, readAs, inspect };
 }

@@ -80,6 +80,40 @@ test("of thousands of registers, only those in sight are drawn", async (playgrou
   assert.ok(Math.abs(last.y + last.height - frame.y - frame.height) < 2);
 });
 
+test("a register is inspected in its own scope, and the current line is kept in sight", async (playground, {
+  page,
+  server,
+}) => {
+  // Lines that wrap make the editor misjudge the place of those that it has not drawn.
+  const filler = Array.from(
+    { length: 900 },
+    (_, at) => `mov.u32 %r, 0; // ${"a long remark ".repeat(at % 3 ? 0 : at % 17)}`,
+  );
+  const source = [
+    ".version 8.0\n.target sm_90\n.address_size 64\n.visible .entry k() {\n.reg .b32 %r;",
+    "{ .reg .b32 t; mov.u32 t, 11; }\n{ .reg .f32 t; mov.f32 t, 2.5; }",
+    ...filler,
+    "}",
+  ].join("\n");
+  await playground.open(await server.save({ language: "ptx", source, moment: { step: 2 } }));
+  await playground.click("f32: inspect t");
+  assert.equal(await page.locator('.register-inspector [data-fact="hex"]').textContent(), "0x40200000");
+
+  const lineInSight = () =>
+    page.waitForFunction(() => {
+      const [bar, frame] = [".line-current", ".cm-scroller"].map((at) =>
+        document.querySelector(at).getBoundingClientRect(),
+      );
+      return bar.top >= frame.top && bar.bottom <= frame.bottom;
+    });
+  for (const step of ["800", "100", "500", "509"]) {
+    await playground.fill("Timeline", step);
+    await lineInSight();
+  }
+  await playground.click("Make this step taller");
+  await lineInSight();
+});
+
 test("panes are resized by pointer and by keyboard, and stay so", async (playground, { page }) => {
   const width = async () => Math.round((await page.locator(".debugger-pane").boundingBox()).width);
   const bar = page.getByRole("separator", { name: "Width of the code" });

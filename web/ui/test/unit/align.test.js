@@ -39,3 +39,8 @@ test("both texts keep every line, and what lies between changes has one length",
 test("a function ends at its own closing brace", () => {
   assert.equal(functionText("x\n.func f()\n{\n{ // }\n}\n}\n.func g() {}", 2), ".func f()\n{\n{ // }\n}\n}");
 });
+
+test("a missing declaration is marked, and not the comment below it", () => {
+  const body = ".reg .b64 %rd<3>;\n\n// %bb.0:\nret;";
+  assert.deepEqual(differences(`{\n.reg .b32 %r<5>;\n${body}`, `{\n${body}`), [[".reg .b32 %r<5>;\n", ""]]);
+});

@@ -158,7 +158,7 @@ test("a value is taken apart into its fields and class", () => {
   ]);
   assert.deepEqual(Object.fromEntries(facts), {
     class: "negative normal",
-    binary: "-1.5703125 × 2^1",
+    scaled: "-1.5703125 × 2^1",
     exactly: "-3.140625",
   });
   const classOf = (type, bits) => anatomyOf(layoutOf(type), bits).facts[0][1];

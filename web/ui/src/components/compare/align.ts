@@ -23,7 +23,11 @@ function shape(line: string, name: string): string {
   const text = code(line).replace(/[\w$]+/g, (word) =>
     word === name || word.startsWith(`${name}_param_`) ? `@${word.slice(name.length)}` : word,
   );
-  return HEADER.test(text) ? "" : text.replace(NUMBERED, (numbered) => numbered.replace(/[\d_]+$/, ""));
+  if (HEADER.test(text)) {
+    // Each kind pairs with its own, so that the line marked as missing is the one that is.
+    return /^(\.reg\s+\S+|\.\w+|\/\/)?/.exec(line.trim())?.[0] ?? "";
+  }
+  return text.replace(NUMBERED, (numbered) => numbered.replace(/[\d_]+$/, ""));
 }
 
 /** Pairs the equal lines, by comparing texts that have one character for each line. */

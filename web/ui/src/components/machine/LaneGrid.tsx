@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { LaneRow, MachineState, Register } from "../../api/debug";
 import type { Thread } from "../../api/types";
 import { range } from "../../model/ranges";
-import { type LaneTexts, laneTexts } from "../../model/registers";
+import { type LaneTexts, laneTexts, nthAt } from "../../model/registers";
 import { hasLane, type LaneStatus, STATUS_SIGNS, threadAt, WARP_SIZE } from "../../model/warp";
 import { useStore } from "../context";
 import { memo } from "../controls/memo";
@@ -29,7 +29,8 @@ export function LaneGrid({ state: latest }: { state: MachineState }) {
   const rows = registers.slice(from, to).map((register, offset) => {
     const position = from + offset;
     const row = look?.type === "lanes" && sight?.type === "lanes" ? sight.rows?.[position - look.from] : undefined;
-    return { register, position, row, texts: row && laneTexts(row.hex, register, readings.formatOf(register)) };
+    const texts = row && laneTexts(row.hex, register, readings.formatOf(register));
+    return { register, position, nth: nthAt(registers, position), row, texts };
   });
 
   const statuses = useStatuses(warp);
@@ -129,17 +130,18 @@ const Headings = memo(({ pitch, ...columns }: Columns & { pitch: number }) => {
 interface GridRowProps extends Columns {
   register: Register;
   position: number;
+  nth: number;
   row: LaneRow | undefined;
   texts: LaneTexts | undefined;
 }
 
-const GridRow = memo(({ register, position, row, texts, ...columns }: GridRowProps) => {
+const GridRow = memo(({ register, position, nth, row, texts, ...columns }: GridRowProps) => {
   const { debug } = useStore();
 
   // The keyboard has the lane picker and the register's name for this, which spares the grid a button in each cell.
   async function findWriter(lane: number) {
     if (await debug.select(threadAt(columns.thread, lane))) {
-      debug.findWriter({ register: register.name });
+      debug.findRegisterWriter({ name: register.name, nth });
     }
   }
 
@@ -147,8 +149,8 @@ const GridRow = memo(({ register, position, row, texts, ...columns }: GridRowPro
     <tr data-register={register.name} aria-rowindex={position + 2}>
       <th scope="row">
         <span class="lane-row-name">
-          <RegisterName register={register} />
-          <ReadingButton register={register} />
+          <RegisterName register={register} nth={nth} />
+          <ReadingButton register={register} nth={nth} />
         </span>
       </th>
       {cells(columns, 0, (lane, status) => (

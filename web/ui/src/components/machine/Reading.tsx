@@ -27,17 +27,18 @@ export function CommonFormat() {
   );
 }
 
-export function ReadingButton({ register }: { register: Register }) {
+export function ReadingButton({ register, nth }: { register: Register; nth: number }) {
   const { readings } = useStore();
   const reading = readingOf(register, readings.formatOf(register));
+  const id = { name: register.name, nth };
   return (
     <button
       type="button"
       class="bare reading"
       aria-label={`${reading}: inspect ${register.name}`}
-      aria-pressed={readings.inspected.value === register.name}
+      aria-pressed={readings.isInspected(id)}
       title="See its bits, or read it as another type"
-      onClick={() => readings.inspect(register.name)}
+      onClick={() => readings.inspect(id)}
     >
       {reading}
     </button>
@@ -47,7 +48,8 @@ export function ReadingButton({ register }: { register: Register }) {
 /** The bits of the register that was picked, in the selected thread. */
 export function Inspector({ registers }: { registers: Register[] }) {
   const { readings } = useStore();
-  const register = registers.find(({ name }) => name === readings.inspected.value);
+  const id = readings.inspected.value;
+  const register = id && registers.filter(({ name }) => name === id.name)[id.nth];
   if (!register) {
     return null;
   }

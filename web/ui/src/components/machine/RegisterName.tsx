@@ -1,7 +1,7 @@
 import type { Register } from "../../api/debug";
 import { useStore } from "../context";
 
-export function RegisterName({ register }: { register: Register }) {
+export function RegisterName({ register, nth }: { register: Register; nth: number }) {
   const { debug } = useStore();
   const { name, declared, justRead, justWritten } = register;
   return (
@@ -10,7 +10,7 @@ export function RegisterName({ register }: { register: Register }) {
         type="button"
         class="bare"
         title={`Declared .${declared}. Go to the instruction that wrote it`}
-        onClick={() => debug.findWriter({ register: name })}
+        onClick={() => debug.findRegisterWriter({ name, nth })}
       >
         {name}
       </button>

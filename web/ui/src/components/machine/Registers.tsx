@@ -1,5 +1,5 @@
 import type { MachineState, Register } from "../../api/debug";
-import { textOf } from "../../model/registers";
+import { nthAt, textOf } from "../../model/registers";
 import { useStore } from "../context";
 import { memo } from "../controls/memo";
 import { CommonFormat, Inspector, ReadingButton } from "./Reading";
@@ -28,7 +28,12 @@ export function Registers({ state }: { state: MachineState }) {
           <tbody style={gaps}>
             {registers.slice(from, to).map((register, offset) => (
               // Nested scopes may declare one name twice.
-              <RegisterRow key={from + offset} register={register} position={from + offset} />
+              <RegisterRow
+                key={from + offset}
+                register={register}
+                position={from + offset}
+                nth={nthAt(registers, from + offset)}
+              />
             ))}
           </tbody>
         </table>
@@ -39,14 +44,20 @@ export function Registers({ state }: { state: MachineState }) {
   );
 }
 
-const RegisterRow = memo(({ register, position }: { register: Register; position: number }) => {
+interface RegisterRowProps {
+  register: Register;
+  position: number;
+  nth: number;
+}
+
+const RegisterRow = memo(({ register, position, nth }: RegisterRowProps) => {
   const { debug, readings } = useStore();
   const { name, hex, written, justRead, justWritten } = register;
   const text = written ? textOf(register, readings.formatOf(register)) : "";
   return (
     <tr data-register={name} data-read={justRead} data-written={justWritten} aria-rowindex={position + 2}>
       <th scope="row">
-        <RegisterName register={register} />
+        <RegisterName register={register} nth={nth} />
       </th>
       {written ? (
         <>
@@ -54,7 +65,7 @@ const RegisterRow = memo(({ register, position }: { register: Register; position
             {hex}
           </td>
           <td>
-            <ReadingButton register={register} />
+            <ReadingButton register={register} nth={nth} />
           </td>
           <td class="register-value" style={{ "--length": text.length || 1 }}>
             <button
@@ -62,7 +73,7 @@ const RegisterRow = memo(({ register, position }: { register: Register; position
               class="bare"
               tabIndex={-1}
               title="Go to the instruction that wrote this"
-              onClick={() => debug.findWriter({ register: name })}
+              onClick={() => debug.findRegisterWriter({ name, nth })}
             >
               {text}
             </button>

@@ -1,8 +1,9 @@
 import type { RefObject } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Columns, leftShowing } from "../../model/columns";
 import { clamp } from "../../model/ranges";
 
-/** The lanes to draw, of `count` that are `pitch` pixels wide. It scrolls to the selected one when that changes. */
+/** The lanes to draw, of `count` that are `pitch` pixels wide. It follows the selected one. */
 export function useLanes(scroller: RefObject<HTMLElement | null>, count: number, pitch: number, selected: number) {
   const [left, setLeft] = useState(0);
   const [width, setWidth] = useState(0);
@@ -18,17 +19,19 @@ export function useLanes(scroller: RefObject<HTMLElement | null>, count: number,
     return () => observer.disconnect();
   }, []);
 
+  const before = useRef<Columns | undefined>(undefined);
   useLayoutEffect(() => {
     const element = scroller.current;
-    if (element) {
+    // The first lane stays in sight by itself, and measuring would lay the page out once more.
+    if (element && (left > 0 || selected > 0 || !before.current)) {
       const room = element.clientWidth - (element.querySelector("th")?.offsetWidth ?? 0);
-      const offset = selected * pitch - element.scrollLeft;
-      if (offset < 0 || offset + pitch > room) {
-        element.scrollLeft += offset - (room - pitch) / 2;
-        onScroll();
-      }
+      element.scrollLeft = leftShowing({ pitch, room, selected }, left, before.current);
+      before.current = { pitch, room, selected };
+      onScroll();
+    } else if (before.current) {
+      Object.assign(before.current, { pitch, selected });
     }
-  }, [selected]);
+  }, [selected, pitch, width]);
 
   // The names cover part of the width, so this reaches past the right edge too.
   const first = clamp(Math.floor(left / pitch) - 1, 0, Math.max(count - Math.ceil(width / pitch) - 1, 0));
