@@ -80,18 +80,27 @@ func (p *Pool) run(ctx context.Context, key string, command Command, input strin
 		return Output{}, err
 	}
 	defer p.running.Done()
+	output, err := p.attempt(ctx, proc, key, command, input)
+	if errors.Is(err, errKilled) {
+		output, err = p.attempt(ctx, nil, key, command, input)
+	}
+	if recurs && key != "" && p.maxSpares > 0 {
+		time.AfterFunc(settleTime, func() { p.startAhead(key, command) })
+	}
+	return output, err
+}
+
+// attempt gives the input to a process that waits, or if that is nil to a new one.
+func (p *Pool) attempt(ctx context.Context, proc *process, key string, command Command, input string) (output Output, err error) {
 	if proc == nil {
 		if proc, err = p.start(key, command); err != nil {
 			return Output{}, err
 		}
 	}
 	defer context.AfterFunc(p.open, proc.kill)()
-	output, err := proc.finish(ctx, input)
+	output, err = proc.finish(ctx, input)
 	if p.open.Err() != nil {
 		return Output{}, ErrClosed
-	}
-	if recurs && key != "" && p.maxSpares > 0 {
-		time.AfterFunc(settleTime, func() { p.startAhead(key, command) })
 	}
 	return output, err
 }

@@ -21,6 +21,9 @@ import (
 // AttachmentPath is where a process reads its command's Attachment.
 const AttachmentPath = "/dev/fd/3"
 
+// errKilled is an ending that says nothing about the input: the work of the kernel when memory is short, or of a service manager.
+var errKilled = errors.New("a compiler was killed from outside; the machine may be short of memory")
+
 // Policy is what a process may do.
 type Policy struct {
 	// Confine allows reading and running the Readable files and folders, and no other use of files or the network.
@@ -181,6 +184,8 @@ func (p *process) finish(ctx context.Context, input string) (Output, error) {
 		output.Ending = TooMuchOutput
 	case status.Signaled() && status.Signal() == syscall.SIGXCPU:
 		output.Ending = TooMuchCPU
+	case status.Signaled() && (status.Signal() == syscall.SIGKILL || status.Signal() == syscall.SIGTERM):
+		return Output{}, errKilled
 	case status.Signaled():
 		output.Ending = Crashed
 	case status.ExitStatus() == shimFailure:

@@ -195,3 +195,24 @@ func TestNoOrphanSurvivesAKilledServer(t *testing.T) {
 		t.Errorf("the child lives on (%v)", err)
 	}
 }
+
+// Taken for a crash, the ending would be blamed on the source, and cached for all.
+func TestAProcessKilledFromOutsideIsRunOnceMore(t *testing.T) {
+	policy := testPolicy()
+	policy.Confine = false
+	pool := NewPool(policy, 0)
+	defer pool.Close()
+	for _, signal := range []string{"KILL", "TERM"} {
+		kill := "kill -" + signal + " $$"
+		once := fmt.Sprintf("test -e %[1]s || { : > %[1]s; echo first; %s; }; echo second", filepath.Join(t.TempDir(), "ran"), kill)
+		if got, err := pool.Run(t.Context(), bash, once); err != nil || got != (Output{Stdout: "second\n"}) {
+			t.Errorf("%s once: got %+v, %v", signal, got, err)
+		}
+		if got, err := pool.Run(t.Context(), bash, kill); !errors.Is(err, errKilled) {
+			t.Errorf("%s always: got %+v, %v", signal, got, err)
+		}
+	}
+	if got, err := pool.Run(t.Context(), bash, "kill -SEGV $$"); err != nil || got.Ending != Crashed {
+		t.Errorf("a crash gave %+v, %v", got, err)
+	}
+}

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"time"
 )
+
+// retryTime is how long a failure to load stands. Its cause may pass, as a shortage of memory or of files does.
+const retryTime = time.Minute
 
 var errNoTemplate = errors.New("the template has ended")
 
@@ -14,6 +18,7 @@ var errNoTemplate = errors.New("the template has ended")
 type template struct {
 	orders  chan func(*original)
 	discard context.CancelFunc
+	made    time.Time
 	// settled is closed once it has loaded or failed to, and failure may then be read. ended is closed when its process has gone.
 	settled, ended chan struct{}
 	failure        error
@@ -21,10 +26,11 @@ type template struct {
 
 // newTemplate returns a template, and the function that loads and serves it until ctx ends or it is discarded.
 func newTemplate(ctx context.Context, policy Policy, command Command) (t *template, serve func()) {
-	t = &template{orders: make(chan func(*original)), settled: make(chan struct{}), ended: make(chan struct{})}
+	t = &template{orders: make(chan func(*original)), made: time.Now(), settled: make(chan struct{}), ended: make(chan struct{})}
 	ctx, t.discard = context.WithCancel(ctx)
 	return t, func() {
 		defer close(t.ended)
+		defer t.discard()
 		// The tracer of a process is a thread. Unlocking keeps the thread alive, and with it the copies.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
@@ -47,8 +53,10 @@ func newTemplate(ctx context.Context, policy Policy, command Command) (t *templa
 
 func (t *template) usable() bool { return isClosed(t.settled) && !isClosed(t.ended) }
 
-// lost reports a template that worked and has ended. One that never worked is not worth another try.
-func (t *template) lost() bool { return isClosed(t.ended) && t.failure == nil }
+// lost reports a template that has ended and is worth replacing.
+func (t *template) lost() bool {
+	return isClosed(t.ended) && (t.failure == nil || time.Since(t.made) >= retryTime)
+}
 
 // copy is a launcher.
 func (t *template) copy(streams []*os.File) (copied *os.Process, err error) {

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -194,4 +195,54 @@ func TestACopyOutlivesItsTemplate(t *testing.T) {
 func atoi(line string) int {
 	number, _ := strconv.Atoi(strings.TrimSpace(line))
 	return number
+}
+
+// A busy template meets its limit on processor time, and LLVM has a handler for that signal.
+func TestASignalsHandlerIsNotTakenForOurCall(t *testing.T) {
+	tp := settledTemplate(t, testPolicy(), Command{Path: bash.Path, Args: []string{"--norc", "-c", "trap : XCPU; read line"}})
+	if !tp.usable() {
+		t.Fatal(tp.failure)
+	}
+	done := make(chan struct{})
+	tp.orders <- func(o *original) {
+		defer close(done)
+		if pid := o.call(unix.SYS_GETPID); o.err != nil || int(pid) != o.Pid {
+			t.Errorf("process %d gave its id as %d, %v", o.Pid, pid, o.err)
+		}
+		if err := o.Signal(unix.SIGXCPU); err != nil {
+			t.Error(err)
+		}
+		if pid := o.call(unix.SYS_GETPID); o.err == nil {
+			t.Errorf("after a signal, process %d gave its id as %d", o.Pid, pid)
+		}
+	}
+	<-done
+}
+
+func TestATemplateThatFailedIsTriedAgainLater(t *testing.T) {
+	ready := filepath.Join(t.TempDir(), "ready")
+	command := Command{Path: bash.Path, Args: []string{"--norc", "-c", "test -e " + ready + " && exec cat"}}
+	pool := NewPool(testPolicy(), 2)
+	defer pool.Close()
+	settled := func() *template {
+		tp := pool.prepare("key", command)
+		pool.running.Done()
+		<-tp.settled
+		return tp
+	}
+	first := settled()
+	if first.failure == nil {
+		t.Fatal("the template loaded")
+	}
+	<-first.ended
+	if err := os.WriteFile(ready, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if settled() != first {
+		t.Error("it was tried again at once")
+	}
+	first.made = first.made.Add(-retryTime)
+	if second := settled(); !second.usable() {
+		t.Errorf("later it gave %v", second.failure)
+	}
 }

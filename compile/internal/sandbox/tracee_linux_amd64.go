@@ -121,15 +121,22 @@ func hindersCopying(call unix.PtraceRegs) error {
 	return nil
 }
 
-// call makes a system call in the process, by the instruction at which it is paused.
+// call makes a system call in the process, by the instruction at which it is paused. A signal is an error, since its
+// handler's calls would be taken for ours. A template gets one when forking has used up its processor time.
 func (t *tracee) call(number uint64, args ...uint64) uint64 {
 	registers := t.paused
 	registers.Rax = number
 	args = append(args, make([]uint64, 5)...)
 	registers.Rdi, registers.Rsi, registers.Rdx, registers.R10, registers.R8 = args[0], args[1], args[2], args[3], args[4]
 	t.setRegisters(registers)
-	t.runTo(syscallStop, unix.PtraceSyscall)
-	result := t.nextCallStop().Rax
+	for range 2 { // its start and its end
+		t.try(func() error { return unix.PtraceSyscall(t.Pid, 0) })
+		if stop := t.awaitStop(); t.err == nil && stop != syscallStop {
+			t.err = fmt.Errorf("the process got a signal: %v", stop)
+		}
+	}
+	t.try(func() error { return unix.PtraceGetRegs(t.Pid, &registers) })
+	result := registers.Rax
 	if t.err == nil && int64(result) < 0 {
 		t.err = fmt.Errorf("system call %d: %w", number, syscall.Errno(-result))
 	}
