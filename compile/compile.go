@@ -54,10 +54,10 @@ type Compiler struct {
 	extracts *lru.Cache[string, *maths.Extract]
 	// probes holds whether a module compiled with a command line, by their hash.
 	probes *lru.Cache[[sha256.Size]byte, bool]
-	// intrinsics and names are read from the toolchain on first need.
-	intrinsics func() []string
-	names      []Name
-	naming     sync.Mutex
+	// intrinsics, builtins and names are read from the toolchain on first need.
+	intrinsics, builtins func() []string
+	names                []Name
+	naming               sync.Mutex
 }
 
 // New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.
@@ -119,6 +119,7 @@ func (c *Compiler) adopt(tools *toolchain.Toolchain) error {
 	}
 	c.tools, c.targets, c.pool = tools, targets, pool
 	c.intrinsics = sync.OnceValue(func() []string { return catalog.Intrinsics(tools.Binaries(tools.LLC, "libLLVM")) })
+	c.builtins = sync.OnceValue(func() []string { return catalog.BuiltinCandidates(tools.Binaries(tools.Clang, "libclang-cpp")) })
 	c.info.Version, c.info.LLC, c.info.Opt, c.info.Clang = tools.Version, tools.LLC, tools.Opt, tools.Clang
 	c.info.PTXVersions = targets.Versions
 	for _, sm := range targets.SMs {

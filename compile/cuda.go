@@ -24,7 +24,8 @@ type cudaSource struct {
 	included map[string]bool
 	headers  string
 	// host is nil for a source without host code.
-	host *hostcode.Source
+	host    *hostcode.Source
+	skipped cuda.Skipped
 }
 
 func (j *job) readCUDA(fastMath bool) {
@@ -34,7 +35,9 @@ func (j *job) readCUDA(fastMath bool) {
 	j.tokens = ctext.Scan(j.source)
 	j.text, j.included = cuda.TakeIncludes(j.source, j.tokens)
 	if j.text, j.bare = cuda.WrapBare(j.text, j.tokens, bareName); !j.bare {
-		j.host = hostcode.Prune(j.text, j.tokens)
+		var withoutHeaders string
+		withoutHeaders, j.skipped = cuda.SkipIncludes(j.text, j.tokens)
+		j.host = hostcode.Prune(withoutHeaders, j.tokens)
 	}
 	j.calls = j.callsInText()
 	if j.host == nil {
@@ -74,8 +77,26 @@ func (j *job) aboutDeviceSide(messages []Diagnostic) []Diagnostic {
 	}
 	// An ambiguous operator on __half lists hundreds of these.
 	messages = slices.DeleteFunc(messages, func(d Diagnostic) bool { return strings.HasPrefix(d.Message, "built-in candidate") })
+	messages = firstErrors(messages)
 	for i, d := range messages {
 		messages[i] = cuda.Hint(d, j.source, j.included)
+	}
+	j.suggestNames(messages)
+	return j.skipped.Explain(messages)
+}
+
+// maxErrors is as many as clang itself would show.
+const maxErrors = 20
+
+func firstErrors(messages []Diagnostic) []Diagnostic {
+	count := 0
+	for i, d := range messages {
+		if d.Severity == diag.Error {
+			count++
+		}
+		if count > maxErrors {
+			return messages[:i]
+		}
 	}
 	return messages
 }

@@ -37,6 +37,13 @@ func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Dia
 	if at < 0 || last.tool != backEnd || last.Ending == sandbox.Succeeded || message.IsSyntax(last.Stderr) {
 		return
 	}
+	if strings.Contains(last.Stderr, "llvm.threadlocal.address") || strings.Contains(last.Stderr, "GlobalTLSAddress") {
+		list[at].Message = "PTX has no thread-local variables; use a local one, or remove thread_local to share it among all threads"
+		if j.module != nil {
+			list[at].Line, list[at].Column = j.module.Tokens.At(slices.IndexFunc(j.module.Tokens, func(t llvmir.Token) bool { return t.Text == "thread_local" })).Line, 0
+		}
+		return
+	}
 	deadline, _ := ctx.Deadline()
 	ctx, cancel := context.WithTimeout(ctx, time.Until(deadline)*3/4)
 	defer cancel()

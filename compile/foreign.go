@@ -22,6 +22,9 @@ func (j *job) mend(failed build) bool {
 	if line > 0 && len(failed.stages) > 1 {
 		return false
 	}
+	if j.declareUnknown(text) {
+		return true
+	}
 	repair, found := foreign.Mend(j.module, foreign.Complaint{Message: text, Token: tokenAt(last.input, line, offset)})
 	if !found {
 		return false

@@ -35,6 +35,12 @@ func TestForeignIR(t *testing.T) {
 			top:
 			%0 = call i64 @j_helper(i64 %"x::Int64"), !dbg !7, !range !9
 			ret i64 %0, !dbg !8 }`, "julia___12(", "debug information, which is incomplete"},
+		"Julia's runtime": {`define ptr @julia_f_1(%jl_value_t* %x) {
+			%type = load ptr, ptr @"+Core.Float64#17"
+			ret ptr %type }`, "[_Core_Float64_17]", "a PTX name cannot have"},
+		"metadata with types": {`define void @k() { ret void }
+			!nvvm.annotations = !{!0}
+			!0 = metadata !{void ()* @k, metadata !"kernel", i32 1}`, ".entry k(", "LLVM 3.5 and older"},
 		"byval with no type": {"%s = type { i32, i32 }\ndefine i32 @f(%s* byval align 4 %p) {\n%q = getelementptr inbounds %s* %p, i32 0, i32 1\n%v = load i32* %q\nret i32 %v }",
 			"[f_param_0+4]", "gave byval and sret the types"},
 		"old debug intrinsics": {`define i32 @f(i32 %a) !dbg !3 {

@@ -40,8 +40,9 @@ func FuzzIRRewriting(f *testing.F) {
 		text = explainPaste(document.LLVM, text)
 		runline.Read(text, toolchain.DefaultTriple, targets)
 		module, _ := llvmir.Parse(text).WrapBare("f")
-		module = foreign.Retarget(module, toolchain.DefaultTriple)
-		for _, message := range []string{"expected type", "use of undefined value '@'", "use of undefined metadata", "expected comma after", "unsupported characters"} {
+		module = foreign.UseDeviceLibrary(foreign.Retarget(module, toolchain.DefaultTriple))
+		for _, message := range []string{"expected type", "use of undefined value '@'", "use of undefined metadata", "expected comma after", "unsupported characters",
+			"unexpected type in metadata definition"} {
 			foreign.Mend(module, foreign.Complaint{Message: message, Token: module.Tokens.At(int(blamed))})
 		}
 		module.Declarations()
@@ -76,6 +77,7 @@ func FuzzCUDARewriting(f *testing.F) {
 		if _, bare := cudasource.WrapBare(taken, tokens, "f"); bare {
 			return
 		}
+		taken, _ = cudasource.SkipIncludes(taken, tokens)
 		if pruned := hostcode.Prune(taken, tokens); pruned != nil {
 			pruned.SetAside([]diag.Diagnostic{{Severity: diag.Error, Line: 2, Column: 3}})
 			if strings.Count(pruned.Text(), "\n") != strings.Count(text, "\n") {

@@ -55,6 +55,22 @@ func TestUnknownIntrinsicsGetTheNearest(t *testing.T) {
 	}
 }
 
+func TestEveryUnknownIntrinsicIsNamedAtOnce(t *testing.T) {
+	source := inFunction("%r = call i32 @llvm.smaxx.i32(i32 %a, i32 %b)\n%t = call i32 @llvm.ptx.read.tid.x()")
+	d := compileTo(t, compiler, compile.StatusCompileError, ir("sm_80", source)).Diagnostics
+	if len(d) != 2 || d[0].Line != 3 || d[1].Line != 4 || !strings.HasSuffix(d[1].Message, "the nearest is llvm.nvvm.read.ptx.sreg.tid.x") {
+		t.Error(spell(d))
+	}
+}
+
+func TestThreadLocalVariablesAreRefused(t *testing.T) {
+	source := inFunction("%own = call ptr @llvm.threadlocal.address.p0(ptr @n) store i32 %a, ptr %own") + "\n@n = thread_local global i32 0"
+	d := compileTo(t, compiler, compile.StatusCompileError, ir("sm_80", source)).Diagnostics[0]
+	if d.Line != strings.Count(source, "\n")+1 || !strings.HasPrefix(d.Message, "PTX has no thread-local variables") {
+		t.Errorf("%+v", d)
+	}
+}
+
 func TestOtherFailuresOfTheBackEnd(t *testing.T) {
 	leak := regexp.MustCompile(`Cannot select|Stack dump|/\w+/|0x\w{9}`)
 	for instruction, want := range map[string]string{

@@ -71,6 +71,8 @@ type job struct {
 	// anyVersion is set when the PTX version was left to us.
 	anyVersion         bool
 	notes, unsupported []Diagnostic
+	// unknown holds the llvm.* names that LLVM refused, and that module has since had declared.
+	unknown []string
 	// uncorrected is set when correctTruth could not read the source.
 	uncorrected bool
 	extracting  sync.Mutex
@@ -115,7 +117,7 @@ func (j *job) adoptTriple(triple llvmir.Token) {
 	case toolchain.IsNVPTX(name):
 		j.settings.Triple = name
 	case name != "":
-		j.module = foreign.Retarget(j.module, j.settings.Triple)
+		j.module = foreign.UseDeviceLibrary(foreign.Retarget(j.module, j.settings.Triple))
 		j.notes = append(j.notes, Diagnostic{Severity: diag.Note, Line: triple.Line,
 			Message: fmt.Sprintf("%.80q is not an NVPTX triple; the module was compiled for %s", name, j.settings.Triple)})
 	}

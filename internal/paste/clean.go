@@ -42,8 +42,11 @@ func Clean(doc document.Document) string {
 	return mapCode(doc, func(code string, _ int) string { return plainSpaces(code) })
 }
 
+// endOfFile is what old Windows tools put after the last line.
+const endOfFile = '\x1a'
+
 func isInvisible(r rune) bool {
-	return r == '\f' || r == '\v' || r >= utf8.RuneSelf && (unicode.IsSpace(r) || hasNoWidth(r))
+	return r == endOfFile || r == '\f' || r == '\v' || r >= utf8.RuneSelf && (unicode.IsSpace(r) || hasNoWidth(r))
 }
 
 func hasNoWidth(r rune) bool { return unicode.In(r, unicode.Cf, unicode.Variation_Selector) }

@@ -47,7 +47,9 @@ func Explain(doc document.Document, errorLine int) *Cause {
 	if cause := explainDiff(doc, errorLine); cause != nil {
 		return cause
 	}
-	for _, explain := range []func(document.Document) *Cause{explainFence, explainNotebook, explainListing, explainDump, explainLanguage} {
+	for _, explain := range []func(document.Document) *Cause{
+		explainFence, explainNotebook, explainListing, explainDump, explainPython, explainStranger, explainEntities, explainLanguage, explainPrompt,
+	} {
 		if cause := explain(doc); cause != nil {
 			return cause
 		}

@@ -39,10 +39,8 @@ var lastBits = map[string]*tolerance{"math_sin_cos_f32": {Type: "f32", Rel: 0x1p
 
 // unmatched holds the recordings that docs/cuda.md counts apart, each with what the playground says of it.
 var unmatched = map[string]string{
-	"cub_reduce_scan": "'cub/block/block_load.cuh' file not found", "fp8_quantise": "'cuda_fp8.h' file not found",
-	"wmma_m16n16k16_f32_f16": "'mma.h' file not found", "wmma_m32n8k16_f16_f16": "'mma.h' file not found",
-	"wmma_m16n16k8_f32_tf32": "'mma.h' file not found", "wmma_m8n8k4_f64_f64": "'mma.h' file not found",
-	"cluster_neighbour": "this_cluster", "bulk_copy_round_trip": "not emulated", "wgmma_shared_operands": "not emulated",
+	"cub_reduce_scan": "'cub/block/block_load.cuh' file not found", "cluster_neighbour": "this_cluster",
+	"bulk_copy_round_trip": "not emulated", "wgmma_shared_operands": "not emulated",
 }
 
 func recordings(t *testing.T) []recording {

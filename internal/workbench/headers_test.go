@@ -113,3 +113,53 @@ func TestPrintfAndAssertNeedNoInclude(t *testing.T) {
 	}
 	mustRun(t, build(t, document.CUDA, "#define NDEBUG\n#include <assert.h>\n"+kernel), launch)
 }
+
+// nvcc's -use_fast_math flushes only floats. Every operand here is a subnormal of 16 bits, so its code is its value.
+func TestFastMathKeepsSubnormalHalves(t *testing.T) {
+	const kernel = `#include <cuda_bf16.h>
+__global__ void k(const half *in, short *out) {
+  half a = in[0], b = in[1];
+  half2 pair(a, b);
+  for (half x : (half[]){a + b, b - a, a * half(2), b / half(5), __hadd_rn(a, b), __hfma(a, half(2), b), __hmax(a, b), (pair + pair).y,
+                         __habs2(-pair).x, __hmin2_nan(pair, {b, a}).y, half(float(a) + float(b))})
+    *out++ = __half_as_short(x);
+  *out++ = a < b && a != b && float(a) > 0;
+  nv_bfloat16 wide = __short_as_bfloat16(__half_as_short(a));
+  *out++ = __float_as_int(wide) >> 16;
+  *out++ = float(wide) < 1 && wide < nv_bfloat16(1);
+}`
+	want := strings.Fields("8 2 6 1 8 11 5 10 3 3 8 1 3 1")
+	for _, sm := range []string{"sm_52", "sm_75", "sm_80", "sm_90"} {
+		b := buildDocument(t, document.Document{Language: document.CUDA, Source: kernel, FastMath: true, Target: document.Target{SM: sm}})
+		outcome := mustRun(t, b, document.Launch{Args: []document.Argument{bufferOf("u16", "3", "5"), {Type: "s16", Buffer: &document.Buffer{Count: len(want)}}}})
+		if got := outcome.Args[1].Values(len(want)); !slices.Equal(got, want) {
+			t.Errorf("%s gives %v, want %v", sm, got, want)
+		}
+	}
+}
+
+func TestTargetsWithoutAnInstructionGiveTheSameBits(t *testing.T) {
+	const kernel = `#include <cuda_fp8.h>
+__global__ void k(unsigned *out) {
+  unsigned code = blockIdx.x * 256 + threadIdx.x;
+  float x = __uint_as_float(code << 18 | (code % 3 ? 0 : 1));
+  out += 4 * code;
+  out[0] = __bfloat16_as_ushort(__float2bfloat16_ru(x)) << 16 | __bfloat16_as_ushort(__float2bfloat16_rd(x));
+  out[1] = __bfloat16_as_ushort(__float2bfloat16_rz(x)) << 16 | __nv_fp8_e4m3(x).__x << 8 | __nv_fp8_e5m2(x).__x;
+  out[2] = __nv_cvt_fp8_to_halfraw(code, __NV_E4M3).x << 16 | __nv_cvt_fp8_to_halfraw(code, __NV_E5M2).x;
+  long long nearTie = ((long long)code << 48 >> code % 47) + int(code % 3) - 1;
+  out[3] = __bfloat16_as_ushort(nv_bfloat16(nearTie)) << 16 | __bfloat16_as_ushort(nv_bfloat16(int(code << 18) + int(code % 3) - 1));
+}`
+	const threads = 1 << 14
+	results := func(sm string) []string {
+		b := buildDocument(t, document.Document{Language: document.CUDA, Source: kernel, Target: document.Target{SM: sm}})
+		out := document.Argument{Type: "u32", Buffer: &document.Buffer{Count: 4 * threads}}
+		return mustRun(t, b, document.Launch{Grid: []int{threads / 256}, Block: []int{256}, Args: []document.Argument{out}}).Args[0].Values(4 * threads)
+	}
+	want := results("sm_90")
+	for i, got := range results("sm_75") {
+		if got != want[i] {
+			t.Fatalf("result %d of thread %d is %s, and with the instruction %s", i%4, i/4, got, want[i])
+		}
+	}
+}

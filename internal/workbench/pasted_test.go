@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"html"
 	"strings"
 	"testing"
 
@@ -133,5 +134,61 @@ func TestUndefinedFunctionsWarnAndStop(t *testing.T) {
 		if outcome := run(t, b); outcome.Status != Unsupported || !strings.Contains(outcome.Message, "absent") {
 			t.Errorf("%s: %+v", c.language, outcome)
 		}
+	}
+}
+
+func TestCodeInsideOtherText(t *testing.T) {
+	const kernel = "__global__ void k(int *p) { if (*p < 1 && p) printf(\"\\n\"); }"
+	for _, c := range []struct{ source, label string }{
+		{"import pycuda\nmod = SourceModule(\"\"\"" + strings.ReplaceAll(kernel, `\`, `\\`) + "\"\"\")\n", "Keep only the CUDA"},
+		{"kernel = cupy.RawKernel(r'''" + kernel + "''', 'k')\n", "Keep only the CUDA"},
+		{html.EscapeString(kernel), "Use plain characters"},
+		{"$ cat k.cu\n" + kernel, "Remove such lines"},
+	} {
+		if got := fixed(t, document.Document{Language: document.CUDA, Source: c.source}, c.label).Source; strings.TrimSpace(got) != kernel {
+			t.Errorf("%s\nbecomes\n%s", c.source, got)
+		}
+	}
+}
+
+func TestOtherLanguagesAreNamed(t *testing.T) {
+	for source, want := range map[string]string{
+		"import triton\n@triton.jit\ndef k(p): pass":                   "Triton's Python",
+		"from numba import cuda\n@cuda.jit\ndef k(p): pass":            "Numba's Python",
+		"module {\n  tt.func public @k() { tt.return }\n}":             "MLIR",
+		"  Function : k\n  /*0000*/  MOV R1, c[0x0][0x28] ;":           "SASS",
+		"\n__kernel void k(__global int *p) { *p = 1; }":               "OpenCL",
+		"\ndefine i32 @square(int)(i32 %0) {\n  ret i32 %0\n}":         "demangled",
+		"\n.visible .entry square(int*, int)(\n.param .u64 p\n)\n{\n}": "demangled",
+	} {
+		for _, language := range []document.Language{document.LLVM, document.CUDA, document.PTX} {
+			if d := build(t, language, source).Diagnostics[0]; d.Line != 2 || !strings.Contains(d.Message, want) {
+				t.Errorf("%s under %s gives %+v", source, language, d)
+			}
+		}
+	}
+}
+
+func TestAHostsIRPrintsAndDoesMaths(t *testing.T) {
+	b := build(t, document.LLVM, `target triple = "x86_64-unknown-linux-gnu"
+@format = constant [11 x i8] c"%d %.1f %s\00"
+@word = constant [3 x i8] c"hi\00"
+define i32 @f(float %x) {
+  %root = call float @cbrtf(float %x)
+  %wide = fpext float %root to double
+  %whole = call i64 @lround(double %wide)
+  %n = trunc i64 %whole to i32
+  call i32 (ptr, ...) @printf(ptr @format, i32 %n, double %wide, ptr @word)
+  %put = call i32 @putchar(i32 33)
+  call i32 @puts(ptr @word)
+  ret i32 %n
+}
+declare float @cbrtf(float)
+declare i64 @lround(double)
+declare i32 @printf(ptr, ...)
+declare i32 @putchar(i32)
+declare i32 @puts(ptr)`)
+	if outcome := run(t, b, "f32 27"); outcome.Stdout != "3 3.0 hi!hi\n" || outcome.Return.Text != "3" {
+		t.Errorf("got %+v", outcome)
 	}
 }

@@ -88,7 +88,7 @@ func TestErrorsInDeviceCodeAreNeverSetAside(t *testing.T) {
 		{"misspelt mark", "__device__ int g;\n__global void k() {}" + noisyMain, 2, "__global"},
 		{"missing mark", "void k(int *p) {\np[threadIdx.x] = oops; }" + noisyMain, 2, "'oops'"},
 		{"missing semicolon", "__global__ void k(int *p) {\n*p = 1 }" + noisyMain, 2, "expected ';'"},
-		{"header", "#include <stdio.h>\n#include <cublas_v2.h>\n__device__ int g;" + noisyMain, 2, "'cublas_v2.h' file not found"},
+		{"header", "#include \"sizes.h\"\n__device__ int g[TILE];" + noisyMain, 2, "if it comes from 'sizes.h', paste in its definition"},
 		{"headers that there are", "\n#include \"helper_cuda.h\"", 2, "cuda_runtime.h"},
 		{"forgotten include", "\n__device__ __half g;", 2, "add #include <cuda_fp16.h>"},
 		{"old shuffle", "\n__device__ int f(int x) { return __shfl_down(x, 1); }", 2, "_sync"},
@@ -111,6 +111,49 @@ func TestOneClickCuresAnInclude(t *testing.T) {
 		if b := build(t, document.CUDA, *fix.Patch.Source); b.Status != OK || len(b.Functions) != 1 {
 			t.Errorf("after %q: %+v", fix.Label, b.Diagnostics)
 		}
+	}
+}
+
+func TestOneClickCuresASlipInAName(t *testing.T) {
+	for _, source := range []string{
+		"__device__ float f(float a) { return __nvvm_ad_rz_f(a, a); }", "__device__ int f(int a) { return __shfl_donw_sync(1, a, 1); }",
+		`global void k(int *p) { asm("st.global.u32 [%0], 1;" : : "l"(p)); }`, "__global__ void k() { syncthreads(); }",
+	} {
+		d := build(t, document.CUDA, source).Diagnostics[0]
+		if d.Fix == nil {
+			t.Errorf("%s: no fix in %+v", source, d)
+		} else if b := build(t, document.CUDA, *d.Fix.Patch.Source); b.Status != OK || len(b.Functions) != 1 {
+			t.Errorf("after %q: %+v", d.Fix.Label, b.Diagnostics)
+		}
+	}
+}
+
+func TestHeadersOfHostCodeAreNamedAndLeftOut(t *testing.T) {
+	b := build(t, document.CUDA, "#if 0\n#include <never.h>\n#endif\n#include <cublas_v2.h>\n#include \"timer.h\"\n__global__ void k() {}"+noisyMain)
+	warnings := slices.DeleteFunc(slices.Clone(b.Diagnostics), func(d Diagnostic) bool { return d.Severity != diag.Warning })
+	if len(b.Functions) != 1 || len(warnings) != 1 || warnings[0].Line != 4 || !strings.HasPrefix(warnings[0].Message, "compiled without 'cublas_v2.h', 'timer.h'") ||
+		!strings.Contains(warnings[0].Message, "cuda_fp16.h") {
+		t.Errorf("%+v", b.Diagnostics)
+	}
+}
+
+func TestKernelsAmidLooseHostCode(t *testing.T) {
+	const kernel = "template <class T> __global__ void k(T *p) { *p = 1; }\n"
+	for name, source := range map[string]string{
+		"a manual's excerpt":  "__global__ void k(int *p) { *p = 1; }\ncudaMalloc(&d, size);\nk<<<blocks, 256>>>(d);\n",
+		"a launching macro":   kernel + "#define RUN(T) void run_##T(T *p) { k<T><<<1, 1>>>(p); }\nRUN(int)\n",
+		"a macro's statement": kernel + "#define CHECK(x) { report(x); }\nint main() { int *p; CHECK(p) k<<<1, 1>>>(p); }",
+		"PyTorch":             "#include <torch/extension.h>\n" + kernel + "void run(torch::Tensor t) { k<<<t.size(0), 1>>>(t.data_ptr<int>()); }",
+		"a lost header name":  "#include \n" + kernel + "int main() { k<int><<<1, 1>>>(0); }\x1a",
+		"nvcc's leniency":     "__global__ void k(int *p) { register __int64 n = 1; int a[] = {n}; *p = a[0]; }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			outcome := mustRun(t, build(t, document.CUDA, source), document.Launch{Args: []document.Argument{bufferOf("s32", "0")}})
+			if got := outcome.Args[0].Values(1)[0]; got != "1" {
+				t.Errorf("got %s", got)
+			}
+		})
 	}
 }
 

@@ -90,9 +90,15 @@ func visitFile(name string, visit func([]byte) bool) bool {
 // maxCompared keeps the search quick on a name that is absurdly long.
 const maxCompared = 128
 
+// oldNames are those that LLVM has renamed and does not upgrade.
+var oldNames = strings.NewReplacer("llvm.ptx.read.", "llvm.nvvm.read.ptx.sreg.")
+
 // Nearest returns the real name that is the fewest edits from a wrong one. A generic name keeps the type suffixes.
 func Nearest(names []string, wrong string) string {
 	wrong = wrong[:min(len(wrong), maxCompared)]
+	if renamed := oldNames.Replace(wrong); renamed != wrong && slices.Contains(names, renamed) {
+		return renamed
+	}
 	suffix := typeSuffix.FindString(wrong)
 	best, least := "", 0
 	for _, name := range names {

@@ -156,3 +156,8 @@ func Blank(text []byte) {
 		}
 	}
 }
+
+// LaunchAt reports whether the brackets of a kernel's launch open at an index.
+func (ts Tokens) LaunchAt(i int) bool {
+	return ts.At(i).Text == "<" && ts.At(i+1).Text == "<" && ts.At(i+2).Text == "<" && ts.At(i-1).Text != "operator"
+}

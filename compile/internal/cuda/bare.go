@@ -57,7 +57,7 @@ func WrapBare(source string, tokens ctext.Tokens, name string) (string, bool) {
 	for len(body) > 0 && body[len(body)-1].Tokens[0].Text == ";" {
 		body = body[:len(body)-1]
 	}
-	if !slices.ContainsFunc(body, func(p piece) bool { return p.executes(alone) }) {
+	if !slices.ContainsFunc(body, func(p piece) bool { return p.executes(alone) }) || !alone && slices.ContainsFunc(body, piece.isHosts) {
 		return source, false
 	}
 
@@ -81,6 +81,12 @@ func WrapBare(source string, tokens ctext.Tokens, name string) (string, bool) {
 	end := last.At(len(last.Tokens) - 1)
 	fmt.Fprintf(&out, "%s\n\n#line %d\n%*s;%s}\n", source[done:], end.Line, end.ByteColumn-1+len(end.Text), "", ending)
 	return out.String(), true
+}
+
+// isHosts reports whether a piece launches a kernel or copies for one.
+func (p piece) isHosts() bool {
+	mentioned := usageOf(p.Tokens).words
+	return mentioned[launchMark] || mentioned["cudaMalloc"] || mentioned["cudaMemcpy"]
 }
 
 // executes reports whether a piece makes sense only in a function. alone says that the source has none.
@@ -157,7 +163,7 @@ func split(tokens ctext.Tokens) []piece {
 	return pieces
 }
 
-// fileScopeMacros are the macros that seem to expand to definitions, or to their qualifiers.
+// fileScopeMacros are the macros that seem to expand to definitions, to their qualifiers or to host code.
 func fileScopeMacros(tokens ctext.Tokens) map[string]bool {
 	macros := map[string]bool{}
 	var name string
@@ -168,6 +174,8 @@ func fileScopeMacros(tokens ctext.Tokens) map[string]bool {
 		case tokens.At(i-1).Text == "define":
 			name = token.Text
 		case name != "" && (macros[token.Text] || fileScopeWord.MatchString(token.Text) || definingWord.MatchString(token.Text)):
+			macros[name] = true
+		case name != "" && tokens.LaunchAt(i):
 			macros[name] = true
 		}
 	}

@@ -2,8 +2,12 @@ package cuda
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
@@ -12,8 +16,11 @@ import (
 var (
 	missingHeader = regexp.MustCompile(`^'(.*)' file not found`)
 	unknownName   = regexp.MustCompile(`^(?:use of undeclared identifier|unknown type name|no template named) '(\w+)'`)
+	ownSuggestion = regexp.MustCompile(unknownName.String() + `; did you mean '(__\w+)'\?$`)
 	unknownInStd  = regexp.MustCompile(`^no (?:member|type|template) named '\w+' in namespace 'std'`)
 )
+
+var headersHere = "The headers here are those of C and C++, and " + strings.Join(ToolkitHeaders, ", ")
 
 // absent holds advice on what CUDA has and our headers do not.
 var absent = []struct {
@@ -22,15 +29,58 @@ var absent = []struct {
 }{
 	{regexp.MustCompile(`^__(?:shfl(?:_up|_down|_xor)?|any|all|ballot)$`), "CUDA has replaced it with the one that ends in _sync and takes a mask of lanes first"},
 	{regexp.MustCompile(`^(?:tex(?:1D|2D|3D|Cubemap)\w*|texture)$`), "textures are not supported; read a buffer or a surface instead"},
-	{regexp.MustCompile(`^(?:nvcuda|wmma)$`), "<mma.h> is not available; use the __hmma_* builtins or mma in inline assembly"},
+	{regexp.MustCompile(`^wmma$`), "it is nvcuda::wmma, from <mma.h>"},
 	{regexp.MustCompile(`^(?:thrust|cub|curand\w*|cublas\w*|cufft\w*)$`), "CUDA's libraries are not available"},
+}
+
+// UnknownName is the name in an error that says only that it is unknown, or else "".
+func UnknownName(message string) string {
+	if match := unknownName.FindStringSubmatch(message); match != nil && match[0] == message {
+		return match[1]
+	}
+	return ""
+}
+
+// Suggested is an unknown name with the one of CUDA's that clang proposes for it in an error, or else "".
+func Suggested(message string) (wrong, right string) {
+	if match := ownSuggestion.FindStringSubmatch(message); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
+
+var qualifiers = expand("__{global,device,host,shared,constant,restrict,forceinline}__")
+
+// maxName is longer than any name in the headers.
+const maxName = 64
+
+// NearlySpelled is the name in the headers that another is a slip away from, or "".
+func NearlySpelled(wrong string) string {
+	wrong = wrong[:min(len(wrong), maxName)]
+	// Markdown takes the underscores for emphasis.
+	if whole := "__" + strings.Trim(wrong, "_") + "__"; slices.Contains(qualifiers, whole) {
+		return whole
+	}
+	// A short name is as likely the user's own.
+	best, least := "", min(len(wrong)/8, 2)+1
+	for _, name := range append(slices.Sorted(maps.Keys(partsByName())), "__syncthreads") {
+		if name == wrong {
+			return ""
+		}
+		if name[0] == '_' && name[1] != '_' {
+			continue // a macro of the headers' own
+		}
+		if distance := levenshtein.ComputeDistance(strings.TrimLeft(wrong, "_"), strings.TrimLeft(name, "_")); distance < least {
+			best, least = name, distance
+		}
+	}
+	return best
 }
 
 // Hint adds the cure to one of clang's errors about a header or a name that is not there.
 func Hint(d diag.Diagnostic, source string, included map[string]bool) diag.Diagnostic {
 	if match := missingHeader.FindStringSubmatch(d.Message); match != nil {
-		d.Message = fmt.Sprintf("'%s' file not found. Paste in what the kernels need from it, or remove the line if only host code does. "+
-			"The headers here are those of C and C++, and %s", match[1], strings.Join(ToolkitHeaders, ", "))
+		d.Message = fmt.Sprintf("'%s' file not found. Paste in what the kernels need from it, or remove the line if only host code does. %s", match[1], headersHere)
 		if lines := strings.SplitAfter(source, "\n"); d.Line > 0 && d.Line <= len(lines) && strings.Contains(lines[d.Line-1], "include") {
 			lines[d.Line-1] = "// " + lines[d.Line-1]
 			d.Fix = &diag.Fix{Label: "Comment it out", Patch: document.Patch{Source: new(strings.Join(lines, ""))}}
@@ -38,6 +88,9 @@ func Hint(d diag.Diagnostic, source string, included map[string]bool) diag.Diagn
 	}
 	if strings.HasPrefix(d.Message, "kernel launch from __device__") {
 		d.Message = "launching a kernel from device code is not supported; call a __device__ function instead"
+	}
+	if strings.HasPrefix(d.Message, "string literal with user-defined suffix") {
+		d.Message += "; put a space after the closing quote"
 	}
 	if unknownInStd.MatchString(d.Message) {
 		d.Message += "; device code has only std's maths, limits, type traits, arrays and small utilities"

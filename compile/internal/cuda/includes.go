@@ -10,13 +10,16 @@ import (
 const (
 	halfHeader   = "cuda_fp16.h"
 	bfloatHeader = "cuda_bf16.h"
+	fp8Header    = "cuda_fp8.h"
+	matrixHeader = "mma.h"
+	copiesHeader = "cuda_pipeline.h"
 	groupsHeader = "cooperative_groups.h"
 )
 
 // ToolkitHeaders are those of CUDA's that a source may include.
 var ToolkitHeaders = expand(`cuda.h cuda_runtime{,_api}.h device_{launch_parameters,functions,atomic_functions}.h vector_{types,functions}.h
-	math_{constants,functions}.h driver_types.h builtin_types.h surface_{functions,types}.h cuda_profiler_api.h ` +
-	halfHeader + " " + bfloatHeader + " " + groupsHeader + " cooperative_groups/{reduce,scan}.h")
+	math_{constants,functions}.h driver_types.h builtin_types.h surface_{functions,types}.h cuda_profiler_api.h cuda_pipeline_primitives.h ` +
+	halfHeader + " " + bfloatHeader + " " + fp8Header + " " + matrixHeader + " " + copiesHeader + " " + groupsHeader + " cooperative_groups/{reduce,scan}.h")
 
 // systemHeaders are those of C, C++ and the operating system. clang itself has <stdint.h>, <stddef.h> and a few more.
 var systemHeaders = expand(`{assert,complex,ctype,errno,fenv,inttypes,locale,math,setjmp,signal,stdio,stdlib,string,time,wchar}.h
@@ -29,7 +32,8 @@ var systemHeaders = expand(`{assert,complex,ctype,errno,fenv,inttypes,locale,mat
 
 // implied holds the headers that bring in another.
 var implied = map[string]string{
-	bfloatHeader: halfHeader, "cooperative_groups/reduce.h": groupsHeader, "cooperative_groups/scan.h": groupsHeader,
+	bfloatHeader: halfHeader, fp8Header: bfloatHeader, matrixHeader: bfloatHeader, "cuda_pipeline_primitives.h": copiesHeader,
+	"cooperative_groups/reduce.h": groupsHeader, "cooperative_groups/scan.h": groupsHeader,
 }
 
 // TakeIncludes blanks each #include of a header of ours, since Headers supplies what they hold, and returns their
@@ -41,12 +45,19 @@ func TakeIncludes(source string, tokens ctext.Tokens) (string, map[string]bool) 
 		if token.Directive == 0 || !isInclude && token.Text != "__has_include" {
 			continue
 		}
+		if isInclude && tokens.At(i+2).Directive != token.Directive {
+			// A web page took the name in angle brackets for a tag.
+			ctext.Blank(text[token.Offset : tokens[i+1].Offset+len("include")])
+			continue
+		}
 		name, end := headerAt(source, tokens.At(i+2))
 		if !slices.Contains(ToolkitHeaders, name) && !slices.Contains(systemHeaders, name) {
 			continue
 		}
 		if isInclude {
-			included[name], included[implied[name]] = true, true
+			for ; name != ""; name = implied[name] {
+				included[name] = true
+			}
 			ctext.Blank(text[token.Offset:end])
 		} else {
 			ctext.Blank(text[token.Offset:end])

@@ -27,12 +27,15 @@ type library struct {
 var libraries = []library{
 	{file: "language"}, {file: "integer"}, {file: "float"}, {file: "math"}, {file: "threads"}, {file: "memory"},
 	{file: "half", header: halfHeader}, {file: "half", header: bfloatHeader, respell: asBfloat},
+	{file: "fp8", header: fp8Header}, {file: "mma", header: matrixHeader}, {file: "copies", header: copiesHeader},
 	{file: "groups", header: groupsHeader}, {file: "std", word: "std"}, {file: "host"},
 }
 
 var halfType = regexp.MustCompile(`\b(?:(__)|nv_)?half(2?(?:_raw)?)\b`)
 
 func asBfloat(text string) string {
+	// In __half2int and its kin the 2 means "to", also where the rest of the name is pasted or listed.
+	text = strings.NewReplacer("__half2##", "__bfloat162##", "__half2{", "__bfloat162{").Replace(text)
 	text = halfType.ReplaceAllString(text, "${1}nv_bfloat16$2")
 	return strings.NewReplacer("half", "bfloat16", "_Float16", "__bf16", ".f16", ".bf16").Replace(text)
 }

@@ -21,20 +21,25 @@ type usage struct {
 func usageOf(tokens ctext.Tokens) usage {
 	u := usage{words: map[string]bool{}}
 	own := map[string]bool{}
-	inTypedef, depth := false, 0
+	// depth counts the open brackets, and angles those of them that hold template arguments.
+	inTypedef, depth, angles := false, 0, 0
 	for i, token := range tokens {
 		next := tokens.At(i + 1).Text
 		switch text := token.Text; {
-		case text == "<" && next == "<" && tokens.At(i+2).Text == "<":
+		case tokens.LaunchAt(i):
 			u.words[launchMark] = true
 		case text == "#" && next == "#" && tokens.At(i-1).Text != "," && tokens[i+1].Directive == token.Directive:
 			u.pastes = true
 		case text == "typedef":
-			inTypedef, depth = true, 0
-		case text == "{":
-			depth++
-		case text == "}":
+			inTypedef, depth, angles = true, 0, 0
+		case text == "{", text == "(", text == "<" && depth == angles:
+			if depth++; text == "<" {
+				angles++
+			}
+		case text == "}", text == ")":
 			depth--
+		case text == ">" && depth == angles && angles > 0:
+			depth, angles = depth-1, angles-1
 		case text == ";" && depth == 0:
 			inTypedef = false
 		case token.IsWord():

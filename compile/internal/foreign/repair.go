@@ -25,7 +25,7 @@ type Repair struct {
 }
 
 var repairs = []func(*llvmir.Module, Complaint) Repair{
-	declareCallees, defineMetadata, dropDebugInfo, typeAttributes, typeAccesses, respellFloats, renameSymbols, dropAttribute,
+	declareJuliasNames, declareCallees, defineMetadata, dropDebugInfo, untypeMetadata, typeAttributes, typeAccesses, respellFloats, renameSymbols, dropAttribute,
 }
 
 // Mend returns the first repair that a complaint calls for. Only a module that LLVM refuses is ever changed.
@@ -95,6 +95,26 @@ func dropDebugInfo(m *llvmir.Module, c Complaint) Repair {
 		}
 	}
 	return Repair{}
+}
+
+// untypeMetadata takes the word "metadata" out of the nodes, where it stood until LLVM 3.6.
+func untypeMetadata(m *llvmir.Module, c Complaint) Repair {
+	if !strings.HasPrefix(c.Message, "unexpected type in metadata definition") {
+		return Repair{}
+	}
+	e, ts, end := m.Edit(), m.Tokens, 0
+	for i, token := range ts {
+		if token.Text != "metadata" {
+			continue
+		}
+		if ts.At(i-1).Text == "=" {
+			end = ts.Skip(i + 2)
+		}
+		if i < end {
+			e.Replace(ts[i:i+1], "")
+		}
+	}
+	return Repair{Module: e.Done(), Note: "read the metadata in the syntax of LLVM 3.5 and older"}
 }
 
 // pointee returns the type that a typed pointer at the start of the tokens points to, or "".

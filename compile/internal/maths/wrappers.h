@@ -35,10 +35,12 @@ UNARY(cbrt) ODD(erf) WIDE(erfc) BINARY(hypot)
 UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(round) UNARY(fabs) BINARY(copysign) BINARY(fmin) BINARY(fmax)
 BINARY(fdim) BINARY(nextafter) WIDE_BINARY(fmod) WIDE_BINARY(remainder)
 FROM_CLC(fma, XYZ, x, y, z)
-FROM_CLC(ldexp, XN, (f64)x, n)
+// libclc scales a NaN like a number, and lets the exponent wrap around.
+DECLARE(ldexp, XN) PAIR(ldexp, XN, __builtin_isfinite(x) ? ldexp((f64)x, n < -4000 ? -4000 : n > 4000 ? 4000 : n) : x + x)
 FROM_CLC(frexp, X_COUNT, (f64)x, out)
 FROM_CLC(modf, X_OUT, x, out)
-FROM_CLC(remquo, XY_COUNT, (f64)x, (f64)y, out)
+// CUDA keeps three bits of the quotient, and libclc seven.
+DECLARE(remquo, XY_COUNT) PAIR(remquo, XY_COUNT, ({ f64 rest = remquo((f64)x, (f64)y, out); *out %= 8; rest; }))
 CLC s32 ilogb(f32);
 CLC s32 ilogb(f64);
 DECLARE(sinpi, X) DECLARE(cospi, X) DECLARE(pow, XY) DECLARE(exp, X) DECLARE(exp2, X) DECLARE(tgamma, X)
@@ -77,7 +79,8 @@ static f64 gamma_function(f64 x) {
 }
 PAIR(tgamma, X, gamma_function(x))
 DECLARE(lgamma, X)
-PAIR(lgamma, X, __builtin_isinf(x) ? fabs(x) : lgamma(x))
+// libclc squares a negative argument, which near zero underflows.
+PAIR(lgamma, X, __builtin_isinf(x) ? fabs(x) : fabs(x) < 0x1p-60 ? -log(fabs((f64)x)) : lgamma((f64)x))
 
 NV(f32, sqrtf, (f32 x), __nvvm_sqrt_rn_f(x))
 NV(f64, sqrt, (f64 x), __nvvm_sqrt_rn_d(x))

@@ -93,6 +93,11 @@ func (t *Toolchain) FrontEnd(s Settings, debugInfo bool) sandbox.Command {
 		"-std=c++20", "-fgnuc-version=4.2.1", "-mframe-pointer=all", "-fno-threadsafe-statics",
 		"-mllvm", "-enable-memcpyopt-without-libcalls",
 		"-fnative-half-arguments-and-returns", "-Wunused-function",
+		// nvcc takes these, the last two on Windows.
+		"-Wno-register", "-Wno-error=c++11-narrowing", "-Wno-reserved-user-defined-literal", "-Wno-pragma-once-outside-header",
+		"-fdeclspec", "-D__int64=long long",
+		// Host code is set aside by its errors, so the more that one run tells, the fewer runs it takes.
+		"-ferror-limit", "100",
 	)...)
 }
 

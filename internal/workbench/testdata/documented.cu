@@ -1,5 +1,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
+#include <math_constants.h>
 
 #if !__has_include(<cuda_runtime.h>)
 #error the header is there
@@ -18,9 +20,11 @@ __global__ void documented(unsigned *lanes, unsigned *scratch) {
   HOLDS(min(-1, 1) == -1 && min(-1, 1u) == 1 && max(-1L, 1UL) == ~0UL && llmin(-1, 1) == -1 && abs(-3LL) == 3);
   HOLDS(min(NAN, 2.0f) == 2 && fmaxf(3, NAN) == 3 && sizeof max(1.0f, 2.0) == 8 && abs(-2.5f) == 2.5f);
   HOLDS(std::min(1, 2) == 1 && std::clamp(9, 0, 5) == 5 && std::abs(-0.5) == 0.5 && std::numeric_limits<short>::min() == -32768);
-  HOLDS(sizeof std::sqrt(2.0f) == 4 && sizeof sqrt(2) == 8 && sizeof pow(2.0f, 3) == 4 && sizeof pow(2, 3.0f) == 8 && std::pow(2, 10) == 1024);
+  HOLDS(sizeof std::sqrt(2.0f) == 4 && sizeof sqrt(2) == 8 && sizeof pow(2.0f, 3) == 8 && sizeof pow(2, 3.0f) == 8 && std::pow(2, 10) == 1024);
   HOLDS(roundf(0.49999997f) == 0 && roundf(-2.5f) == -3 && rintf(2.5f) == 2 && lround(2.5) == 3 && llrintf(3.5f) == 4 && fdimf(1, 2) == 0);
   HOLDS(isnan(NAN) && std::isinf(-INFINITY) && isfinite(DBL_MAX) && signbit(-0.0) && !signbit(1) && ldexpf(3, 2) == 12 && fmodf(7, 4) == 3);
+  HOLDS(remquof(43, 4, &same) == -1 && same == 3 && remquo(-43.0, 4.0, &same) == 1 && same == -3 && sizeof rhypot(3.0f, 4.0f) == 8);
+  HOLDS(isnan(ldexpf(NAN, -9)) && ldexp(1.0, INT_MAX) == CUDART_INF && ldexp(0x1p-9, INT_MIN) == 0 && fabsf(lgammaf(-0x1p-100f) - 69.31472f) < 1e-4f);
   HOLDS(__clz(0) == 32 && __clzll(1) == 63 && __ffs(0) == 0 && __ffsll(1LL << 40) == 41 && __popcll(~0ull) == 64 && __brevll(1) == 1ull << 63);
   HOLDS(__byte_perm(0x83828180, 0x87868584, 0xf8c1) == 0x87808481 && __fns(0b10110, 0, 2) == 2);
   HOLDS(__funnelshift_l(0x80000000, 1, 33) == 3 && __funnelshift_lc(7, 1, 33) == 7 && __funnelshift_r(2, 1, 33) == 0x80000001 && __funnelshift_rc(7, 1, 99) == 1);
@@ -45,6 +49,10 @@ __global__ void documented(unsigned *lanes, unsigned *scratch) {
   HOLDS(__bfloat16_as_ushort(__float2bfloat16(1 + 0x1p-8f)) == 0x3f80 && __bfloat16_as_ushort(__float2bfloat16_ru(1 + 0x1p-20f)) == 0x3f81);
   HOLDS(__bfloat16_as_ushort(__int2bfloat16_rn((1 << 30) + (1 << 22) + 1)) == 0x4e81 && __bfloat16_as_ushort(nv_bfloat16((1 << 30) + (1 << 22) + 1)) == 0x4e81);
   HOLDS(float(nv_bfloat16(256) + nv_bfloat16(1)) == 256 && __bfloat1622float2(__hmul2(make_bfloat162(2, 3), make_bfloat162(4, 5))).y == 15);
+  HOLDS(__bfloat162int_rd(nv_bfloat16(-0.5f)) == -1 && float(half(nv_bfloat16(3))) == 3 && short(half(60000)) == 32767 && (unsigned char)half(-1) == 0);
+  HOLDS(__nv_fp8_e4m3(1000.0f).__x == 0x7e && __nv_fp8_e4m3(1.0625).__x == 0x38 && __nv_fp8_e4m3(1.0625 + 0x1p-40).__x == 0x39 && __nv_fp8_e4m3(0x1p-9f).__x == 1);
+  HOLDS(__nv_cvt_float_to_fp8(-1000, __NV_NOSAT, __NV_E4M3) == 0xff && __nv_cvt_float_to_fp8(1e5f, __NV_NOSAT, __NV_E5M2) == 0x7c);
+  HOLDS(float(__nv_fp8_e5m2(INFINITY)) == 57344 && short(__nv_fp8_e5m2(1e5f)) == 32767 && __nv_fp8x4_e4m3(make_float4(1, 2, -3, 4)).operator float4().z == -3);
 
   HOLDS(__shfl_sync(all, t * 0x100000001LL, 3, 8) == (t / 8 * 8 + 3) * 0x100000001LL);
   HOLDS(__shfl_up_sync(all, t + 0.1, 2, 16) == (t % 16 < 2 ? t : t - 2) + 0.1);

@@ -71,4 +71,4 @@ _FN float __tanhf(float x) {
 
 //> __frsqrt_rn
 // The double is so near the true value that rounding it again gives the nearest float.
-_FN float __frsqrt_rn(float x) { return __nvvm_rcp_rn_d(__nvvm_sqrt_rn_d(x)); }
+_FN float __frsqrt_rn(float x) { return x >= 0 ? __nvvm_rcp_rn_d(__nvvm_sqrt_rn_d(x)) : _AS(float, 0x7fffffff); }

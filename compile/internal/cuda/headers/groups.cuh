@@ -23,6 +23,8 @@ _FN thread_block this_thread_block() {
 }
 
 struct grid_group {
+  _GENERIC static dim3 block_index() { return blockIdx; }
+  _GENERIC static dim3 dim_blocks() { return gridDim; }
   _GENERIC static unsigned long long num_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
   _GENERIC static unsigned long long block_rank() { return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
   _GENERIC static unsigned long long size() { return num_blocks() * this_thread_block().size(); }
@@ -36,6 +38,29 @@ _FN thread_group tiled_partition(const thread_group &parent, unsigned n) {
   return {n, parent.__rank % n, ~0u >> (32 - n) << (__nvvm_read_ptx_sreg_laneid() & -n)};
 }
 
+// Shuffles a value of any type, a word at a time.
+template <class T, class F> _GENERIC T __by_words(T x, F shuffle) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &x, sizeof(T));
+#pragma unroll
+  for (unsigned &word : words) word = shuffle(word);
+  __builtin_memcpy((void *)&x, words, sizeof(T));
+  return x;
+}
+#define _BY_WORDS(shuffle, ...) __by_words(x, [&](unsigned word) __attribute__((always_inline, nodebug)) { return shuffle(__mask, word, __VA_ARGS__); })
+
+// The lanes that were active together, ranked in their order.
+struct coalesced_group : thread_group {
+  _GENERIC void sync() const { __syncwarp(__mask); }
+  template <class T> _GENERIC T shfl(T x, unsigned rank) const { return _BY_WORDS(__shfl_sync, __nvvm_fns(__mask, 0, rank + 1)); }
+  _GENERIC int any(int holds) const { return __any_sync(__mask, holds); }
+  _GENERIC int all(int holds) const { return __all_sync(__mask, holds); }
+};
+_FN coalesced_group coalesced_threads() {
+  unsigned mask = __activemask();
+  return {{unsigned(__builtin_popcount(mask)), unsigned(__builtin_popcount(mask & __nvvm_read_ptx_sreg_lanemask_lt())), mask}};
+}
+
 template <unsigned n, class Parent = void> struct thread_block_tile : thread_group {
   static_assert(n && n <= 32 && (n & (n - 1)) == 0, "a tile here has 1, 2, 4, 8, 16 or 32 threads");
   unsigned __tile, __tiles;
@@ -44,10 +69,10 @@ template <unsigned n, class Parent = void> struct thread_block_tile : thread_gro
   _GENERIC void sync() const { __syncwarp(__mask); }
   _GENERIC unsigned meta_group_rank() const { return __tile; }
   _GENERIC unsigned meta_group_size() const { return __tiles; }
-  template <class T> _GENERIC T shfl(T x, int rank) const { return __shfl_sync(__mask, x, rank, n); }
-  template <class T> _GENERIC T shfl_up(T x, unsigned by) const { return __shfl_up_sync(__mask, x, by, n); }
-  template <class T> _GENERIC T shfl_down(T x, unsigned by) const { return __shfl_down_sync(__mask, x, by, n); }
-  template <class T> _GENERIC T shfl_xor(T x, unsigned bits) const { return __shfl_xor_sync(__mask, x, bits, n); }
+  template <class T> _GENERIC T shfl(T x, int rank) const { return _BY_WORDS(__shfl_sync, rank, n); }
+  template <class T> _GENERIC T shfl_up(T x, unsigned by) const { return _BY_WORDS(__shfl_up_sync, by, n); }
+  template <class T> _GENERIC T shfl_down(T x, unsigned by) const { return _BY_WORDS(__shfl_down_sync, by, n); }
+  template <class T> _GENERIC T shfl_xor(T x, unsigned bits) const { return _BY_WORDS(__shfl_xor_sync, bits, n); }
   _GENERIC int any(int holds) const { return __any_sync(__mask, holds); }
   _GENERIC int all(int holds) const { return __all_sync(__mask, holds); }
   _GENERIC unsigned ballot(int holds) const { return (__ballot_sync(__mask, holds) & __mask) >> __builtin_ctz(__mask); }

@@ -1,15 +1,57 @@
 // <cuda_fp16.h>. <cuda_bf16.h> is this text with the other format's names.
 
 //> __half __half2 __half_raw __half2_raw half half2 nv_half nv_half2
+// With fast maths LLVM flushes these formats' subnormals along with float's, which nvcc does not. So there the
+// instructions are spelled out, and a widening is one that LLVM cannot undo.
+#ifdef __USE_FAST_MATH__
+constexpr bool __shields_half = true;
+#else
+constexpr bool __shields_half = false;
+#endif
+#define _SPELLS_half(arch) (__shields_half && __CUDA_ARCH__ >= (__is_same(_Float16, __bf16) ? 900 : arch))
+#define _RETURN_half(arch, opcode, operands, plain, b, c) \
+  if constexpr (!_SPELLS_half(arch)) return plain; \
+  else if constexpr (sizeof a == 2) { asm(opcode ".f16 " operands ";" : "=h"(a) : "h"(a), "h"(b), "h"(c)); return a; } \
+  else { asm(opcode ".f16x2 " operands ";" : "=r"(a) : "r"(a), "r"(b), "r"(c)); return a; }
+#define _UNARY_half(opcode, plain) _RETURN_half(600, opcode, "%0, %1", plain, a, a)
+#define _BINARY_half(arch, opcode, plain) _RETURN_half(arch, opcode, "%0, %1, %2", plain, b, b)
 struct __half_raw { unsigned short x; };
 struct __align__(4) __half2_raw { unsigned short x, y; };
 struct __half {
   _Float16 __value;
   __half() = default;
-  template <class T> requires __number<T> || __is_same(T, _Float16) _GENERIC constexpr __half(T x) : __value(x) {}
+  template <class T> requires __number<T> || __is_same(T, _Float16) _GENERIC constexpr __half(T x) : __value(x) {
+    // Without an instruction LLVM goes by way of the nearest float, and so rounds twice. One rounded to odd is harmless.
+    if constexpr (__is_same(_Float16, __bf16) && __CUDA_ARCH__ < 900 && __is_integral(T) && sizeof(T) >= 4) {
+      unsigned long long size = x < 0 ? 0ull - x : x, cut = (size >> 24 ? ~0ull >> __builtin_clzll(size) >> 24 : 0);
+      float odd = (size | ((size & cut) + cut)) & ~cut;
+      __value = x < 0 ? -odd : odd;
+    }
+  }
+  // From the other format of 16 bits.
+  template <class T> requires (!__is_same(T, __half)) && requires(T x) { x.__value; } _GENERIC explicit __half(T x) : __value(float(x)) {}
   _GENERIC constexpr __half(__half_raw raw) : __value(_AS(_Float16, raw)) {}
   _GENERIC constexpr operator __half_raw() const { return _AS(__half_raw, __value); }
-  _GENERIC constexpr operator float() const { return __value; }
+  _GENERIC constexpr operator float() const {
+    if (!__shields_half || __builtin_is_constant_evaluated()) return __value;
+    float wide = _AS(float, unsigned(_AS(unsigned short, __value)) << 16);
+    if constexpr (!__is_same(_Float16, __bf16)) asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(*this));
+    return wide;
+  }
+  // For volatile memory. As templates they leave the type trivial to copy.
+  template <class T> requires __is_same(T, __half) _GENERIC __half(const volatile T &x) : __value(x.__value) {}
+  _FN void operator=(__half x) volatile { __value = x.__value; }
+  _FN operator float() const volatile { return __half(*this); }
+  // A cast to an integer saturates, where that of a float would be undefined.
+  template <class T> requires __is_integral(T) && (!__is_same(T, bool)) _GENERIC explicit operator T() const {
+    float x = operator float();
+    if constexpr (sizeof(T) == 8) return __is_signed(T) ? __nvvm_f2ll_rz(x) : __nvvm_f2ull_rz(x);
+    else if constexpr (sizeof(T) == 4) return __is_signed(T) ? __nvvm_f2i_rz(x) : __nvvm_f2ui_rz(x);
+    else {
+      constexpr int count = 1 << 8 * sizeof(T), low = __is_signed(T) ? -count / 2 : 0;
+      return __builtin_elementwise_min(__builtin_elementwise_max(__nvvm_f2i_rz(x), low), low + count - 1);
+    }
+  }
 };
 struct __align__(4) __half2 {
   typedef _Float16 __pair __attribute__((ext_vector_type(2)));
@@ -23,21 +65,33 @@ struct __align__(4) __half2 {
 };
 typedef __half half, nv_half;
 typedef __half2 half2, nv_half2;
+#define _OPERATOR(op, opcode) \
+  _FN __half operator op(__half a, __half b) { _BINARY_half(530, opcode, _Float16(a.__value op b.__value)) } \
+  _FN __half2 operator op(__half2 a, __half2 b) { _BINARY_half(530, opcode, __half2(a.__both() op b.__both())) }
+_OPERATOR(+, "add") _OPERATOR(-, "sub") _OPERATOR(*, "mul")
+#undef _OPERATOR
+_FN __half operator/(__half a, __half b) { return __shields_half ? __half(__nvvm_div_rn_f(a, b)) : __half(_Float16(a.__value / b.__value)); }
+_FN __half2 operator/(__half2 a, __half2 b) { return {a.x / b.x, a.y / b.y}; }
 #define _OPERATOR(op, assign) \
-  _FN __half operator op(__half a, __half b) { return _Float16(a.__value op b.__value); } \
-  _FN __half2 operator op(__half2 a, __half2 b) { return __half2(a.__both() op b.__both()); } \
   _FN __half &operator assign(__half &a, __half b) { return a = a op b; } \
   _FN __half2 &operator assign(__half2 &a, __half2 b) { return a = a op b; }
 _OPERATOR(+, +=) _OPERATOR(-, -=) _OPERATOR(*, *=) _OPERATOR(/, /=)
 #undef _OPERATOR
-#define _OPERATOR(op) \
-  _FN bool operator op(__half a, __half b) { return a.__value op b.__value; } \
+#define _OPERATOR(op, test) \
+  _FN bool operator op(__half a, __half b) { \
+    if constexpr (!_SPELLS_half(530)) return a.__value op b.__value; \
+    else { \
+      int holds; \
+      asm("{ .reg .pred p; setp." test ".f16 p, %1, %2; selp.b32 %0, 1, 0, p; }" : "=r"(holds) : "h"(a), "h"(b)); \
+      return holds; \
+    } \
+  } \
   _FN bool operator op(__half2 a, __half2 b) { return a.x op b.x && a.y op b.y; }
-_OPERATOR(==) _OPERATOR(!=) _OPERATOR(<) _OPERATOR(<=) _OPERATOR(>) _OPERATOR(>=)
+_OPERATOR(==, "eq") _OPERATOR(!=, "neu") _OPERATOR(<, "lt") _OPERATOR(<=, "le") _OPERATOR(>, "gt") _OPERATOR(>=, "ge")
 #undef _OPERATOR
 _FN __half operator+(__half a) { return a; }
-_FN __half operator-(__half a) { return _Float16(-a.__value); }
-_FN __half2 operator-(__half2 a) { return __half2(-a.__both()); }
+_FN __half operator-(__half a) { _UNARY_half("neg", _Float16(-a.__value)) }
+_FN __half2 operator-(__half2 a) { _UNARY_half("neg", __half2(-a.__both())) }
 _FN __half &operator++(__half &a) { return a += __half(1); }
 _FN __half &operator--(__half &a) { return a -= __half(1); }
 _FN __half operator++(__half &a, int) { __half old = a; return ++a, old; }
@@ -49,13 +103,15 @@ _FN __half __float2half(float x) { return x; }
 _FN __half __float2half_rn(float x) { return x; }
 _FN __half __double2half(double x) { return x; }
 _FN float __half2float(__half x) { return x; }
-#define _NARROW(name, ptx) \
+// Before sm_80 no instruction narrows to the upper 16 bits of a float.
+#define _NARROW(name, ptx, awayFromZero) \
   _FN __half name(float x) { \
-    __half_raw raw; \
-    asm("cvt." ptx ".f16.f32 %0, %1;" : "=h"(raw.x) : "f"(x)); \
+    int bits = _AS(int, x); \
+    __half_raw raw{(unsigned short)(x != x ? 0x7fff : (bits >> 16) + (bits & 0xffff && awayFromZero))}; \
+    if constexpr (!__is_same(_Float16, __bf16) || __CUDA_ARCH__ >= 800) asm("cvt." ptx ".f16.f32 %0, %1;" : "=h"(raw.x) : "f"(x)); \
     return raw; \
   }
-_NARROW(__float2half_rz, "rz") _NARROW(__float2half_ru, "rp") _NARROW(__float2half_rd, "rm")
+_NARROW(__float2half_rz, "rz", false) _NARROW(__float2half_ru, "rp", bits > 0) _NARROW(__float2half_rd, "rm", bits < 0)
 #undef _NARROW
 _FN __half2 make_half2(__half x, __half y) { return {x, y}; }
 _FN __half2 __halves2half2(__half x, __half y) { return {x, y}; }
@@ -99,29 +155,35 @@ _EACH_ROUNDING(_INTEGERS)
 //> __h{add,sub,mul}{,2}{,_sat,_rn} __hdiv __h2div __hfma{,2}{,_sat,_relu} __h{neg,abs}{,2} __h{max,min}{,2}{,_nan}
 _FN __half __saturate(__half x) { return x > __half(1) ? __half(1) : x > __half(0) ? x : __half(0); }
 _FN __half2 __saturate(__half2 a) { return {__saturate(a.x), __saturate(a.y)}; }
-#define _ARITHMETIC(name, op) \
+#define _ARITHMETIC(name, op, opcode) \
   _FN __half name(__half a, __half b) { return a op b; } \
   _FN __half2 name##2(__half2 a, __half2 b) { return a op b; } \
   _FN __half name##_sat(__half a, __half b) { return __saturate(a op b); } \
   _FN __half2 name##2_sat(__half2 a, __half2 b) { return __saturate(a op b); } \
-  _FN __half name##_rn(__half a, __half b) { _Pragma("clang fp contract(off)") return _Float16(a.__value op b.__value); } \
-  _FN __half2 name##2_rn(__half2 a, __half2 b) { _Pragma("clang fp contract(off)") return __half2(a.__both() op b.__both()); }
-_ARITHMETIC(__hadd, +) _ARITHMETIC(__hsub, -) _ARITHMETIC(__hmul, *)
+  _FN __half name##_rn(__half a, __half b) { _Pragma("clang fp contract(off)") _BINARY_half(530, opcode, _Float16(a.__value op b.__value)) } \
+  _FN __half2 name##2_rn(__half2 a, __half2 b) { _Pragma("clang fp contract(off)") _BINARY_half(530, opcode, __half2(a.__both() op b.__both())) }
+_ARITHMETIC(__hadd, +, "add.rn") _ARITHMETIC(__hsub, -, "sub.rn") _ARITHMETIC(__hmul, *, "mul.rn")
 #undef _ARITHMETIC
-#define _EXTREME(name, suffix, builtin) \
-  _FN __half name##suffix(__half a, __half b) { return builtin(a.__value, b.__value); } \
-  _FN __half2 name##2##suffix(__half2 a, __half2 b) { return __half2(builtin(a.__both(), b.__both())); }
-_EXTREME(__hmax, , __builtin_elementwise_maxnum) _EXTREME(__hmax, _nan, __builtin_elementwise_maximum)
-_EXTREME(__hmin, , __builtin_elementwise_minnum) _EXTREME(__hmin, _nan, __builtin_elementwise_minimum)
+#define _EXTREME(name, suffix, opcode, builtin) \
+  _FN __half name##suffix(__half a, __half b) { _BINARY_half(800, opcode, __shields_half ? __half(builtin(float(a), float(b))) : __half(builtin(a.__value, b.__value))) } \
+  _FN __half2 name##2##suffix(__half2 a, __half2 b) { \
+    _BINARY_half(800, opcode, __shields_half ? __half2(name##suffix(a.x, b.x), name##suffix(a.y, b.y)) : __half2(builtin(a.__both(), b.__both()))) \
+  }
+_EXTREME(__hmax, , "max", __builtin_elementwise_maxnum) _EXTREME(__hmax, _nan, "max.NaN", __builtin_elementwise_maximum)
+_EXTREME(__hmin, , "min", __builtin_elementwise_minnum) _EXTREME(__hmin, _nan, "min.NaN", __builtin_elementwise_minimum)
 #undef _EXTREME
 _FN __half __hdiv(__half a, __half b) { return a / b; }
 _FN __half2 __h2div(__half2 a, __half2 b) { return a / b; }
 _FN __half __hneg(__half a) { return -a; }
 _FN __half2 __hneg2(__half2 a) { return -a; }
-_FN __half __habs(__half a) { return __builtin_elementwise_abs(a.__value); }
-_FN __half2 __habs2(__half2 a) { return __half2(__builtin_elementwise_abs(a.__both())); }
-_FN __half __hfma(__half a, __half b, __half c) { return __builtin_elementwise_fma(a.__value, b.__value, c.__value); }
-_FN __half2 __hfma2(__half2 a, __half2 b, __half2 c) { return __half2(__builtin_elementwise_fma(a.__both(), b.__both(), c.__both())); }
+_FN __half __habs(__half a) { _UNARY_half("abs", __builtin_elementwise_abs(a.__value)) }
+_FN __half2 __habs2(__half2 a) { _UNARY_half("abs", __half2(__builtin_elementwise_abs(a.__both()))) }
+_FN __half __hfma(__half a, __half b, __half c) {
+  _RETURN_half(530, "fma.rn", "%0, %1, %2, %3", __builtin_elementwise_fma(a.__value, b.__value, c.__value), b, c)
+}
+_FN __half2 __hfma2(__half2 a, __half2 b, __half2 c) {
+  _RETURN_half(530, "fma.rn", "%0, %1, %2, %3", __half2(__builtin_elementwise_fma(a.__both(), b.__both(), c.__both())), b, c)
+}
 _FN __half __hfma_sat(__half a, __half b, __half c) { return __saturate(__hfma(a, b, c)); }
 _FN __half2 __hfma2_sat(__half2 a, __half2 b, __half2 c) { return __saturate(__hfma2(a, b, c)); }
 _FN __half __hfma_relu(__half a, __half b, __half c) { return __hmax_nan(__hfma(a, b, c), __half(0)); }

@@ -28,7 +28,7 @@ struct cudaDeviceProp {
 enum cudaMemcpyKind { cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice, cudaMemcpyDefault };
 enum { cudaFuncCachePreferShared = 1, cudaFuncCachePreferL1, cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
 const char *cudaGetErrorString(cudaError_t);
-#define _RUNTIME(name) template <class... Arguments> cudaError_t cuda##name(Arguments...);
+#define _RUNTIME(name) template <class... Arguments> cudaError_t cuda##name(Arguments...) { return cudaSuccess; }
 _RUNTIME(Malloc) _RUNTIME(MallocManaged) _RUNTIME(MallocHost) _RUNTIME(MallocPitch) _RUNTIME(MallocAsync) _RUNTIME(HostAlloc)
 _RUNTIME(Free) _RUNTIME(FreeHost) _RUNTIME(FreeAsync) _RUNTIME(Memcpy) _RUNTIME(MemcpyAsync) _RUNTIME(Memset) _RUNTIME(MemsetAsync)
 _RUNTIME(MemcpyToSymbol) _RUNTIME(MemcpyFromSymbol) _RUNTIME(GetLastError) _RUNTIME(PeekAtLastError) _RUNTIME(EventRecord)
@@ -44,4 +44,7 @@ cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
 extern struct _W {
   template <class... Arguments> _W(Arguments...);
   template <class T> operator T() const;
+  // What a launch in a PyTorch extension asks of its tensors.
+  template <class T = void> T *data_ptr() const;
+  long size(long) const, numel() const;
 } _Y;

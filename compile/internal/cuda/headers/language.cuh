@@ -19,11 +19,14 @@
 template <class T> concept __integer = __is_integral(T) || __is_enum(T);
 template <class T> concept __number = __integer<T> || __is_floating_point(T);
 
-//> __managed__ __cluster_dims__ __builtin_align__ __inline_hint__ CUDART_CB
+//> __managed__ __cluster_dims__ __builtin_align__ __inline_hint__ __maxnreg__ __assume CUDART_CB
 #define __managed__ __attribute__((device))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
 #define __builtin_align__(bytes) __attribute__((aligned(bytes)))
 #define __inline_hint__ inline
+// clang cannot pass on a limit on registers, which changes no result.
+#define __maxnreg__(count)
+#define __assume(holds) __builtin_assume(holds)
 #define CUDART_CB
 
 //> CUDA_VERSION CUDART_VERSION __CUDACC_VER_{MAJOR,MINOR}__

@@ -1,6 +1,6 @@
 // <math.h>: an instruction where the GPU has one, and otherwise a call into the maths library by libdevice's name.
 
-//> M_{E,LOG2E,LOG10E,LN2,LN10,PI,PI_2,PI_4,1_PI,2_PI,2_SQRTPI,SQRT2,SQRT1_2} INFINITY NAN HUGE_VAL{,F} CUDART_{PI,INF,NAN}{,_F}
+//> M_{E,LOG2E,LOG10E,LN2,LN10,PI,PI_2,PI_4,1_PI,2_PI,2_SQRTPI,SQRT2,SQRT1_2} INFINITY NAN HUGE_VAL{,F} MAXFLOAT
 #define M_E 2.71828182845904523536
 #define M_LOG2E 1.44269504088896340736
 #define M_LOG10E 0.43429448190325182765
@@ -20,10 +20,30 @@
 #define NAN __builtin_nanf("")
 #define HUGE_VAL __builtin_inf()
 #define HUGE_VALF __builtin_inff()
+#define MAXFLOAT __FLT_MAX__
+
+//> CUDART_{PI,PIO2,PIO4,2_OVER_PI,L2E,LN2,SQRT_TWO,SQRT_HALF,INF,NAN,MIN_DENORM}{,_F} CUDART_MAX_NORMAL_F
 #define CUDART_PI M_PI
 #define CUDART_PI_F float(M_PI)
+#define CUDART_PIO2 M_PI_2
+#define CUDART_PIO2_F float(M_PI_2)
+#define CUDART_PIO4 M_PI_4
+#define CUDART_PIO4_F float(M_PI_4)
+#define CUDART_2_OVER_PI M_2_PI
+#define CUDART_2_OVER_PI_F float(M_2_PI)
+#define CUDART_L2E M_LOG2E
+#define CUDART_L2E_F float(M_LOG2E)
+#define CUDART_LN2 M_LN2
+#define CUDART_LN2_F float(M_LN2)
+#define CUDART_SQRT_TWO M_SQRT2
+#define CUDART_SQRT_TWO_F float(M_SQRT2)
+#define CUDART_SQRT_HALF M_SQRT1_2
+#define CUDART_SQRT_HALF_F float(M_SQRT1_2)
 #define CUDART_INF HUGE_VAL
-#define CUDART_INF_F HUGE_VALF
+#define CUDART_INF_F float(HUGE_VAL)
+#define CUDART_MIN_DENORM __DBL_DENORM_MIN__
+#define CUDART_MIN_DENORM_F __FLT_DENORM_MIN__
+#define CUDART_MAX_NORMAL_F __FLT_MAX__
 #define CUDART_NAN __builtin_bit_cast(double, 0xfff8000000000000)
 #define CUDART_NAN_F __builtin_bit_cast(float, 0x7fffffff)
 
@@ -97,7 +117,6 @@ _HAS_FAST(tanh, __tanhf)
 _LIBRARY1(tanh)
 #endif
 _DECLARE2(pow) _MATH2(pow, _FAST_OR(__powf, __nv_powf)(x, y), __nv_pow(x, y))
-_FN float pow(float x, int n) { return __nv_powf(x, n); }
 _FN void sincosf(float x, float *sine, float *cosine) { *sine = sin(x), *cosine = cos(x); }
 _FN void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
 _FN void sincos(double x, double *sine, double *cosine) { *sine = sin(x), *cosine = cos(x); }
@@ -110,7 +129,11 @@ _FN void sincospi(double x, double *sine, double *cosine) { *sine = sinpi(x), *c
 
 //> {expm1,log1p,logb,cbrt,rcbrt,hypot,rhypot,fmod,remainder,nextafter}{,f}
 _LIBRARY1(expm1) _LIBRARY1(log1p) _LIBRARY1(logb) _LIBRARY1(cbrt) _LIBRARY1(rcbrt)
-_LIBRARY2(hypot) _LIBRARY2(rhypot) _LIBRARY2(fmod) _LIBRARY2(remainder) _LIBRARY2(nextafter)
+_LIBRARY2(hypot) _LIBRARY2(fmod) _LIBRARY2(remainder) _LIBRARY2(nextafter)
+// CUDA gives this one no overload for float.
+_DECLARE2(rhypot)
+_FN float rhypotf(float x, float y) { return __nv_rhypotf(x, y); }
+_FN double rhypot(double x, double y) { return __nv_rhypot(x, y); }
 
 //> {erf,erfc,erfinv,erfcinv,erfcx,normcdf,normcdfinv,lgamma,tgamma}{,f}
 _LIBRARY1(erf) _LIBRARY1(erfc) _LIBRARY1(erfinv) _LIBRARY1(erfcinv) _LIBRARY1(erfcx)

@@ -137,6 +137,11 @@ struct string : vector<char> {
 };
 }
 
+//> {runtime,logic}_error invalid_argument
+namespace std {
+typedef struct runtime_error { template <class T> runtime_error(const T &); } logic_error, invalid_argument;
+}
+
 //> cout cerr endl
 namespace std {
 extern struct __stream { template <class T> __stream &operator<<(const T &); } cout, cerr;

@@ -22,6 +22,7 @@ var misspeltMark = regexp.MustCompile(`(?i)^_+(?:dev|glo)[a-z]*_*$`)
 func (s *Source) classify() bool {
 	s.deviceWords = s.spread(setOf(deviceMarks))
 	constant, giveaways := s.spread(setOf(constantMarks)), s.spread(setOf(onlyOnDevice))
+	launching := s.launchingMacros()
 	// A definition may leave out the marks that its prototype or its primary template has.
 	marked := set{}
 	var hasDevice, hasHost, hasMain bool
@@ -32,13 +33,14 @@ func (s *Source) classify() bool {
 			head = whole
 		}
 		isMarked := s.deviceWords.anyIn(head) || slices.ContainsFunc(head, func(t ctext.Token) bool { return misspeltMark.MatchString(t.Text) })
-		it.isDevice = it.isDevice || isMarked || constant.anyIn(head) || giveaways.anyIn(whole) && !s.deviceWords.anyIn(whole) ||
+		// What a macro declares is unknown, unless a launch in it shows a host function.
+		it.isDevice = it.isMacro && !launching[s.word(it.from)] || isMarked || constant.anyIn(head) || giveaways.anyIn(whole) && !s.deviceWords.anyIn(whole) ||
 			it.isFunction && it.class == nil && marked[it.name] && s.redeclares(*it)
 		if isMarked && it.isFunction && it.name != "" && (it.body == it.to || it.isTemplate) {
 			marked[it.name] = true
 		}
 		hasDevice = hasDevice || it.isDevice
-		if it.isHostDefinition() {
+		if it.isHostDefinition() || it.isLoose() {
 			hasHost, hasMain = true, hasMain || it.name == "main"
 			if it.class == nil && (s.Line == 0 || it.name == "main") {
 				s.Line = s.code[it.from].Line
@@ -47,6 +49,26 @@ func (s *Source) classify() bool {
 	}
 	s.addItemSpans()
 	return hasHost && hasDevice || hasMain
+}
+
+// launchingMacros are those that expand to a launch.
+func (s *Source) launchingMacros() set {
+	found := set{}
+	for name, body := range s.macros {
+		if hasLaunch(body) {
+			found[name] = true
+		}
+	}
+	return s.spread(found)
+}
+
+func hasLaunch(tokens ctext.Tokens) bool {
+	for i := range tokens {
+		if tokens.LaunchAt(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // redeclares reports whether a function is named as a class's member or as a specialisation.

@@ -87,6 +87,8 @@ func Prune(text string, tokens ctext.Tokens) *Source {
 	for _, it := range s.items {
 		if it.isHostDefinition() {
 			s.pruneBody(it)
+		} else if it.isLoose() && (it.isStatement || !s.launches(it.from, it.to)) {
+			s.replace(it.from, it.to)
 		}
 	}
 	return s

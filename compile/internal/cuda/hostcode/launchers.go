@@ -22,7 +22,7 @@ func (s *Source) findLaunchers() {
 	for name, body := range s.macros {
 		for i, token := range body {
 			users[token.Text] = append(users[token.Text], name)
-			if token.Text == "<" && body.At(i+1).Text == "<" && body.At(i+2).Text == "<" && body.At(i-1).Text == ">" {
+			if body.LaunchAt(i) && body.At(i-1).Text == ">" {
 				s.launchers[name] = true
 			}
 		}

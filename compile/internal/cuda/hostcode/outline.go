@@ -2,6 +2,7 @@ package hostcode
 
 import (
 	"slices"
+	"strings"
 
 	"ptxplay/compile/internal/ctext"
 )
@@ -17,9 +18,16 @@ type item struct {
 	isTemplate bool
 	class      *item
 	isDevice   bool
+	// isMacro is set for the use of a macro that expands to whole declarations.
+	isMacro bool
+	// isStatement is set for a launch or a runtime call outside any function, as manuals show them.
+	isStatement bool
 }
 
 func (it item) isHostDefinition() bool { return it.isFunction && it.body < it.to && !it.isDevice }
+
+// isLoose reports whether an item is host code that is no function of its own.
+func (it item) isLoose() bool { return (it.isMacro || it.isStatement) && !it.isDevice }
 
 var (
 	classKeys    = setOf("struct class union")
@@ -31,18 +39,13 @@ var (
 // outline lists the items between two tokens, and those of the namespaces and classes among them.
 func (s *Source) outline(from, to int, class *item) {
 	for from < to {
-		switch body, isMacro := s.macros[s.word(from)]; {
+		switch end := s.endOfWholeMacro(from); {
 		case s.word(from) == ";":
 			from++
 		case accessWords[s.word(from)]:
 			from += 2
-		case isMacro && wholeEndings[body.At(len(body)-1).Text]:
-			// It expands to whole declarations, which are left alone.
-			end := from + 1
-			if s.word(end) == "(" {
-				end = s.skip(end)
-			}
-			s.items, from = append(s.items, item{from: from, to: end, body: end, class: class, isDevice: true}), end
+		case end > from:
+			s.items, from = append(s.items, item{from: from, to: end, body: end, class: class, isMacro: true}), end
 		case s.word(from) == "namespace" || s.word(from+1) == "namespace" && s.word(from) == "inline" || s.word(from) == "extern" && s.word(from+2) == "{":
 			open := s.find(from, to, "{", ";")
 			if s.word(open) == "{" {
@@ -100,6 +103,8 @@ func (s *Source) readItem(from, to int, class *item) *item {
 	if it.body == 0 || it.isFunction {
 		it.body = it.to
 	}
+	callsRuntime := strings.HasPrefix(s.word(from), "cuda") && s.word(from+1) == "("
+	it.isStatement = class == nil && it.body == it.to && (callsRuntime || hasLaunch(s.code[from:it.to]))
 	return it
 }
 

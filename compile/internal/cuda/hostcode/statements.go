@@ -59,9 +59,22 @@ func (s *Source) readStatement(from, limit int) node {
 			n.to++
 		}
 		n.to++
+	case s.endOfWholeMacro(from) > from && s.word(s.endOfWholeMacro(from)) != ";":
+		n.to = s.endOfWholeMacro(from)
 	default:
 		n.to = s.find(from, limit, ";") + 1
 	}
 	n.to = min(n.to, limit)
 	return n
+}
+
+// endOfWholeMacro is the index after the use of a macro that expands to whole statements or declarations, or else i.
+func (s *Source) endOfWholeMacro(i int) int {
+	switch body := s.macros[s.word(i)]; {
+	case !wholeEndings[body.At(len(body)-1).Text]:
+		return i
+	case s.word(i+1) == "(":
+		return s.skip(i + 1)
+	}
+	return i + 1
 }
