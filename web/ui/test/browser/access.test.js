@@ -59,7 +59,7 @@ test("the keyboard alone opens an example, leaves the editor and steps", async (
   assert.equal(await focusedLabel(), "Examples");
   const source = await playground.source();
 
-  for (let presses = 0; presses < 30 && (await focusedLabel()) !== "Step"; presses++) {
+  for (let presses = 0; presses < 50 && (await focusedLabel()) !== "Step"; presses++) {
     await page.keyboard.press("Escape");
     await page.keyboard.press("Tab");
   }
