@@ -6,6 +6,9 @@ GOLANGCI_LINT_STAMP := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)
 NODE_MODULES := web/ui/node_modules/.package-lock.json
 NPM := npm --prefix web/ui
 
+# Tests run what ships, and share its compiled packages.
+export CGO_ENABLED := 0
+
 # The browser tests look on PATH, where macOS has no browser.
 ifneq ($(wildcard /Applications/Google\ Chrome.app),)
 export CHROMIUM ?= /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
@@ -21,7 +24,7 @@ run: build
 	./playground $(ARGS)
 
 build:
-	CGO_ENABLED=0 go build -o playground ./cmd/playground
+	go build -o playground ./cmd/playground
 
 setup:
 	@scripts/install-llvm.sh
@@ -39,10 +42,14 @@ lint: $(GOLANGCI_LINT_STAMP) $(NODE_MODULES)
 check-generated: $(NODE_MODULES)
 	scripts/check-generated.sh
 
+# The race detector makes builds and tests several times slower, so it is kept for the packages that start goroutines
+# or serve many at once. Of the workbench, that is only its cache.
+CONCURRENT := ./web ./compile ./compile/internal/sandbox ./compile/internal/toolchain ./internal/governor ./internal/snippet
+
 test-go: setup test-tools
-	go test -race ./...
-	go test -run OnEveryInput ./emulate
-	go test -run 'FromTheirCUDA|EachPart' ./internal/workbench ./compile/internal/cuda
+	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT))")
+	CGO_ENABLED=1 go test -race $(CONCURRENT)
+	CGO_ENABLED=1 go test -race -run 'Builds|Cache' ./internal/workbench
 
 test-ui: $(NODE_MODULES)
 	$(NPM) test

@@ -1,4 +1,4 @@
-// The race detector has nothing to find here, and would make it take minutes, so the Makefile runs this file without it.
+// The race detector has nothing to find here, and would make it take minutes.
 
 //go:build !race
 
