@@ -8,6 +8,8 @@ NPM := npm --prefix web/ui
 
 # Tests run what ships, and share its compiled packages.
 export CGO_ENABLED := 0
+# The compiler is about a fifth faster when it collects garbage less often. Tests run with the default.
+QUICK_BUILD := GOGC=400
 
 # The browser tests look on PATH, where macOS has no browser.
 ifneq ($(wildcard /Applications/Google\ Chrome.app),)
@@ -40,7 +42,7 @@ lint: $(GOLANGCI_LINT_STAMP) $(NODE_MODULES)
 	$(NPM) run typecheck
 
 check-generated: $(NODE_MODULES)
-	scripts/check-generated.sh
+	$(QUICK_BUILD) scripts/check-generated.sh
 
 # The race detector makes builds and tests several times slower, so it is kept for the packages that start goroutines
 # or serve many at once. Of the workbench, that is only its cache.
@@ -48,6 +50,7 @@ CONCURRENT := ./web ./compile ./compile/internal/sandbox ./compile/internal/tool
 
 test-go: setup test-tools
 	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT))")
+	CGO_ENABLED=1 $(QUICK_BUILD) go build -race $(CONCURRENT)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
 	CGO_ENABLED=1 go test -race -run 'Builds|Cache' ./internal/workbench
 
