@@ -16,7 +16,7 @@ ifneq ($(wildcard /Applications/Google\ Chrome.app),)
 export CHROMIUM ?= /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
 endif
 
-.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools bench fuzz
+.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools cuda bench fuzz
 # Installs must not overlap, and the browser tests use the bundle that check-generated rewrites.
 .NOTPARALLEL:
 
@@ -48,7 +48,7 @@ check-generated: $(NODE_MODULES)
 # or serve many at once. Of the workbench, that is only its cache.
 CONCURRENT := ./web ./compile ./compile/internal/sandbox ./compile/internal/toolchain ./internal/governor ./internal/snippet
 
-test-go: setup test-tools
+test-go: setup test-tools cuda
 	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT))")
 	CGO_ENABLED=1 $(QUICK_BUILD) go build -race $(CONCURRENT)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
@@ -74,6 +74,10 @@ fuzz: setup
 
 test-tools:
 	@scripts/install-test-tools.sh
+
+# NVIDIA's toolkit, for tests only. PTXPLAY_SKIP_CUDA=1 leaves it out.
+cuda:
+	@scripts/install-cuda.sh
 
 $(NODE_MODULES): web/ui/package-lock.json | test-tools
 	$(NPM) ci --no-audit --no-fund

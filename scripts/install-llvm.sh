@@ -5,7 +5,7 @@ set -eu
 . "$(dirname "$0")/lib.sh"
 
 major=22
-conda_prefix="${XDG_DATA_HOME:-${HOME:-}/.local/share}/ptxplay/llvm-$major"
+conda_prefix="$(data_folder)/llvm-$major"
 
 # has_tool FOLDER NAME: the folder has the tool, in our version by its own account.
 has_tool() {
@@ -39,15 +39,7 @@ by_apt() { can_use_apt && apt_install "llvm-$major" "clang-$major"; }
 
 by_homebrew() { has brew && brew_install "llvm@$major"; }
 
-by_conda() {
-	for conda in micromamba mamba conda; do
-		has "$conda" || continue
-		say "installing LLVM $major from conda-forge with $conda, into $conda_prefix"
-		if "$conda" create --yes --quiet --prefix "$conda_prefix" --override-channels --channel conda-forge \
-			"llvm-tools=$major" "clang-$major"; then return 0; fi
-	done
-	return 1
-}
+by_conda() { conda_install "LLVM $major" "$conda_prefix" "llvm-tools=$major" "clang-$major"; }
 
 # The places of compile/internal/toolchain/maths.go.
 has_maths() {
