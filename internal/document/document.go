@@ -34,6 +34,7 @@ type Document struct {
 	Breakpoints Breakpoints `json:"breakpoints,omitzero"`
 	// Compare is set while a comparison is open.
 	Compare *Variant `json:"compare,omitempty"`
+	View    View     `json:"view,omitzero"`
 }
 
 // Patch holds new values for some of a document's fields. The others are nil.

@@ -47,6 +47,13 @@ func TestVersion1StaysReadableAndKeepsItsBytes(t *testing.T) {
 	})
 }
 
+func TestAViewStaysReadableAndKeepsItsBytes(t *testing.T) {
+	expectFixture(t, "version1-view.json", Document{Language: PTX, View: View{
+		Pane: "debugger", Tab: "lanes", Output: "ir", Format: "f32", Formats: map[string]string{"%r2": "s32", "%r1": "f16x2"},
+		Wide: true, Tall: true,
+	}})
+}
+
 func TestUnreadableStoredDocuments(t *testing.T) {
 	if _, err := Unmarshal([]byte(`{"version":2,"document":[]}`)); !errors.Is(err, ErrNewerFormat) {
 		t.Errorf("a newer version gave %v", err)

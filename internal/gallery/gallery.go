@@ -23,6 +23,8 @@ type Example struct {
 	Category    string `json:"category"`
 	Description string `json:"description"`
 	Order       int    `json:"order"`
+	// Keywords are what people search for that the other fields do not say.
+	Keywords []string `json:"keywords"`
 	document.Document
 	Expect Expectation `json:"expect"`
 }

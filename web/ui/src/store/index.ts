@@ -236,6 +236,8 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     breakpoints,
     readings: createReadings(),
     keysShown: signal(false),
+    machineTab: signal("registers"),
+    outputTab: signal("ptx"),
     debuggerWidened: signal(false),
     stepHeightened: signal(false),
     ptxLines,
