@@ -28,9 +28,26 @@ export function viewing(label: string): Extension {
 export const readOnly: Extension = [
   EditorState.readOnly.of(true),
   EditorView.contentAttributes.of({ inputmode: "none" }),
+  // Otherwise the browser makes the edit, inline styles and all, before the editor takes it back.
+  EditorView.domEventHandlers({ beforeinput: () => true }),
 ];
 
+/**
+ * Has the editor, and not the browser, type over a selection. Chromium would carry the old text's colour over in a
+ * style attribute, which the content security policy forbids.
+ */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.composing || view.state.selection.main.empty) {
+      return false;
+    }
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 export const editing: Extension = [
+  typeOverSelection,
   history(),
   bracketMatching(),
   EditorView.lineWrapping,

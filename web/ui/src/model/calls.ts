@@ -7,9 +7,9 @@ export function prefixOf(language: string): string | undefined {
   return { llvm: "llvm.", cuda: "__nvvm_", hlsl: "__nvvm_" }[language];
 }
 
-/** The word that a text ends with. Only IR has dots in names. */
+/** The word that a text ends with. Only IR has dots and dashes in names, and a sigil other than @ stays on them. */
 export function lastWord(text: string, language: string): string {
-  return text.split(language === "llvm" ? /[^%\w.]/ : /\W/).at(-1) ?? "";
+  return text.split(language === "llvm" ? /[^-%!$\p{L}\w.]/u : /[^$\p{L}\w]/u).at(-1) ?? "";
 }
 
 export interface OpenCall {

@@ -21,6 +21,7 @@ export function SourceEditor() {
 function setUp(store: Store): EditorSetup {
   const { source, compiler, focus } = store;
   const language = new Compartment();
+  const help = helpOnDemand(store);
 
   const highlight: Binding = (view) => {
     view.dispatch({ effects: language.reconfigure(languageSupport(source.languageId.value)) });
@@ -43,7 +44,7 @@ function setUp(store: Store): EditorSetup {
     text: source.text.value,
     extensions: [
       documentHistoryKeys(store),
-      isEmbedded ? [readOnly, EditorView.lineWrapping] : [editing, helpOnDemand(store)],
+      isEmbedded ? [readOnly, EditorView.lineWrapping] : [editing, help.extension],
       viewing("Source"),
       language.of([]),
       placeholder("Write a function or a kernel, or open an example."),
@@ -55,7 +56,7 @@ function setUp(store: Store): EditorSetup {
         }
       }),
     ],
-    bindings: [highlight, underline, followJumps, ...lineBindings(store, "source")],
+    bindings: [highlight, help.dropStaleNames, underline, followJumps, ...lineBindings(store, "source")],
   };
 }
 

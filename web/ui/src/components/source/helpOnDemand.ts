@@ -1,30 +1,35 @@
 import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { computed } from "@preact/signals";
+import type { typingHelp } from "../../editor/completion";
 import { prefixOf } from "../../model/calls";
 import type { Store } from "../../store";
+import type { Binding } from "../controls/useEditor";
 
 const STEM = /llvm|__nv/;
 
 /** Fetches completion, and the names for it, when an intrinsic or a builtin is first typed or asked for. */
-export function helpOnDemand({ source, names }: Store): Extension {
+export function helpOnDemand({ source, names }: Store): { extension: Extension; dropStaleNames: Binding } {
   const help = new Compartment();
+  const wanted = computed(() => `${source.languageId.value} ${source.llvm.value}`);
   let loadedFor = "";
-  const wanted = () => `${source.languageId.peek()} ${source.llvm.peek()}`;
+  let createHelp: typeof typingHelp | undefined;
 
   async function load(view: EditorView, asked: boolean) {
-    const [key, language] = [wanted(), source.languageId.peek()];
+    const [key, language] = [wanted.peek(), source.languageId.peek()];
     loadedFor = key;
     try {
       const [completion, list] = await Promise.all([import("../../editor/completion"), names(source.llvm.peek())]);
-      if (key === loadedFor && view.dom.isConnected) {
-        view.dispatch({ effects: help.reconfigure(completion.typingHelp(list, language)) });
-        const { head } = view.state.selection.main;
-        if (
-          view.hasFocus &&
-          (asked || /(?:llvm|__nv)[\w.]*$/.test(view.state.sliceDoc(Math.max(0, head - 200), head)))
-        ) {
-          completion.startCompletion(view);
-        }
+      if (key !== loadedFor || !view.dom.isConnected) {
+        return;
+      }
+      createHelp = completion.typingHelp;
+      view.dispatch({ effects: help.reconfigure(createHelp(list, language)) });
+      if (view.hasFocus && asked) {
+        completion.startCompletion(view);
+      } else if (view.hasFocus) {
+        // The list now answers the key that was typed while it loaded.
+        view.dispatch({ userEvent: "input.type" });
       }
     } catch {
       // Typing needs no help to go on, and the next key tries again.
@@ -32,11 +37,19 @@ export function helpOnDemand({ source, names }: Store): Extension {
     }
   }
 
-  const isDue = () => loadedFor !== wanted() && !!prefixOf(source.languageId.peek());
+  // Completion stays, with no names: it has timers that would outlive its removal, and then throw.
+  const dropStaleNames: Binding = (view) => {
+    if (loadedFor !== wanted.value) {
+      loadedFor = "";
+      view.dispatch({ effects: help.reconfigure(createHelp?.([], source.languageId.peek()) ?? []) });
+    }
+  };
 
-  return [
+  const isDue = () => loadedFor !== wanted.peek() && !!prefixOf(source.languageId.peek());
+
+  const extension = [
     help.of([]),
-    EditorView.domEventHandlers({
+    EditorView.domEventObservers({
       keydown(event, view) {
         if (event.ctrlKey && event.key === " " && isDue()) {
           void load(view, true);
@@ -44,16 +57,11 @@ export function helpOnDemand({ source, names }: Store): Extension {
       },
     }),
     EditorView.updateListener.of(({ view, state, transactions }) => {
-      if (!transactions.some((transaction) => transaction.isUserEvent("input.type"))) {
-        return;
-      }
-      if (loadedFor && loadedFor !== wanted()) {
-        loadedFor = "";
-        queueMicrotask(() => view.dispatch({ effects: help.reconfigure([]) }));
-      }
-      if (isDue() && STEM.test(state.doc.lineAt(state.selection.main.head).text)) {
+      const wasTyped = transactions.some((transaction) => transaction.isUserEvent("input.type"));
+      if (wasTyped && isDue() && STEM.test(state.doc.lineAt(state.selection.main.head).text)) {
         void load(view, false);
       }
     }),
   ];
+  return { extension, dropStaleNames };
 }

@@ -19,8 +19,9 @@ export const cuda = scanner({
   name: "cuda",
   lineComment: "//",
   blockComments: true,
+  isCpp: true,
   rules: [
-    [/^#\s*include\s*<[^>]*>|^#\s*\w+/, "meta"],
+    [/^#\s*(?:include\s*<[^>]*>?|(?:error|warning)\b.*|\w+)/, "meta"],
     [STRING, "string"],
     [/^'(?:[^'\\]|\\.)*'/, "string"],
     [/^\.?\d(?:[eEpP][-+]|'\w|[\w.])*/, "number"],

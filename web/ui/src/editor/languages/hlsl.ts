@@ -14,6 +14,7 @@ export const hlsl = scanner({
   name: "hlsl",
   lineComment: "//",
   blockComments: true,
+  isCpp: true,
   rules: [
     [/^#\s*\w+/, "meta"],
     [STRING, "string"],
