@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
+import { createMonitor } from "./monitor.js";
 import { Playground } from "./playground.js";
 import { buildServer, startServer } from "./server.js";
 
@@ -41,8 +42,11 @@ function setUp(serverOptions) {
 let registered = false;
 
 /**
- * Gives a file its `test` function. Each test has a fresh profile, and fails on any script error or warning,
- * breach of the content security policy or request to another origin.
+ * Gives a file its `test` function. Each test has a fresh profile, and fails on any error or warning in the console,
+ * uncaught exception, breach of the content security policy or request to another origin.
+ *
+ * Chromium logs each failed request as an error. A test that provokes one says so, with a pattern for its address:
+ * `allowFailedRequests(/api\/v1\/compile/)`. That excuses nothing else.
  */
 export function browserSuite(serverOptions = {}) {
   // A benchmark imports this file too, and a hook would make a test run of it.
@@ -53,7 +57,8 @@ export function browserSuite(serverOptions = {}) {
   return (name, body, contextOptions) =>
     test(name, async (t) => {
       const [server, browser] = await setUp(serverOptions);
-      const breaches = [];
+      const monitor = createMonitor();
+      /** Opens a page in a profile of its own. It may talk to the server, and to the host of `url`. */
       async function visit(url = server.url) {
         const context = await browser.newContext({
           viewport: { width: 1366, height: 768 },
@@ -61,30 +66,12 @@ export function browserSuite(serverOptions = {}) {
           ...contextOptions,
         });
         t.after(() => context.close());
-        const page = await context.newPage();
-        await watch(page, new URL(server.url).host, breaches);
-        return new Playground(page).open(url);
+        await monitor.watch(context, [server.url, url]);
+        return new Playground(await context.newPage()).open(url);
       }
       const playground = await visit();
-      await body(playground, { page: playground.page, server, visit });
-      assert.deepEqual(breaches, []);
+      const { allowFailedRequests } = monitor;
+      await body(playground, { page: playground.page, server, visit, allowFailedRequests });
+      assert.deepEqual(monitor.breaches(), []);
     });
-}
-
-async function watch(page, host, breaches) {
-  function checkHost(request) {
-    if (new URL(request.url()).host !== host) {
-      breaches.push(`request to ${request.url()}`);
-    }
-  }
-  page.on("request", checkHost);
-  page.on("websocket", checkHost);
-  page.on("pageerror", (error) => breaches.push(error.stack));
-  page.on("console", (message) => message.type() === "warning" && breaches.push(message.text()));
-  await page.exposeFunction("reportBreach", (text) => breaches.push(text));
-  await page.addInitScript(() => {
-    addEventListener("securitypolicyviolation", (event) => {
-      window.reportBreach(`${event.violatedDirective} blocked ${event.blockedURI}`);
-    });
-  });
 }

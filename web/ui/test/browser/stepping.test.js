@@ -109,7 +109,8 @@ test("the compiler's PTX can be taken over and edited", async (playground) => {
   assert.equal(await playground.returned(), "0x3f800001");
 });
 
-test("stepping goes on after the server restarts", async (playground, { page, server }) => {
+test("stepping goes on after the server restarts", async (playground, { page, server, allowFailedRequests }) => {
+  allowFailedRequests(/^ws:/);
   await playground.click("Step");
   await server.kill();
   await playground.click("Step");
