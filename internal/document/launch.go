@@ -14,6 +14,8 @@ type Launch struct {
 // Argument is a scalar (Value), a struct or vector by value (Type "bytes" with Base64), a Buffer or a Surface.
 // Numbers are strings so that 64 bits survive JSON.
 type Argument struct {
+	// Name is the parameter's, by which the page finds it again in a source that has changed. A run goes by position.
+	Name    string   `json:"name,omitempty"`
 	Type    string   `json:"type"`
 	Value   string   `json:"value,omitempty"`
 	Base64  string   `json:"base64,omitempty"`
@@ -21,11 +23,13 @@ type Argument struct {
 	Surface *Surface `json:"surface,omitempty"`
 }
 
-// Buffer is global memory whose address is passed. One field is set; Count gives that many zeros.
+// Buffer is global memory whose address is passed. It has one of Values, Base64 and Count.
 type Buffer struct {
 	Values []string `json:"values,omitempty"`
 	Base64 string   `json:"base64,omitempty"`
+	// Count gives that many elements: zeros, or else the values of Repeat over and over.
 	Count  int      `json:"count,omitempty"`
+	Repeat []string `json:"repeat,omitempty"`
 }
 
 // Surface is an array of texels whose handle is passed. It holds Values or Base64, x fastest, and else zeros.

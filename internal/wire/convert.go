@@ -128,6 +128,9 @@ func fromThread(t emulate.Thread) Thread {
 // FromExamples is the list of examples.
 func FromExamples(examples []gallery.Example) []Example {
 	return each(examples, func(e gallery.Example) Example {
-		return Example{ID: e.ID, Title: e.Title, Category: e.Category, Description: e.Description, Instructions: e.Expect.Instructions, Document: e.Document}
+		return Example{
+			ID: e.ID, Title: e.Title, Category: e.Category, Description: e.Description,
+			Instructions: e.Expect.Instructions, Keywords: e.Keywords, Document: e.Document,
+		}
 	})
 }

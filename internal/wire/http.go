@@ -195,5 +195,6 @@ type Example struct {
 	Category     string            `json:"category"`
 	Description  string            `json:"description"`
 	Instructions []string          `json:"instructions"`
+	Keywords     []string          `json:"keywords,omitempty"`
 	Document     document.Document `json:"document"`
 }

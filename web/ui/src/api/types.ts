@@ -1,5 +1,7 @@
 // The JSON of docs/api.md, as far as the page uses it.
 
+import type { View } from "./view";
+
 export interface Target {
   sm?: string;
   ptx?: string;
@@ -57,6 +59,7 @@ export interface PlaygroundDocument extends Program {
   launch?: Launch;
   moment?: Moment;
   breakpoints?: Breakpoints;
+  view?: View;
 }
 
 /** A place in a run. It holds only for the PTX and the scheduler that it was made with. */
@@ -201,5 +204,6 @@ export interface Example {
   category: string;
   description: string;
   instructions: string[];
+  keywords?: string[];
   document: PlaygroundDocument;
 }

@@ -166,5 +166,5 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     });
   }
 
-  return { functions, entry, rows, shape, valid, launch, load, setFunctions, choose, setField, setGeometry };
+  return { functions, entry, rows, shape, valid, launch, saved: launch, load, setFunctions, choose, setField, setGeometry };
 }
