@@ -67,12 +67,14 @@ func (s *server) routes() chi.Router {
 	r.Get("/healthz", serveHealth)
 	r.Get("/readyz", s.serveReadiness)
 	r.Get("/", s.servePage)
-	r.Get("/s/{id}", s.servePage)
-	r.Get("/embed/{id}", s.serveEmbed)
+	for _, link := range []string{"{id}", "{id}/"} {
+		r.Get("/s/"+link, s.servePage)
+		r.Get("/embed/"+link, s.serveEmbed)
+	}
 	r.With(middleware.Compress(compressionLevel)).Get("/static/*", serveAsset)
 
 	r.Route("/api/v1", func(r chi.Router) {
-		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit), compressAnswers())
+		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit), compressAnswers(), middleware.StripSlashes)
 		r.Get("/openapi.json", serveOpenAPI)
 		r.Get("/toolchain", endpoint(s.toolchain))
 		r.Get("/examples", endpoint(s.listExamples))

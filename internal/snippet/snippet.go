@@ -83,9 +83,9 @@ func (s *Store) claim(ctx context.Context, id string, body []byte, created time.
 	return held, false, err
 }
 
-// Load gives the document that Save stored under id.
+// Load gives the document that Save stored under id, which may be typed in capitals.
 func (s *Store) Load(ctx context.Context, id string) (document.Document, error) {
-	body, err := s.get(ctx, id)
+	body, err := s.get(ctx, strings.ToLower(id))
 	if err != nil {
 		return document.Document{}, err
 	}

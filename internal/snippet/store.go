@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -135,6 +136,7 @@ func (s *Store) change(ctx context.Context, statement string, args ...any) (chan
 
 // Delete removes a link and frees its bytes, or gives ErrNotFound.
 func (s *Store) Delete(ctx context.Context, id string) error {
+	id = strings.ToLower(id)
 	if !couldBeID(id) {
 		return ErrNotFound
 	}

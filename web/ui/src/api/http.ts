@@ -1,21 +1,10 @@
 import type { Equivalence } from "./equivalence";
+import { errorOf, Unreachable } from "./errors";
 import type { Instruction } from "./instruction";
+import { retryBriefly, retryUntilReached } from "./retry";
 import type { Assembly, Name } from "./tools";
 import type { Tour, TourSummary } from "./tour";
 import type { Compiled, Example, PlaygroundDocument, Program, Toolchain } from "./types";
-
-const UNREACHABLE = "The server cannot be reached. Check that it is still running.";
-const RETRY_UNREACHABLE_MS = 2000;
-
-export class ApiError extends Error {
-  /** Set when the same request may succeed later. */
-  readonly retryAfterMs: number | undefined;
-
-  constructor(message: string, retryAfterMs?: number) {
-    super(message);
-    this.retryAfterMs = retryAfterMs;
-  }
-}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -23,16 +12,25 @@ export function messageOf(error: unknown): string {
 
 export type Api = ReturnType<typeof createApi>;
 
-export function createApi(base: URL) {
+/** `onStartupWait` hears why a request that the page cannot start without is being repeated. */
+export function createApi(base: URL, onStartupWait?: (reason: string) => void) {
   async function request<T>(path: string, init?: RequestInit): Promise<T> {
     const response = await fetch(new URL(`api/v1/${path}`, base), init).catch(() => {
-      throw new ApiError(UNREACHABLE, RETRY_UNREACHABLE_MS);
+      throw new Unreachable();
     });
-    if (!response.ok) {
-      throw await refusal(response);
+    const body = await response.json().catch((error) => {
+      // Any other error is of a connection that broke before the end.
+      if (!(error instanceof SyntaxError)) {
+        throw new Unreachable();
+      }
+    });
+    if (!response.ok || body === undefined) {
+      throw errorOf(response, body);
     }
-    return response.json();
+    return body;
   }
+
+  const getAtStartup = <T>(path: string) => retryUntilReached(() => request<T>(path), onStartupWait);
 
   function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {
     const headers = { "Content-Type": "application/json" };
@@ -40,28 +38,19 @@ export function createApi(base: URL) {
   }
 
   return {
-    toolchain: () => request<Toolchain>("toolchain"),
-    examples: () => request<Example[]>("examples"),
-    tours: () => request<TourSummary[]>("tours"),
-    tour: (id: string) => request<Tour>(`tours/${encodeURIComponent(id)}`),
+    toolchain: () => getAtStartup<Toolchain>("toolchain"),
+    examples: () => getAtStartup<Example[]>("examples"),
+    tours: () => retryUntilReached(() => request<TourSummary[]>("tours")),
+    tour: (id: string) => retryBriefly(() => request<Tour>(`tours/${encodeURIComponent(id)}`)),
+    // These follow the typing, so their callers decide what to repeat.
     compile: (program: Program, signal: AbortSignal) => post<Compiled>("compile", program, signal),
     assemble: (program: Program, signal: AbortSignal) => post<Assembly>("ptxas", program, signal),
     names: (llvm: string) => request<Name[]>(`names?llvm=${encodeURIComponent(llvm)}`),
     equivalence: (document: PlaygroundDocument, signal: AbortSignal) =>
-      post<Equivalence>("equivalence", document, signal),
-    saveLink: (document: PlaygroundDocument) => post<{ id: string }>("snippets", document),
+      retryBriefly(() => post<Equivalence>("equivalence", document, signal), signal),
+    saveLink: (document: PlaygroundDocument) => retryBriefly(() => post<{ id: string }>("snippets", document)),
     // A name holds only letters, digits, dots and colons, which a path takes as they are.
     describe: (name: string) => request<Instruction>(`instructions/${name}`),
-    loadLink: (id: string) => request<PlaygroundDocument>(`snippets/${encodeURIComponent(id)}`),
+    loadLink: (id: string) => getAtStartup<PlaygroundDocument>(`snippets/${encodeURIComponent(id)}`),
   };
-}
-
-async function refusal(response: Response): Promise<ApiError> {
-  // A proxy in front of the server may answer with a page of its own.
-  const body: { error?: string } = await response.json().catch(() => ({}));
-  const seconds = Number(response.headers.get("Retry-After"));
-  return new ApiError(
-    body.error ?? `The server answered ${response.status}.`,
-    seconds > 0 ? seconds * 1000 : undefined,
-  );
 }

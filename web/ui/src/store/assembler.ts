@@ -1,5 +1,6 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
-import { type Api, ApiError, messageOf } from "../api/http";
+import { type Api, messageOf } from "../api/http";
+import { retryDelay } from "../api/retry";
 import type { Assembly } from "../api/tools";
 import type { Program } from "../api/types";
 
@@ -24,12 +25,14 @@ export function createAssembler(api: Pick<Api, "assemble">, program: ReadonlySig
         return;
       }
       const controller = new AbortController();
+      let failures = 0;
       const attempt = async () => {
         const outcome = await api.assemble(wanted, controller.signal).then(
           (assembly) => ({ assembly }),
           (error) => {
-            if (error instanceof ApiError && error.retryAfterMs && !controller.signal.aborted) {
-              timer = setTimeout(attempt, error.retryAfterMs);
+            const delay = retryDelay(error, failures++);
+            if (delay && !controller.signal.aborted) {
+              timer = setTimeout(attempt, delay);
             }
             return { error: messageOf(error) };
           },

@@ -1,5 +1,6 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import { type Api, ApiError, messageOf } from "../api/http";
+import { type Api, messageOf } from "../api/http";
+import { retryDelay } from "../api/retry";
 import type { Compiled, Diagnostic, Program, RunLine } from "../api/types";
 import { linkLines } from "../model/links";
 
@@ -30,6 +31,8 @@ export function createCompiler(
   /** The last build that succeeded. It stays while the source has an error. */
   const build = signal<Build | null>(null);
   const verdict = signal<Verdict | null>(null);
+  /** Why the server has not compiled the program, which stays pending while it is sent again. */
+  const outage = signal("");
 
   const pending = computed(() => verdict.value?.program !== program.value);
   const failed = computed(() => verdict.value?.ok === false);
@@ -39,6 +42,7 @@ export function createCompiler(
 
   function accept(compiled: Program, output: Compiled) {
     batch(() => {
+      outage.value = "";
       verdict.value = {
         program: compiled,
         ok: output.status === "ok",
@@ -54,6 +58,7 @@ export function createCompiler(
 
   function refuse(compiled: Program, error: unknown) {
     const diagnostic: Diagnostic = { severity: "error", line: 0, column: 0, message: messageOf(error) };
+    outage.value = "";
     verdict.value = { program: compiled, ok: false, diagnostics: [diagnostic] };
   }
 
@@ -63,6 +68,7 @@ export function createCompiler(
     const overtakes = verdict.peek()?.program !== previous;
     previous = wanted;
     const controller = new AbortController();
+    let failures = 0;
     let timer: ReturnType<typeof setTimeout> | undefined;
     if (overtakes) {
       timer = setTimeout(attempt, DEBOUNCE_MS);
@@ -82,9 +88,12 @@ export function createCompiler(
         if (controller.signal.aborted) {
           return;
         }
-        refuse(wanted, error);
-        if (error instanceof ApiError && error.retryAfterMs) {
-          timer = setTimeout(attempt, error.retryAfterMs);
+        const delay = retryDelay(error, failures++);
+        if (delay) {
+          outage.value = messageOf(error);
+          timer = setTimeout(attempt, delay);
+        } else {
+          refuse(wanted, error);
         }
       }
     }
@@ -101,5 +110,5 @@ export function createCompiler(
     verdict.value = null;
   }
 
-  return { build, pending, failed, diagnostics, runs, links, reset };
+  return { build, pending, outage, failed, diagnostics, runs, links, reset };
 }

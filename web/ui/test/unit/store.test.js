@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { ApiError } from "../../src/api/http";
+import { ApiError } from "../../src/api/errors";
 import { createStore } from "../../src/store";
 
 const toolchain = {
@@ -80,10 +80,12 @@ storeTest("a busy server is asked again when it says to", async (timers) => {
   const { store, compiles, type } = setUp(timers);
   type("a").reject(new ApiError("busy", 1000));
   await new Promise(setImmediate);
-  assert.equal(store.compiler.diagnostics.value[0].message, "busy");
+  assert.equal(store.compiler.outage.value, "busy");
+  assert.deepEqual(store.compiler.diagnostics.value, []);
   timers.tick(1000);
   await answer(compiles.at(-1), built("ptx"));
-  assert.deepEqual(store.compiler.diagnostics.value, []);
+  assert.equal(store.compiler.outage.value, "");
+  assert.equal(store.compiler.build.value.output.ptx, "ptx");
 });
 
 storeTest("an argument follows its parameter's type, and comes back with it", async (timers) => {
