@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what the tests need beyond Go and LLVM: a C compiler for the race detector, Node.js, Chromium and PostgreSQL.
+# Installs what the tests need beyond Go and LLVM: a C compiler for the race detector, Node.js, Chromium, PostgreSQL and nginx.
 set -eu
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -32,7 +32,11 @@ has_postgres() {
 	has initdb
 }
 
+# Debian keeps it off a user's PATH.
+has_nginx() { has nginx || [ -x /usr/sbin/nginx ]; }
+
 need "a C compiler" has_compiler "gcc libc6-dev" gcc
 need "Node.js 20 or later" has_node "nodejs npm" node
 need Chromium has_chromium chromium "--cask google-chrome"
 need PostgreSQL has_postgres postgresql postgresql@17
+need nginx has_nginx nginx nginx
