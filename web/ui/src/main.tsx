@@ -5,6 +5,7 @@ import { type Api, createApi, messageOf } from "./api/http";
 import { connectDebugger } from "./api/socket";
 import { App, StartupFailure } from "./components/App";
 import { Embed } from "./components/Embed";
+import { StartupOutage } from "./components/Outage";
 import { listenForKeys } from "./keys";
 import { createStore, type Store } from "./store";
 import { type Draft, readDraft, type Snapshot, writeDraft } from "./store/draft";
@@ -51,7 +52,7 @@ function keepDraft({ snapshot, history, notices }: Store) {
 }
 
 async function start(root: HTMLElement) {
-  const api = createApi(base);
+  const api = createApi(base, (reason) => render(<StartupOutage reason={reason} />, root));
   const [toolchain, examples, { link, error }] = await Promise.all([api.toolchain(), api.examples(), loadLink(api)]);
   const store = createStore({ api, connect: () => connectDebugger(base), toolchain, examples });
   store.tour.greet(tourInAddress());

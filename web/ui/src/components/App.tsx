@@ -1,5 +1,6 @@
 import type { Store } from "../store";
 import { StoreContext } from "./context";
+import { OutageBanner } from "./Outage";
 import { Panes } from "./Panes";
 import { Header } from "./shell/Header";
 import { KeysDialog } from "./shell/KeysDialog";
@@ -11,6 +12,7 @@ export function App({ store }: { store: Store }) {
     <StoreContext.Provider value={store}>
       <Header />
       <ToolchainBanner />
+      <OutageBanner />
       <Panes />
       <KeysDialog />
       <Toast />

@@ -4,6 +4,7 @@ import { StoreContext } from "./context";
 import { Icon } from "./controls/Icon";
 import { Split } from "./controls/Split";
 import { DebuggerPane } from "./debugger/DebuggerPane";
+import { OutageBanner } from "./Outage";
 import { PtxView } from "./output/OutputEditor";
 import { KeysDialog } from "./shell/KeysDialog";
 import { Toast } from "./shell/Toast";
@@ -48,6 +49,7 @@ export function Embed({ store, linkId }: { store: Store; linkId: string }) {
   );
   return (
     <StoreContext.Provider value={store}>
+      <OutageBanner />
       <main class="panes embed">
         <Split
           name={widened ? "embed-code-widened" : "embed-code"}

@@ -74,7 +74,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   });
   const document = computed<PlaygroundDocument>(() => ({
     ...source.program.value,
-    launch: form.launch.value,
+    launch: form.saved.value,
     ...(compare.variant.value && { compare: compare.variant.value }),
     ...(moment.value && { moment: moment.value }),
     ...(Object.keys(breakpoints.all.value).length > 0 && { breakpoints: breakpoints.all.value }),
@@ -213,7 +213,7 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     }
     const editsBefore = edits;
     try {
-      const { id } = await api.saveLink(document.value);
+      const { id } = await api.saveLink({ ...document.value, launch: form.launch.value });
       if (edits === editsBefore) {
         linkId.value = id;
       }
