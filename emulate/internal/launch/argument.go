@@ -141,6 +141,9 @@ func (b *binder) buffer(t number.Type, buffer *document.Buffer) ([]byte, error) 
 	if first := slices.Index(forms, true); slices.Contains(forms[first+1:], true) || buffer.Count < 0 {
 		return nil, errors.New("a buffer has one of values, base64 and a count of zero or more")
 	}
+	if len(buffer.Repeat) > 0 && buffer.Count == 0 {
+		return nil, errors.New("a buffer that repeats values needs a count")
+	}
 	if buffer.Base64 != "" {
 		data, err := decode(buffer.Base64)
 		if err == nil {
@@ -155,7 +158,22 @@ func (b *binder) buffer(t number.Type, buffer *document.Buffer) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
+	if len(buffer.Repeat) > 0 {
+		return repeat(t, buffer.Repeat, size)
+	}
 	return pack(t, buffer.Values, size)
+}
+
+func repeat(t number.Type, values []string, size int) ([]byte, error) {
+	pattern, err := pack(t, values, len(values)*t.Size())
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, size)
+	for at := 0; at < size; at += len(pattern) {
+		copy(data[at:], pattern)
+	}
+	return data, nil
 }
 
 func pack(t number.Type, values []string, size int) ([]byte, error) {

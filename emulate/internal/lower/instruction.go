@@ -51,7 +51,7 @@ func (f *function) instruction(syntax *ptx.Instruction) {
 		op = machine.Op{Guard: op.Guard, Invert: op.Invert, Origin: &machine.Origin{Line: syntax.Line, Name: name}, Exec: func(c *machine.Context) {
 			c.Stop(machine.Unsupported, c.Mask.First(), "cannot go on: %s", reason)
 		}}
-	case in.param != nil && len(op.Writes) == 1 && in.param.Size*8 == f.AddressBits:
+	case in.param != nil && len(op.Writes) == 1:
 		f.paramLoads[op.Writes[0].Slot] = in.param
 	}
 	op.Plain = op.Kernel != nil && op.Guard == machine.NoSlot && op.Fills == nil

@@ -91,6 +91,8 @@ type Place struct {
 	Pointer bool
 	// SurfaceUse is the name of an instruction that takes a parameter for a surface's handle.
 	SurfaceUse string
+	// UsedAs is the type that the code seems to give a parameter's value or, for a pointer, its elements.
+	UsedAs number.Type
 }
 
 // Flow is what an operation does to the program counter.
