@@ -56,6 +56,7 @@ func (j *job) result(plain, twin build) *Result {
 	} else {
 		result.Signatures = signature.OfCUDA(plain.final, located)
 	}
+	result.Variables = signature.Variables(plain.final, located, twin.last().Stderr)
 	result.setLinkedApart()
 	if j.language == document.HLSL {
 		j.spellDirections(result.Signatures)

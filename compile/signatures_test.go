@@ -68,3 +68,10 @@ template __device__ double *same(double *);`),
 		"3: k(const float* __restrict__ in = buffer f32, int& out = buffer s32, Pair p = bytes, void* raw = buffer b32)",
 		"4: same<double>(double* p = buffer f64) double* = scalar b64")
 }
+
+func TestVariablesKeepTheirDeclaredShape(t *testing.T) {
+	result := mustCompile(t, cuda("sm_90", `__device__ short table[3][5];`))
+	if got := fmt.Sprint(result.Variables.Module["table"]); got != "{table s16 [3 5] 2}" {
+		t.Errorf("got %s", got)
+	}
+}

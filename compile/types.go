@@ -7,6 +7,7 @@ import (
 	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/variable"
 )
 
 type (
@@ -22,6 +23,8 @@ type (
 	Signature = signature.Signature
 	// Parameter is a function's parameter or result.
 	Parameter = signature.Parameter
+	// Variables describes a module's memory as its source declares it.
+	Variables = variable.Table
 )
 
 // Options configure a Compiler. The zero value finds LLVM by itself and uses the default limits.
@@ -93,6 +96,7 @@ type Result struct {
 	Target      Target
 	Diagnostics []Diagnostic
 	Signatures  []Signature
+	Variables   Variables
 	// Runs are the RUN: lines of a source in IR.
 	Runs []Run
 	// Commands are what a user would type to get the PTX. They call the source "source" and IR "final.ll".

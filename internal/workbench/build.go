@@ -29,10 +29,11 @@ type Build struct {
 	Runs      []compile.Run
 	Commands  []string
 
-	program *emulate.Program
-	limits  emulate.Limits
-	hash    string
-	bytes   int
+	program   *emulate.Program
+	variables compile.Variables
+	limits    emulate.Limits
+	hash      string
+	bytes     int
 	// isSource is set where the user wrote the PTX.
 	isSource bool
 	// invalid holds the errors in PTX that LLVM printed. Diagnostics has them as warnings.
@@ -70,7 +71,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 // buildCompiled loads LLVM's PTX, which is shown even when it is invalid.
 func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
-	b.Runs, b.Commands = result.Runs, result.Commands
+	b.Runs, b.Commands, b.variables = result.Runs, result.Commands, result.Variables
 	for _, d := range result.Diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: d})
 	}
