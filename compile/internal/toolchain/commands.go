@@ -135,6 +135,10 @@ func (t *Toolchain) clang(s Settings, debugInfo bool, language ...string) sandbo
 	}
 	if debugInfo {
 		args = append(args, "-debug-info-kind=limited", "-dwarf-version=2", "-w")
+		if Major(t.Version) >= 17 {
+			// With assignment tracking a stack slot loses its variable's name.
+			args = append(args, "-fexperimental-assignment-tracking=disabled")
+		}
 	}
 	clang := command(t.Clang, args...)
 	// With this overlay clang's file system is its headers alone, also where the system cannot confine it.
