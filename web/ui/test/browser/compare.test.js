@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { browserSuite } from "./harness.js";
+import { PTX_SQUARE } from "./sources.js";
 
 const test = browserSuite();
 
@@ -45,4 +46,31 @@ test("a counter-example is stepped on either side", async (playground, { page })
     assert.equal(await playground.returned(), returned);
     await press(page, "Compare");
   }
+});
+
+const operation = (name, opcode) =>
+  `define i32 @${name}(i32 %a, i32 %b) {\n  %r = ${opcode} i32 %a, %b\n  ret i32 %r\n}\n`;
+
+test("no differences are claimed only of two things that were compared", async (playground, { page }) => {
+  const count = page.locator(".difference-count");
+  const problem = page.locator(".compare-problem");
+  await playground.write("llvm", operation("add", "add") + operation("sub", "sub"));
+  await playground.click("Compare");
+  assert.equal(await count.textContent(), "1 difference");
+  await playground.write("llvm", operation("add", "add") + operation("sub", "add"));
+  assert.equal(await count.textContent(), "No differences");
+
+  const release = await playground.holdCompiles();
+  await playground.paste(operation("add", "add") + operation("minus", "sub"));
+  await count.getByText("Compiling…").waitFor();
+  release();
+  await playground.settled();
+  assert.match(await problem.textContent(), /has no function sub now/);
+  assert.equal(await count.textContent(), "");
+
+  await playground.pick("Second function", "add");
+  assert.match(await problem.textContent(), /nothing to compare yet/);
+  await playground.write("ptx", PTX_SQUARE);
+  assert.match(await problem.textContent(), /nothing to compare yet/);
+  assert.equal(await count.textContent(), "");
 });

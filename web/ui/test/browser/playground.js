@@ -82,6 +82,16 @@ export class Playground {
     await this.settled();
   }
 
+  /** Keeps the answers to compiles from the page, until the function that it returns is called. */
+  async holdCompiles() {
+    let release;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    await this.page.route("**/api/v1/compile", (route) => released.then(() => route.fallback()));
+    return release;
+  }
+
   async openExample(title) {
     await this.click("Examples");
     await this.page.getByRole("dialog").getByText(title, { exact: true }).click();

@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { PtxFunction } from "../../api/types";
 import type { Compiler } from "../../store/compiler";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
-import { align, functionText } from "./align";
+import { align } from "./align";
 import { DiffView } from "./DiffView";
 import { Sides } from "./Sides";
+import { subjectOf } from "./subject";
 import { Verdict } from "./Verdict";
 
 /** Takes the place of the output and the debugger, as two listings need the room of both. */
@@ -24,31 +24,18 @@ function Comparison({ second }: { second: Compiler }) {
   useEffect(() => pane.current?.focus(), []);
 
   const entry = form.entry.value;
-  const otherName = compare.variant.value?.entry ?? entry?.name;
-  const other = second.build.value?.output.functions.find(({ name }) => name === otherName);
-  const onlyFunctions = entry && other && entry.name !== other.name;
-  const a = listing(compiler, onlyFunctions ? entry : undefined);
-  const b = listing(second, onlyFunctions ? other : undefined);
-  const alignment = useMemo(
-    () => (a && b ? align(a.text, b.text, ignoreNames.value ? [a.name, b.name] : undefined) : null),
-    [a?.text, b?.text, a?.name, b?.name, ignoreNames.value],
-  );
-  const problem = problemOf(compiler, "first") ?? problemOf(second, "second");
+  const pending = compiler.pending.value || second.pending.value;
+  const { diff, obstacle } = useDiff(second, ignoreNames.value);
+  const problem = problemOf(compiler, "first") ?? problemOf(second, "second") ?? obstacle;
   const absentVersion = second.diagnostics.value.find(({ severity, fix }) => severity === "warning" && fix?.patch.llvm);
-  const count = alignment?.changes.length;
+  const count = problem ? undefined : diff?.alignment.changes.length;
 
   return (
-    <section
-      class="pane compare-pane"
-      aria-label="Comparison"
-      aria-busy={second.pending.value}
-      tabIndex={-1}
-      ref={pane}
-    >
+    <section class="pane compare-pane" aria-label="Comparison" aria-busy={pending} tabIndex={-1} ref={pane}>
       <div class="pane-header">
         <h2>Compare</h2>
         <span class="difference-count" role="status">
-          {count === undefined || problem ? "" : `${count || "No"} ${count === 1 ? "difference" : "differences"}`}
+          {pending ? "Compiling…" : describeCount(count)}
         </span>
         <label class="switch" title="Leave out differences in register and label numbers, comments and the header">
           <input
@@ -77,11 +64,11 @@ function Comparison({ second }: { second: Compiler }) {
           Second side: {absentVersion.message}
         </p>
       )}
-      {alignment && a && b && !problem ? (
-        <DiffView alignment={alignment} firstLines={[a.line, b.line]} />
+      {diff && !problem ? (
+        <DiffView {...diff} />
       ) : (
         <p class="compare-problem" role="status">
-          {problem ?? "Compiling…"}
+          {problem}
         </p>
       )}
       <Verdict disabled={!!problem || !entry || !form.valid.value} />
@@ -89,14 +76,24 @@ function Comparison({ second }: { second: Compiler }) {
   );
 }
 
-function listing(compiler: Compiler, only?: PtxFunction) {
-  const ptx = compiler.build.value?.output.ptx;
-  if (ptx === undefined) {
-    return undefined;
-  }
-  return only
-    ? { text: functionText(ptx, only.ptxLine), line: only.ptxLine, name: only.name }
-    : { text: ptx.trimEnd(), line: 1, name: "" };
+/** The difference between the last good builds, or what stands in the way of one. */
+function useDiff(second: Compiler, ignoreNames: boolean) {
+  const { compare, compiler, form } = useStore();
+  const [a, b] = [compiler.build.value, second.build.value];
+  const [entry, otherEntry] = [form.entry.value?.name, compare.variant.value?.entry];
+  return useMemo(() => {
+    const listings = a && b ? subjectOf(a, b, entry, otherEntry) : undefined;
+    if (typeof listings !== "object") {
+      return { obstacle: listings };
+    }
+    const [left, right] = listings;
+    const alignment = align(left.text, right.text, ignoreNames ? [left.name, right.name] : undefined);
+    return { diff: { alignment, listings } };
+  }, [a, b, entry, otherEntry, ignoreNames]);
+}
+
+function describeCount(count?: number): string {
+  return count === undefined ? "" : `${count || "No"} ${count === 1 ? "difference" : "differences"}`;
 }
 
 function problemOf({ failed, diagnostics }: Compiler, which: string): string | undefined {

@@ -7,6 +7,7 @@ import { languageSupport } from "../../editor/languages";
 import { readOnly, viewing } from "../../editor/setup";
 import { useStore } from "../context";
 import type { Alignment } from "./align";
+import type { Listing } from "./listing";
 
 // A phone is too narrow for two listings, so it gets one that has the lines of both.
 const narrowQuery = matchMedia("(max-width: 760px)");
@@ -17,24 +18,24 @@ narrowQuery.addEventListener("change", ({ matches }) => {
 
 interface DiffViewProps {
   alignment: Alignment;
-  /** The line of its module at which each text starts. */
-  firstLines: [number, number];
+  listings: [Listing, Listing];
 }
 
-export function DiffView({ alignment, firstLines }: DiffViewProps) {
+export function DiffView({ alignment, listings }: DiffViewProps) {
   const { describe } = useStore();
   const host = useRef<HTMLDivElement>(null);
   const scrollTop = useRef(0);
 
   useLayoutEffect(() => {
-    const side = (doc: string, label: string, firstLine: number) => ({
+    const side = (doc: string, label: string, { lineNumbers: numbers }: Listing) => ({
       doc,
       extensions: [
         viewing(label),
         readOnly,
         languageSupport("ptx"),
         instructionHover(describe),
-        lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) }),
+        // The gutter takes its width from a number past the end.
+        lineNumbers({ formatNumber: (line) => String(numbers[line - 1] ?? (numbers.at(-1) ?? 0) + 1) }),
       ],
     });
     const parent = host.current ?? undefined;
@@ -43,21 +44,21 @@ export function DiffView({ alignment, firstLines }: DiffViewProps) {
       highlightChanges: false,
       collapseUnchanged: alignment.changes.length > 0 ? { margin: 4, minSize: 6 } : undefined,
     };
-    const b = side(alignment.b, "Second PTX", firstLines[1]);
+    const b = side(alignment.b, "Second PTX", listings[1]);
     const view = isNarrow.value
       ? new EditorView({
           parent,
           doc: b.doc,
           extensions: [b.extensions, unifiedMergeView({ ...shared, original: alignment.a, mergeControls: false })],
         })
-      : new MergeView({ ...shared, parent, a: side(alignment.a, "First PTX", firstLines[0]), b });
+      : new MergeView({ ...shared, parent, a: side(alignment.a, "First PTX", listings[0]), b });
     const scroller = view instanceof EditorView ? view.scrollDOM : view.dom;
     scroller.scrollTop = scrollTop.current;
     return () => {
       scrollTop.current = scroller.scrollTop;
       view.destroy();
     };
-  }, [alignment, isNarrow.value, ...firstLines]);
+  }, [alignment, isNarrow.value]);
 
   return <div class="editor diff" ref={host} />;
 }

@@ -1,4 +1,5 @@
 import { Change, diff } from "@codemirror/merge";
+import { type Line, type Local, readLines } from "./symbols";
 
 /** Two texts, and where they differ. Lines that count as equal are padded to one length, as the merge view needs. */
 export interface Alignment {
@@ -9,26 +10,7 @@ export interface Alignment {
 
 type Pair = [number, number];
 
-const NUMBERED = /(?:%(?:r|rd|rs|rq|rh|f|fd|h|hh|p)|\$L__BB\d+_|\$L__tmp|__local_depot)\d+\b/g;
-const HEADER = /^\s*(\.version|\.target|\.address_size|\.reg|$)/;
-const WRITES_NOTHING = /^\s*(@\S+\s+)?(st|bra|brx|call|ret|red|sust|bar)\b/;
 const DIFF_LIMITS = { scanLimit: 5000, timeout: 200 };
-
-function code(line: string): string {
-  return line.replace(/\/\/.*/, "").trim();
-}
-
-/** What is left of a line without its comment, its registers' numbers and its function's name. */
-function shape(line: string, name: string): string {
-  const text = code(line).replace(/[\w$]+/g, (word) =>
-    word === name || word.startsWith(`${name}_param_`) ? `@${word.slice(name.length)}` : word,
-  );
-  if (HEADER.test(text)) {
-    // Each kind pairs with its own, so that the line marked as missing is the one that is.
-    return /^(\.reg\s+\S+|\.\w+|\/\/)?/.exec(line.trim())?.[0] ?? "";
-  }
-  return text.replace(NUMBERED, (numbered) => numbered.replace(/[\d_]+$/, ""));
-}
 
 /** Pairs the equal lines, by comparing texts that have one character for each line. */
 function pairLines(a: string[], b: string[]): Pair[] {
@@ -48,46 +30,38 @@ function pairLines(a: string[], b: string[]): Pair[] {
   return pairs.filter(([x, y]) => a[x] === b[y]);
 }
 
-/** Drops the pairs whose operands are other values, and not only other names: a - b is not b - a. */
-function keepConsistent(pairs: Pair[], a: string[], b: string[]): Pair[] {
-  const forward = new Map<string, string>();
-  const backward = new Map<string, string>();
+/**
+ * Drops the pairs that no renaming explains: a - b is not b - a. Each local of one side stands for one of the other
+ * throughout, as a guard or a loop can carry a register's old value past any write to it.
+ */
+function keepConsistent(pairs: Pair[], a: Line[], b: Line[]): Pair[] {
+  const partners = new Map<Local | undefined, Local | undefined>();
   return pairs.filter(([i, j]) => {
-    const [left, right] = [code(a[i] ?? ""), code(b[j] ?? "")];
-    if (left === "}") {
-      forward.clear();
-      backward.clear();
-    }
-    if (HEADER.test(left)) {
-      return true;
-    }
-    const others = right.match(NUMBERED) ?? [];
-    const operands = [...left.matchAll(NUMBERED)].map((match, at) => ({
-      name: match[0],
-      other: others[at] ?? "",
-      written: !WRITES_NOTHING.test(left) && isFirstOperand(left, match.index),
-    }));
-    const agrees = operands.every(
-      ({ name, other, written }) =>
-        written || ((forward.get(name) ?? other) === other && (backward.get(other) ?? name) === name),
-    );
-    for (const { name, other } of operands.filter(({ written, name }) => written || (agrees && !forward.has(name)))) {
-      forward.set(name, other);
-      backward.set(other, name);
+    const added: (Local | undefined)[] = [];
+    const agrees = a[i]?.locals.every((local, at) => {
+      const other = b[j]?.locals[at];
+      if (!partners.has(local) && !partners.has(other)) {
+        partners.set(local, other).set(other, local);
+        added.push(local, other);
+      }
+      return partners.get(local) === other;
+    });
+    for (const local of agrees ? [] : added) {
+      partners.delete(local);
     }
     return agrees;
   });
 }
 
-function isFirstOperand(line: string, index: number): boolean {
-  return /^(@\S+\s+)?[\w.:]+\s+(\{[^}]*|[^,[]*)$/.test(line.slice(0, index));
+function pairRenumbered(a: Line[], b: Line[]): Pair[] {
+  const shapes = (lines: Line[]) => lines.map(({ shape }) => shape);
+  return keepConsistent(pairLines(shapes(a), shapes(b)), a, b);
 }
 
 /** Compares two listings line by line. With `names`, those of their functions, only what changes the code counts. */
 export function align(first: string, second: string, names?: [string, string]): Alignment {
   const [a, b] = [first.split("\n"), second.split("\n")];
-  const shapes = (lines: string[], name: string) => lines.map((line) => shape(line, name));
-  const pairs = names ? keepConsistent(pairLines(shapes(a, names[0]), shapes(b, names[1])), a, b) : pairLines(a, b);
+  const pairs = names ? pairRenumbered(readLines(first, names[0]), readLines(second, names[1])) : pairLines(a, b);
   const result: Alignment = { a: "", b: "", changes: [] };
   let [i, j] = [0, 0];
   for (const [nextI, nextJ] of [...pairs, [a.length, b.length] as Pair]) {
@@ -109,15 +83,4 @@ function addBlock(result: Alignment, left: string[], right: string[]) {
   if (left.length + right.length > 0) {
     result.changes.push(new Change(fromA, result.a.length, fromB, result.b.length));
   }
-}
-
-/** The lines of the function that starts at a line, up to its closing brace. */
-export function functionText(ptx: string, line: number): string {
-  const lines = ptx.split("\n").slice(line - 1);
-  let depth = 0;
-  const last = lines.findIndex((text) => {
-    depth += code(text).split("{").length - code(text).split("}").length;
-    return depth === 0 && code(text).includes("}");
-  });
-  return lines.slice(0, last < 0 ? undefined : last + 1).join("\n");
 }
