@@ -1,14 +1,9 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
-import { copyText } from "../../commands";
-import { download } from "../../download";
-import { describeTarget } from "../../model/target";
-import { CompareButton } from "../compare/CompareButton";
+import { useSignalEffect } from "@preact/signals";
 import { useStore } from "../context";
-import { Button } from "../controls/Button";
-import { Icon } from "../controls/Icon";
 import { Tabs } from "../controls/Tabs";
 import { IrView, PtxView } from "./OutputEditor";
-import { AssemblyView, CommandDialog } from "./parts";
+import { OutputFooter } from "./OutputFooter";
+import { AssemblyView } from "./parts";
 import { TargetPickers } from "./TargetPickers";
 
 type Output = "ptx" | "ir" | "ptxas";
@@ -20,16 +15,15 @@ const TABS: { id: Output; label: string }[] = [
 ];
 
 export function OutputPane() {
-  const { source, compiler, debug, toolchain } = useStore();
-  const chosen = useSignal<Output>("ptx");
+  const { source, compiler, debug, toolchain, outputTab } = useStore();
   // IR that goes straight to the back end is the source itself, unless it had to be rewritten.
   const hasIr = source.languageId.value !== "llvm" || source.opt.value !== "llc" || !!compiler.build.value?.output.ir;
   const offered = { ptx: true, ir: hasIr, ptxas: !!toolchain.ptxas };
-  const output = offered[chosen.value] ? chosen.value : "ptx";
+  const output = TABS.find(({ id }) => id === outputTab.value && offered[id])?.id ?? "ptx";
 
   useSignalEffect(() => {
     if (debug.state.value?.stopped === "step") {
-      chosen.value = "ptx";
+      outputTab.value = "ptx";
     }
   });
 
@@ -42,7 +36,7 @@ export function OutputPane() {
           tabs={TABS.filter(({ id }) => offered[id])}
           selected={output}
           onSelect={(id) => {
-            chosen.value = id;
+            outputTab.value = id;
           }}
         />
         <TargetPickers />
@@ -53,7 +47,7 @@ export function OutputPane() {
         role="tabpanel"
         aria-label={output.toUpperCase()}
         aria-busy={compiler.pending.value}
-        data-stale={compiler.failed.value}
+        data-stale={compiler.failed.value || !!compiler.outage.value}
       >
         {output === "ptx" && <PtxView />}
         {output === "ir" && <IrView />}
@@ -61,77 +55,5 @@ export function OutputPane() {
       </div>
       <OutputFooter output={output === "ir" ? "ir" : "ptx"} />
     </section>
-  );
-}
-
-function OutputFooter({ output }: { output: "ptx" | "ir" }) {
-  const { compiler, notices, editPtx } = useStore();
-  const build = compiler.build.value;
-  const commandsShown = useSignal(false);
-  const showCommands = (shown: boolean) => () => {
-    commandsShown.value = shown;
-  };
-  const text = build?.output[output] ?? "";
-  const fileName = output === "ir" ? "final.ll" : "output.ptx";
-
-  async function copy() {
-    if (await copyText(text)) {
-      notices.inform(`${output.toUpperCase()} copied`);
-    } else {
-      notices.warn("The browser refused the clipboard. Select the text and copy it.");
-    }
-  }
-
-  return (
-    <div class="pane-footer">
-      <CompileStatus />
-      <div class="pane-tools">
-        <CompareButton />
-        <Button label="Copy" icon="copy" look="icon" disabled={!build} onClick={copy} />
-        <Button
-          label="Download"
-          icon="download"
-          look="icon"
-          title={`Download ${fileName}`}
-          disabled={!build}
-          onClick={() => download(fileName, text)}
-        />
-        <Button
-          label="Command line"
-          icon="terminal"
-          look="icon"
-          disabled={!build?.output.commands}
-          onClick={showCommands(true)}
-        />
-        <Button
-          label="Edit PTX"
-          icon="edit"
-          look="icon"
-          title="Edit PTX: open it as the source"
-          disabled={!build}
-          onClick={editPtx}
-        />
-      </div>
-      {build && commandsShown.value && <CommandDialog build={build} onClose={showCommands(false)} />}
-    </div>
-  );
-}
-
-function CompileStatus() {
-  const { compiler } = useStore();
-  const build = compiler.build.value;
-  if (compiler.failed.value) {
-    return (
-      <span class="compile-status failed" role="status">
-        <Icon name="error" />
-        {build ? "Not compiled: last good output" : "Not compiled"}
-      </span>
-    );
-  }
-  return (
-    <span class="compile-status" role="status">
-      {build && <Icon name="ok" />}
-      {build ? `Compiled for ${describeTarget(build.output.target)}` : "Compiling…"}
-    </span>
   );
 }
