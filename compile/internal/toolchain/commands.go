@@ -17,6 +17,9 @@ const (
 	BackEndOnly = "llc"
 	// HeaderRoot is where clang sees its headers, wherever they are.
 	HeaderRoot = "/include"
+	// unsetArguments lets a call take a value that was never set, as the lanes that only receive in a shuffle do.
+	// Otherwise LLVM may take it that no lane gets there without one.
+	unsetArguments = "-no-enable-noundef-analysis"
 )
 
 var nvptxTriple = regexp.MustCompile(`^nvptx(64)?(-[\w.]{0,32}){0,3}$`)
@@ -122,6 +125,9 @@ func (t *Toolchain) clang(s Settings, debugInfo bool, language ...string) sandbo
 		"-ivfsoverlay", sandbox.AttachmentPath, "-nostdsysteminc", "-nobuiltininc", "-internal-isystem", HeaderRoot,
 		"-fno-caret-diagnostics", "-ferror-limit", "20",
 	}, language...)
+	if Major(t.Version) >= 15 {
+		args = append(args, unsetArguments)
+	}
 	if s.Unoptimised {
 		args = append(args, "-disable-llvm-passes")
 	}
