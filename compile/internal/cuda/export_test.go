@@ -11,3 +11,14 @@ func PartNames() (names [][]string, namespaces []string) {
 	}
 	return names, namespaces
 }
+
+// PartTexts gives the file and the text of each part, in the order of PartNames.
+func PartTexts() (files, texts []string) {
+	for _, p := range parts() {
+		files, texts = append(files, p.file), append(texts, p.text)
+	}
+	return files, texts
+}
+
+// AsBfloat respells a text about __half for __nv_bfloat16.
+var AsBfloat = asBfloat

@@ -98,7 +98,8 @@ func expand(list string) []string {
 }
 
 // alsoInStd holds the C library's names, apart from maths, that C++ has in namespace std too.
-var alsoInStd = expand("{,u}int{,_least,_fast}{8,16,32,64}_t {,u}int{ptr,max}_t {,l,ll}abs printf malloc free memcpy memset clock clock_t")
+var alsoInStd = expand(`{,u}int{,_least,_fast}{8,16,32,64}_t {,u}int{ptr,max}_t {,l,ll}abs
+	printf malloc free memcpy memset clock clock_t va_list`)
 
 // Headers is the text of those parts of our headers that a source needs. included holds the headers that it names.
 func Headers(tokens ctext.Tokens, included map[string]bool) string {

@@ -3,8 +3,9 @@
 #define __CUDACC__ 1
 
 #ifdef __PLAYGROUND_KEEP_UNCALLED__
-#pragma clang diagnostic ignored "-Wignored-attributes"
-#define __device__ __attribute__((device, used))
+#define __device__ \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wignored-attributes\"") \
+  __attribute__((device, used)) _Pragma("clang diagnostic pop")
 #else
 #define __device__ __attribute__((device))
 #endif

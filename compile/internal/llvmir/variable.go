@@ -5,6 +5,8 @@ type Variable struct {
 	Name Token
 	// Prefix holds the words before the type, such as the linkage.
 	Prefix, Type Tokens
+	// Value starts with the initialiser, if there is one, and runs to the definition's end.
+	Value Tokens
 	// Debug is the reference to its debug information, or "".
 	Debug string
 }
@@ -22,7 +24,7 @@ func (m *Module) Variables() []Variable {
 		for i := 0; entity[0].Kind == Global && i < len(entity); i = entity.Skip(i) {
 			if entity[i].Text == "global" || entity[i].Text == "constant" {
 				typ, rest := entity[i:].FirstType()
-				variables = append(variables, Variable{Name: entity[0], Prefix: entity[:i], Type: typ, Debug: rest.debugAttachment()})
+				variables = append(variables, Variable{Name: entity[0], Prefix: entity[:i], Type: typ, Value: rest, Debug: rest.debugAttachment()})
 				break
 			}
 		}

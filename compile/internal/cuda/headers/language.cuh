@@ -19,13 +19,23 @@
 template <class T> concept __integer = __is_integral(T) || __is_enum(T);
 template <class T> concept __number = __integer<T> || __is_floating_point(T);
 
-//> __managed__ __cluster_dims__ __builtin_align__ __inline_hint__ __maxnreg__ __assume CUDART_CB
-#define __managed__ __attribute__((device))
-#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+//> __managed__ __cluster_dims__ __maxnreg__ __block_size__ __local_maxnreg__
+// clang passes none of these on to the back end, so they travel as annotations, which WithAttributes reads.
+#define __managed__ __attribute__((device, annotate("nvvm.managed", 1)))
+#define __maxnreg__(...) __attribute__((annotate("nvvm.maxnreg", int(__VA_ARGS__))))
+#if __CUDA_ARCH__ >= 900
+template <int x = 0, int y = !!x, int z = !!x> constexpr int __extents[] = {x, y, z};
+#define _EXTENT(axis, i, ...) annotate("nvvm.cluster_dim_" axis, +__extents<__VA_ARGS__>[i])
+#define __cluster_dims__(...) __attribute__((_EXTENT("x", 0, __VA_ARGS__), _EXTENT("y", 1, __VA_ARGS__), _EXTENT("z", 2, __VA_ARGS__)))
+#else
+#define __cluster_dims__(...) _Pragma("GCC error \"__cluster_dims__ needs sm_90\"")
+#endif
+#define __block_size__(...) _Pragma("GCC error \"__block_size__ is not supported; give the block's size in the launch\"")
+#define __local_maxnreg__(...) _Pragma("GCC error \"__local_maxnreg__ is not supported; a kernel may have __maxnreg__\"")
+
+//> __builtin_align__ __inline_hint__ __assume CUDART_CB
 #define __builtin_align__(bytes) __attribute__((aligned(bytes)))
 #define __inline_hint__ inline
-// clang cannot pass on a limit on registers, which changes no result.
-#define __maxnreg__(count)
 #define __assume(holds) __builtin_assume(holds)
 #define CUDART_CB
 
@@ -140,6 +150,9 @@ _FN void __assertion_failed(const char *text, unsigned line, const char *functio
 #define _EXPANDED(name) _QUOTE(name)
 #define assert(...) \
   (sizeof _EXPANDED(NDEBUG) != sizeof "NDEBUG" || bool(__VA_ARGS__) ? void() : __assertion_failed(#__VA_ARGS__, __LINE__, __PRETTY_FUNCTION__))
+
+//> va_{list,start,arg,end,copy}
+#include <stdarg.h>
 
 //> clock clock64 __nanosleep __trap __brkpt
 _FN long clock() { return (unsigned)__nvvm_read_ptx_sreg_clock(); }
