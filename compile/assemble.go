@@ -64,12 +64,15 @@ func (c *Compiler) Assemble(ctx context.Context, ptx, sm string) (*Assembly, err
 	if a == nil {
 		return nil, ErrNoAssembler
 	}
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	var assembly *Assembly
+	err := c.slots.Do(ctx, func(ctx context.Context) (err error) {
+		assembly, err = c.assemble(ctx, a, ptx, sm)
+		return err
+	})
+	return assembly, err
+}
+
+func (c *Compiler) assemble(ctx context.Context, a *assembler, ptx, sm string) (*Assembly, error) {
 	limited, cancel := context.WithTimeout(ctx, c.limits.Time)
 	defer cancel()
 	assembly := &Assembly{Status: StatusOK, SM: a.Architecture(sm)}

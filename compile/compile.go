@@ -20,6 +20,7 @@ import (
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/governor"
 )
 
 const (
@@ -45,7 +46,7 @@ type Compiler struct {
 	tools   *toolchain.Toolchain // nil without LLVM
 	targets toolchain.Targets
 	pool    *sandbox.Pool
-	slots   chan struct{}
+	slots   *governor.Slots
 	// raisedVersions holds, for each architecture, the PTX version that the last search found.
 	raisedVersions sync.Map
 	// lackedSpellings holds, for each language that has needed it, the spelling.Set that the toolchain does not have.
@@ -54,6 +55,8 @@ type Compiler struct {
 	extracts *lru.Cache[string, *maths.Extract]
 	// probes holds whether a module compiled with a command line, by their hash.
 	probes *lru.Cache[[sha256.Size]byte, bool]
+	// slowTwins holds the sources whose line map was given up, by twinKey.
+	slowTwins *lru.Cache[[sha256.Size]byte, struct{}]
 	// intrinsics, builtins and names are read from the toolchain on first need.
 	intrinsics, builtins func() []string
 	names                []Name
@@ -72,7 +75,7 @@ func New(options Options) *Compiler {
 	if options.StartAhead {
 		spares = maxSpares
 	}
-	slots := make(chan struct{}, cmp.Or(max(options.Concurrency, 0), runtime.NumCPU()))
+	slots := governor.NewSlots(cmp.Or(max(options.Concurrency, 0), runtime.NumCPU()))
 	c := newCompiler(&installation{options: options}, llvmMajor, limits, slots, sandbox.NewPool(sandbox.Policy{Confine: true}, spares))
 	c.standard, c.ptxas = c, sync.OnceValue(c.findAssembler)
 	c.majors = sync.OnceValue(func() []int { return toolchain.Majors(options.LLVMDir) })
@@ -95,11 +98,12 @@ func New(options Options) *Compiler {
 	return c
 }
 
-func newCompiler(shared *installation, major int, limits Limits, slots chan struct{}, pool *sandbox.Pool) *Compiler {
+func newCompiler(shared *installation, major int, limits Limits, slots *governor.Slots, pool *sandbox.Pool) *Compiler {
 	c := &Compiler{installation: shared, major: major, limits: limits, slots: slots, pool: pool}
 	c.info = Info{Opts: opts, DefaultSM: defaultSM, Confined: true}
 	c.extracts, _ = lru.New[string, *maths.Extract](maxExtracts) // fails only for a size below 1
 	c.probes, _ = lru.New[[sha256.Size]byte, bool](maxProbes)
+	c.slowTwins, _ = lru.New[[sha256.Size]byte, struct{}](maxSlowTwins)
 	return c
 }
 
@@ -163,35 +167,35 @@ func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
 	if doc.Language == document.PTX {
 		return passThrough(doc), nil
 	}
-	j := c.newJob(doc)
-	result, err := j.runInTurn(ctx)
-	if result != nil {
-		result.Runs = j.runs
-		result.Diagnostics = append(result.Diagnostics, c.versionNotes(doc, result.Status)...)
-	}
+	var result *Result
+	err := c.slots.Do(ctx, func(ctx context.Context) (err error) {
+		result, err = c.runJob(ctx, doc)
+		return err
+	})
 	return result, err
 }
 
-func (j *job) runInTurn(ctx context.Context) (*Result, error) {
-	if result := j.refusal(); result != nil {
-		return result, nil
-	}
-	select {
-	case j.slots <- struct{}{}:
-		defer func() { <-j.slots }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	limited, cancel := context.WithTimeout(ctx, j.limits.Time)
+// runJob needs a slot from its start, since a job's tokens take up to a hundred times the size of its source.
+func (c *Compiler) runJob(ctx context.Context, doc Document) (result *Result, err error) {
+	limited, cancel := context.WithTimeout(ctx, c.limits.Time)
 	defer cancel()
-	result, err := j.run(limited)
+	j := c.newJob(doc)
+	if result = j.refusal(); result == nil {
+		result, err = j.run(limited)
+	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return j.overTime(), nil
+		result = j.overTime()
+	case errors.Is(err, errTooMuchIR):
+		result = refusal(StatusLimit, j.settings.Target, "the IR has more than the limit of %d tokens; simplify the source", c.maxIRTokens())
+	case err != nil:
+		return nil, err
 	}
-	return result, err
+	result.Runs = j.runs
+	result.Diagnostics = append(result.Diagnostics, c.versionNotes(doc, result.Status)...)
+	return result, nil
 }
 
 func refusal(status Status, target Target, format string, args ...any) *Result {

@@ -3,8 +3,8 @@ package compile
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"time"
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
@@ -49,6 +49,8 @@ type build struct {
 	aboutMaths []Diagnostic
 	// err is set when a stage could not run to its end.
 	err error
+	// processorTime is what its tools took.
+	processorTime time.Duration
 }
 
 func (b build) last() stage {
@@ -64,11 +66,6 @@ func (b build) succeeded() bool {
 
 // ir is the module that the back end was given, or an empty one.
 func (b build) ir() *llvmir.Module { return cmp.Or(b.final, &llvmir.Module{}) }
-
-// needsTwin is true also when the back end failed on generated IR, since the twin's IR tells where.
-func (b build) needsTwin() bool {
-	return b.succeeded() || b.aboutMaths != nil || b.final != nil && len(b.stages) > 1
-}
 
 func (j *job) run(ctx context.Context) (*Result, error) {
 	if err := j.adoptSpellings(ctx); err != nil {
@@ -94,7 +91,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	}
 	if j.anyVersion && j.higherVersionMayCure(plain) {
 		if plain = j.lowestVersion(ctx, plain); plain.needsTwin() {
-			twin = j.build(ctx, plain.variant, true)
+			twin = j.startTwin(ctx, plain.variant)(plain)
 		}
 	}
 	if plain.err != nil {
@@ -115,29 +112,6 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		}
 	}
 	return result, nil
-}
-
-// buildBoth makes the build that users see and, beside it, its twin with debug information.
-func (j *job) buildBoth(ctx context.Context, v variant) (plain, twin build) {
-	twinCtx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	done := make(chan build, 1)
-	go func() {
-		twin := build{variant: v}
-		// A panic here would be beyond the caller's recovery. It costs the line map instead.
-		defer func() {
-			if cause := recover(); cause != nil {
-				twin.err = fmt.Errorf("the line map's build panicked: %v", cause)
-			}
-			done <- twin
-		}()
-		twin = j.build(twinCtx, v, true)
-	}()
-	plain = j.build(ctx, v, false)
-	if !plain.needsTwin() {
-		abandon()
-	}
-	return plain, <-done
 }
 
 func (j *job) settingsOf(v variant) toolchain.Settings {

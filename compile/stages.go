@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"errors"
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/hlsl"
@@ -12,6 +13,11 @@ import (
 	"ptxplay/internal/document"
 )
 
+var errTooMuchIR = errors.New("the IR has too many tokens")
+
+// maxIRTokens bounds the memory of a job, which holds the tokens of each stage's IR.
+func (c *Compiler) maxIRTokens() int { return c.limits.Output / 8 }
+
 // A builder takes one variant of a job through the tools.
 type builder struct {
 	*job
@@ -19,12 +25,24 @@ type builder struct {
 	// tooling is the job's settings with the variant's version.
 	tooling toolchain.Settings
 	twin    bool
+	// metered is the job's pool, with its runs counted on meter.
+	metered *sandbox.Pool
+	meter   sandbox.Meter
 }
 
 func (j *job) build(ctx context.Context, v variant, twin bool) build {
+	return j.newBuilder(v, twin).run(ctx)
+}
+
+func (j *job) newBuilder(v variant, twin bool) *builder {
 	b := &builder{job: j, out: build{variant: v}, tooling: j.settingsOf(v), twin: twin}
+	b.metered = j.pool.Metered(&b.meter)
+	return b
+}
+
+func (b *builder) run(ctx context.Context) build {
 	module := b.translateSource(ctx)
-	if module != nil && j.optimises(v) {
+	if module != nil && b.optimises(b.out.variant) {
 		module = b.optimise(ctx, module)
 	}
 	if module != nil && b.inlinesMaths() {
@@ -36,11 +54,15 @@ func (j *job) build(ctx context.Context, v variant, twin bool) build {
 	if module != nil {
 		b.emit(ctx, module)
 	}
+	b.out.processorTime = b.meter.Used()
 	return b.out
 }
 
 func (b *builder) runTool(ctx context.Context, s stage, command sandbox.Command, input string) (output string, ok bool) {
-	s.Output, b.out.err = b.pool.Run(ctx, command, input)
+	s.Output, b.out.err = b.metered.Run(ctx, command, input)
+	if b.out.err == nil && s.tool != backEnd && llvmir.CountTokens(s.Stdout) > b.maxIRTokens() {
+		b.out.err = errTooMuchIR
+	}
 	b.out.stages = append(b.out.stages, s)
 	return s.Stdout, b.out.succeeded()
 }

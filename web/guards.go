@@ -10,9 +10,12 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-chi/httprate"
+
+	"ptxplay/internal/governor"
 )
 
 type guard = func(http.Handler) http.Handler
@@ -106,11 +109,48 @@ func limitRate(perMinute int) guard {
 	if perMinute <= 0 {
 		return func(next http.Handler) http.Handler { return next }
 	}
-	byAddress := func(r *http.Request) (string, error) {
-		return httprate.CanonicalizeIP(clientAddress(r).String()), nil
-	}
+	byAddress := func(r *http.Request) (string, error) { return clientName(r), nil }
 	message := fmt.Sprintf("this address has made more than %d requests in a minute; wait, then try again", perMinute)
 	return httprate.LimitBy(perMinute, time.Minute, byAddress, httprate.WithLimitHandler(refuse(http.StatusTooManyRequests, message)))
+}
+
+// clientName is an address, or an IPv6 network, since one machine may have all of that.
+func clientName(r *http.Request) string { return httprate.CanonicalizeIP(clientAddress(r).String()) }
+
+// nameClient lets the compilers' queue tell whose request it has.
+func nameClient(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(governor.WithClient(r.Context(), clientName(r))))
+	})
+}
+
+// shareQueue is admitAtMost, with the last eighth of the places kept from any one client.
+func shareQueue(limit int, what string) guard {
+	share := limit - limit/8
+	var mutex sync.Mutex
+	inProgress := map[string]int{}
+	count := func(client string, change int) int {
+		mutex.Lock()
+		defer mutex.Unlock()
+		inProgress[client] += change
+		if inProgress[client] == 0 {
+			delete(inProgress, client)
+		}
+		return inProgress[client]
+	}
+	admit := admitAtMost(limit, what)
+	return func(next http.Handler) http.Handler {
+		return admit(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			client := clientName(r)
+			defer count(client, -1)
+			if count(client, 1) > share {
+				writeError(w, http.StatusServiceUnavailable,
+					fmt.Sprintf("this address has reached its share of the server's limit of %d %s; try again in a moment", limit, what))
+				return
+			}
+			next.ServeHTTP(w, r)
+		}))
+	}
 }
 
 // admitAtMost refuses a request at once while limit others are in progress.

@@ -106,6 +106,31 @@ func TestBusyServerRefusesAndAPanicFreesItsSeat(t *testing.T) {
 	}
 }
 
+func TestOneAddressCannotFillAQueue(t *testing.T) {
+	from := func(address string) *http.Request {
+		request := httptest.NewRequest(http.MethodGet, "/", nil)
+		request.RemoteAddr = address + ":1"
+		return request
+	}
+	var handler http.Handler
+	admitted := 0
+	handler = shareQueue(16, "tests")(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		admitted++
+		if admitted < 14 {
+			record(handler, r)
+		} else if admitted == 14 {
+			assertRefused(t, record(handler, r), 503, "this address has reached its share")
+			record(handler, from("192.0.2.2"))
+		}
+	}))
+	for range 2 {
+		admitted = 0
+		if record(handler, from("192.0.2.1")); admitted != 15 {
+			t.Errorf("%d were admitted; want 14 of one address and 1 of another", admitted)
+		}
+	}
+}
+
 func TestUnconfinedCompilersStayOnLoopback(t *testing.T) {
 	unconfined := compile.Info{Version: "22.1.8", Unconfined: "no Landlock"}
 	if err := checkToolchain(unconfined, net.IPv4zero, false); err == nil || !strings.Contains(err.Error(), "--allow-unconfined") {

@@ -74,7 +74,7 @@ func (s *server) routes() chi.Router {
 	r.With(middleware.Compress(compressionLevel)).Get("/static/*", serveAsset)
 
 	r.Route("/api/v1", func(r chi.Router) {
-		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit), compressAnswers(), middleware.StripSlashes)
+		r.Use(refuseCrossOrigin, nameClient, limitRate(s.config.RateLimit), compressAnswers(), middleware.StripSlashes)
 		r.Get("/openapi.json", serveOpenAPI)
 		r.Get("/toolchain", endpoint(s.toolchain))
 		r.Get("/examples", endpoint(s.listExamples))
@@ -84,7 +84,7 @@ func (s *server) routes() chi.Router {
 		r.With(admitAtMost(s.limits.Sessions, "debug sessions"), s.metrics.countSessions).Get("/debug", s.debug)
 
 		// Each kind has its own queue, so that endless runs cannot take the places of compiles.
-		compiles, runs := r.With(admitAtMost(s.limits.Queue, "compiles")), r.With(admitAtMost(s.limits.Queue, "runs"))
+		compiles, runs := r.With(shareQueue(s.limits.Queue, "compiles")), r.With(shareQueue(s.limits.Queue, "runs"))
 		compiles.Get("/tours/{id}", endpoint(s.loadTour))
 		compiles.Post("/compile", job(s, s.compile))
 		compiles.Post("/ptxas", job(s, s.assemble))

@@ -50,7 +50,7 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 	defer conn.CloseNow() //nolint:errcheck // There is nobody left to tell.
 	conn.SetReadLimit(int64(s.limits.Request))
 
-	ctx, hangUp := context.WithCancel(s.serving)
+	ctx, hangUp := context.WithCancel(governor.WithClient(s.serving, clientName(r)))
 	defer hangUp()
 	requests := make(chan queued, maxQueuedRequests)
 	go func() {

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"ptxplay/internal/document"
+	"ptxplay/internal/governor"
 )
 
 const cachedBuilds = 4096
@@ -59,7 +60,7 @@ func (c *cache) get(ctx context.Context, key buildKey, build func(context.Contex
 	}
 	f := c.flights[key]
 	if f == nil {
-		own, cancel := context.WithCancel(context.Background())
+		own, cancel := context.WithCancel(governor.WithClient(context.Background(), governor.Client(ctx)))
 		f = &flight{cancel: cancel, done: make(chan struct{})}
 		c.flights[key] = f
 		c.misses++

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/sync/semaphore"
-
 	"ptxplay/compile"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
@@ -47,16 +45,12 @@ func badRequest(format string, args ...any) error {
 	return &RequestError{fmt.Errorf(format, args...)}
 }
 
-// A module longer than loadedAtOnce is read beside none but short ones, as reading can take a hundred times its size.
-const loadedAtOnce = 512 << 10
-
 // Workbench builds documents. It is safe for concurrent use.
 type Workbench struct {
 	compiler *compile.Compiler
 	limits   limits.Limits
 	cache    *cache
-	// loading bounds the memory of the modules that are being read, in bytes of PTX.
-	loading *semaphore.Weighted
+	readers  readers
 }
 
 // New finds the toolchain. Without one, PTX input still works.
@@ -68,7 +62,7 @@ func NewWithin(options compile.Options, within limits.Limits) *Workbench {
 	options.Concurrency = within.Workers
 	options.Limits = compile.Limits{Time: within.Time, Memory: int64(within.CompilerMemory), Source: int(within.Source), Output: int(within.CompilerOutput)}
 	return &Workbench{
-		compiler: compile.New(options), limits: within, cache: newCache(int(within.ServerMemory / 16)), loading: semaphore.NewWeighted(2 * loadedAtOnce),
+		compiler: compile.New(options), limits: within, cache: newCache(int(within.ServerMemory / 16)), readers: newReaders(),
 	}
 }
 
@@ -103,12 +97,14 @@ func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, e
 	if refused := refuseBinary(doc); refused != nil {
 		return refused, nil
 	}
-	doc.Source = paste.Clean(doc)
+	if err := w.readers.read(ctx, len(doc.Source), func() { doc.Source = paste.Clean(doc) }); err != nil {
+		return nil, err
+	}
 	build, err := w.buildOnce(ctx, doc)
 	if err != nil {
 		return nil, err
 	}
-	if build.explainPaste(doc); doc.Target.PTX != "" {
+	if doc.Target.PTX != "" {
 		return build, nil
 	}
 	// LLVM chooses its default version without looking inside inline assembly.
@@ -126,13 +122,17 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 	if err != nil {
 		return nil, err
 	}
-	weight := int64(min(len(result.PTX), loadedAtOnce+1))
-	if err := w.loading.Acquire(ctx, weight); err != nil {
-		return nil, err
-	}
-	defer w.loading.Release(weight)
+	var build *Build
+	err = w.readers.read(ctx, max(len(result.PTX), len(doc.Source)), func() {
+		build = w.load(doc, result)
+		build.explainPaste(doc)
+	})
+	return build, err
+}
+
+func (w *Workbench) load(doc document.Document, result *compile.Result) *Build {
 	if doc.Language == document.PTX && result.Status == compile.StatusOK {
-		return buildPTX(result, w.limits), nil
+		return buildPTX(result, w.limits)
 	}
 	build := buildCompiled(result, w.limits)
 	build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
@@ -141,5 +141,5 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 			Severity: diag.Warning, Message: "there is no device code, so the PTX is empty; mark a function __device__, or a kernel __global__",
 		}})
 	}
-	return build, nil
+	return build
 }

@@ -4,6 +4,7 @@ package ctext
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -54,7 +55,7 @@ func (ts Tokens) Skip(i int) int {
 
 // Code returns the tokens outside directives.
 func (ts Tokens) Code() Tokens {
-	var code Tokens
+	code := slices.Grow(Tokens(nil), len(ts))
 	for _, token := range ts {
 		if token.Directive == 0 {
 			code = append(code, token)
@@ -63,9 +64,16 @@ func (ts Tokens) Code() Tokens {
 	return code
 }
 
-// Scan cuts a source into tokens.
+// Scan cuts a source into tokens. It counts them first, since a list that grows needs its room twice over.
 func Scan(source string) Tokens {
-	var tokens Tokens
+	count := 0
+	scan(source, func(Token) { count++ })
+	tokens := slices.Grow(Tokens(nil), count)
+	scan(source, func(token Token) { tokens = append(tokens, token) })
+	return tokens
+}
+
+func scan(source string, found func(Token)) {
 	line, column, lineStart := 1, 1, 0
 	directives, directive := 0, 0
 	for start := 0; start < len(source); {
@@ -79,7 +87,7 @@ func Scan(source string) Tokens {
 			directive = directives
 		}
 		if isToken {
-			tokens = append(tokens, Token{text, start, line, column, start - lineStart + 1, directive})
+			found(Token{text, start, line, column, start - lineStart + 1, directive})
 		}
 		if last := strings.LastIndexByte(text, '\n'); last >= 0 {
 			line, column, lineStart = line+strings.Count(text, "\n"), 1, start+last+1
@@ -88,7 +96,6 @@ func Scan(source string) Tokens {
 		column += utf8.RuneCountInString(text)
 		start += size
 	}
-	return tokens
 }
 
 var rawString = regexp.MustCompile(`^(?:u8|[uUL])?R"([^\s()\\]{0,16})\(`)

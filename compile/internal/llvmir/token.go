@@ -6,6 +6,7 @@ package llvmir
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 )
 
@@ -126,21 +127,32 @@ func (ts Tokens) String() string {
 
 var sigils = map[byte]Kind{'%': Local, '@': Global, '!': Metadata, '#': Hash}
 
-// Scan cuts a source into tokens.
+// Scan cuts a source into tokens. It counts them first: they take up to forty times the room of the text, and a list that
+// grows needs that twice over.
 func Scan(source string) Tokens {
-	var tokens Tokens
+	tokens := slices.Grow(Tokens(nil), CountTokens(source))
+	scan(source, func(token Token) { tokens = append(tokens, token) })
+	return tokens
+}
+
+// CountTokens is the length that Scan would give, and takes no memory.
+func CountTokens(source string) (count int) {
+	scan(source, func(Token) { count++ })
+	return count
+}
+
+func scan(source string, found func(Token)) {
 	line := 1
 	for start := 0; start < len(source); {
 		end := endOfGap(source, start)
 		if end == start {
 			var kind Kind
 			kind, end = scanToken(source, start)
-			tokens = append(tokens, Token{Kind: kind, Text: source[start:end], Offset: start, Line: line})
+			found(Token{Kind: kind, Text: source[start:end], Offset: start, Line: line})
 		}
 		line += strings.Count(source[start:end], "\n")
 		start = end
 	}
-	return tokens
 }
 
 // endOfGap returns the end of the white space or comment at start, or start if there is none.

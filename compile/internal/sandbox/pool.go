@@ -28,6 +28,7 @@ var ErrClosed = errors.New("the compiler has been closed")
 // takes longer than compiling a small function.
 type Pool struct {
 	policy Policy
+	meter  *Meter // may be nil
 	*stock
 }
 
@@ -52,14 +53,14 @@ type spare struct {
 
 // NewPool returns a pool that keeps at most maxSpares processes waiting, and as many templates.
 func NewPool(policy Policy, maxSpares int) *Pool {
-	p := &Pool{policy, &stock{maxSpares: maxSpares}}
+	p := &Pool{policy: policy, stock: &stock{maxSpares: maxSpares}}
 	p.open, p.close = context.WithCancel(context.Background())
 	p.templates, _ = lru.NewWithEvict(max(maxSpares, 1), func(_ string, t *template) { t.discard() }) // fails only for a size below 1
 	return p
 }
 
 // Under returns a pool with another policy, for other programs. The two share their bound on spares, and close together.
-func (p *Pool) Under(policy Policy) *Pool { return &Pool{policy, p.stock} }
+func (p *Pool) Under(policy Policy) *Pool { return &Pool{policy: policy, stock: p.stock} }
 
 // Run gives the input to a fresh process and waits for its end. The process is killed when ctx ends.
 func (p *Pool) Run(ctx context.Context, command Command, input string) (Output, error) {
@@ -98,6 +99,9 @@ func (p *Pool) attempt(ctx context.Context, proc *process, key string, command C
 		}
 	}
 	defer context.AfterFunc(p.open, proc.kill)()
+	if p.meter != nil {
+		defer p.meter.watch(proc)()
+	}
 	output, err = proc.finish(ctx, input)
 	if p.open.Err() != nil {
 		return Output{}, ErrClosed
