@@ -9,6 +9,7 @@ import (
 	"ptxplay/compile/internal/keep"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/sandbox"
+	"ptxplay/compile/internal/signature"
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/document"
 )
@@ -133,5 +134,9 @@ func (b *builder) emit(ctx context.Context, module *llvmir.Module) {
 		}
 	}
 	b.out.final = module
-	b.runTool(ctx, stage{tool: backEnd, input: module}, b.tools.BackEnd(b.tooling), module.Source)
+	llc := b.tools.BackEnd(b.tooling)
+	if b.twin {
+		llc.Args = append(llc.Args, signature.FrameRemarks)
+	}
+	b.runTool(ctx, stage{tool: backEnd, input: module}, llc, module.Source)
 }

@@ -41,3 +41,17 @@ func TestASlowLineMapIsGivenUpAndNotTriedAgain(t *testing.T) {
 		t.Errorf("got %+v", result.Diagnostics)
 	}
 }
+
+func TestOnlyTheTwinDescribesStackFrames(t *testing.T) {
+	c := New(Options{})
+	defer c.Close()
+	doc := Document{Language: document.CUDA, Source: "__device__ int f(int i) {\n int table[8] = {};\n table[i] = 1;\n return table[7 - i];\n}"}
+	j := c.newJob(doc)
+	plain, twin := j.buildBoth(t.Context(), variant{version: j.settings.Target.PTX})
+	if remarks := twin.last().Stderr; !strings.Contains(remarks, "Size: 32") || !strings.Contains(remarks, "table @") {
+		t.Errorf("the twin said %q", remarks)
+	}
+	if result := j.result(plain, twin); len(result.Diagnostics) != 0 || strings.Contains(strings.Join(result.Commands, ""), "remarks") {
+		t.Errorf("got %+v, by %q", result.Diagnostics, result.Commands)
+	}
+}
