@@ -96,7 +96,7 @@ func (b *builder) translateSource(ctx context.Context) *llvmir.Module {
 		ir = llvmir.Parse(ir).WithDirectivesOnly()
 	}
 	if b.language != document.HLSL {
-		return llvmir.Parse(ir)
+		return cuda.WithAttributes(llvmir.Parse(ir))
 	}
 	if b.out.refused = hlsl.Uniforms(ir, b.tokens); b.out.refused != nil {
 		return nil
