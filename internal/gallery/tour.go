@@ -19,7 +19,9 @@ type Tour struct {
 	Title       string `json:"title"`
 	Description string `json:"description"`
 	Order       int    `json:"order"`
-	Stops       []Stop `json:"stops"`
+	// Keywords are what people search for that the other fields do not say.
+	Keywords []string `json:"keywords"`
+	Stops    []Stop   `json:"stops"`
 }
 
 // Stop is a prompt, tied to a place in an example's run.

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"slices"
+
 	"ptxplay/emulate"
 	"ptxplay/internal/gallery"
 )
@@ -11,6 +13,9 @@ type TourSummary struct {
 	Title       string `json:"title"`
 	Description string `json:"description"`
 	StopCount   int    `json:"stopCount"`
+	// Keywords are for a search, and include the titles of the stops. Examples are the ids of those that it visits.
+	Keywords []string `json:"keywords"`
+	Examples []string `json:"examples"`
 }
 
 // Tour is the answer to GET /api/v1/tours/ID.
@@ -32,7 +37,12 @@ type Stop struct {
 func FromTours(tours []gallery.Tour) []TourSummary { return each(tours, summarize) }
 
 func summarize(t gallery.Tour) TourSummary {
-	return TourSummary{ID: t.ID, Title: t.Title, Description: t.Description, StopCount: len(t.Stops)}
+	titles := each(t.Stops, func(stop gallery.Stop) string { return stop.Title })
+	visited := each(t.Stops, func(stop gallery.Stop) string { return stop.Example })
+	return TourSummary{
+		ID: t.ID, Title: t.Title, Description: t.Description, StopCount: len(t.Stops),
+		Keywords: slices.Concat(t.Keywords, titles), Examples: slices.Compact(visited),
+	}
 }
 
 // FromTour takes the state at each stop.

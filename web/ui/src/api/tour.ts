@@ -5,6 +5,9 @@ export interface TourSummary {
   title: string;
   description: string;
   stopCount: number;
+  keywords: string[];
+  /** The ids of those that it visits. */
+  examples: string[];
 }
 
 export interface Stop {

@@ -1,30 +1,65 @@
+import type { TourSummary } from "../api/tour";
 import type { Example } from "../api/types";
+import { formsOf, wordsOf } from "./words";
 
-const INTRINSIC = /\b(?:__\w+|llvm\.[\w.]+)/g;
+/** Intrinsics, builtins and whatever else a source calls. */
+const CALLED = /\b(?:__\w+|llvm\.[\w.]+|\w+(?=\())/g;
+const TOUR_WORDS = "guided tour, tutorial, lesson, walkthrough";
 
-/** The examples that hold every word of the query: first those whose title or instructions do, and else in order. */
-export function searchExamples(examples: Example[], query: string): Example[] {
-  const words = query.split(/[\s,;]+/).filter(Boolean);
-  const holdsAll = (texts: string[]) => words.every((word) => texts.some((text) => mentions(text, word)));
-  const found = examples.filter((example) => holdsAll([...headline(example), ...details(example)]));
-  const best = found.filter((example) => holdsAll(headline(example)));
-  return [...new Set([...best, ...found])];
+export type Lesson = Example | TourSummary;
+
+export const isTour = (lesson: Lesson): lesson is TourSummary => "stopCount" in lesson;
+
+/** The texts that say what a lesson is about, and those that only mention things. */
+interface Texts {
+  headline: string[];
+  details: string[];
 }
 
-function headline({ title, instructions }: Example): string[] {
-  return [title, ...instructions];
+/** The tours and examples that hold every word of the query in some form: the best first, and else in order. */
+export function searchLessons(tours: TourSummary[], examples: Example[], query: string): Lesson[] {
+  const words = wordsOf(query);
+  const [asTyped, inAnyForm] = [words.map((word) => [word]), words.map(formsOf)];
+  const holds = (texts: string[], wanted: string[][]) =>
+    wanted.every((forms) => forms.some((form) => texts.some((text) => mentions(text, form))));
+
+  const ranked = [...examples, ...tours].map((lesson) => {
+    const { headline, details } = isTour(lesson) ? textsOfTour(lesson, examples) : textsOfExample(lesson);
+    const matches = [
+      holds([lesson.title], asTyped),
+      holds(headline, asTyped),
+      holds(headline, inAnyForm),
+      holds([...headline, ...details], inAnyForm),
+    ];
+    return { lesson, rank: matches.indexOf(true) };
+  });
+  return ranked
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ lesson }) => lesson);
 }
 
-function details({ category, description, document }: Example): string[] {
+function textsOfExample({ id, title, keywords = [], instructions, category, description, document }: Example): Texts {
   const { language, source, target } = document;
-  return [category, description, language, target?.sm ?? "", ...(source.match(INTRINSIC) ?? [])];
+  return {
+    headline: [title, id, ...keywords, ...instructions],
+    details: [category, description, language, target?.sm ?? "", ...(source.match(CALLED) ?? [])],
+  };
+}
+
+function textsOfTour(tour: TourSummary, examples: Example[]): Texts {
+  const visited = examples.filter(({ id }) => tour.examples.includes(id));
+  return {
+    headline: [tour.title, TOUR_WORDS],
+    details: [tour.description, ...tour.keywords, ...visited.flatMap((example) => textsOfExample(example).headline)],
+  };
 }
 
 /** A word must start where one of the text's does, so that "f16" does not find "bf16", nor "sin" "using". */
 function mentions(text: string, word: string): boolean {
-  const [whole, part] = [text.toLowerCase(), word.toLowerCase().replace(/^@/, "")];
-  for (let at = whole.indexOf(part); at >= 0 && part; at = whole.indexOf(part, at + 1)) {
-    if (!/^[a-z\d]{2}/.test((whole[at - 1] ?? " ") + part)) {
+  const whole = text.toLowerCase();
+  for (let at = whole.indexOf(word); at >= 0; at = whole.indexOf(word, at + 1)) {
+    if (!/^[a-z\d]{2}/.test((whole[at - 1] ?? " ") + word)) {
       return true;
     }
   }

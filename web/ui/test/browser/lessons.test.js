@@ -7,10 +7,10 @@ test("the gallery is searched, filtered and opened by keyboard", async (playgrou
   const titles = () => page.locator(".example-title").allTextContents();
   await playground.click("Examples");
   await page.keyboard.type("shfl");
-  assert.deepEqual(await titles(), ["Sum a warp with five shuffles", "Prefix sums across a warp"]);
+  assert.deepEqual(await titles(), ["Sum a warp with five shuffles", "Prefix sums across a warp", "Warps"]);
 
   await page.getByRole("radio", { name: "Surfaces" }).check();
-  assert.ok(await page.getByText("Choose All to see 2 examples").isVisible());
+  assert.ok(await page.getByText("Choose All to see 2 examples and 1 tour").isVisible());
   await playground.fill("Search the examples", "llvm.nvvm.suld.2d");
   assert.equal((await titles()).length, 3);
 

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { searchExamples } from "../../model/search";
+import { isTour, type Lesson, searchLessons } from "../../model/search";
 import { plural } from "../../model/text";
 import { useStore } from "../context";
 import { Dialog } from "../controls/Dialog";
@@ -16,6 +16,15 @@ export function ExamplesDialog({ onClose }: { onClose(): void }) {
   );
 }
 
+const categoryOf = (lesson: Lesson) => (isTour(lesson) ? "Guided tours" : lesson.category);
+
+function countOf(lessons: Lesson[]): string {
+  const tours = lessons.filter(isTour).length;
+  const examples = lessons.length - tours;
+  const counts = [(examples > 0 || tours === 0) && plural(examples, "example"), tours > 0 && plural(tours, "tour")];
+  return counts.filter(Boolean).join(" and ");
+}
+
 function Gallery({ close }: { close(): void }) {
   const { examples, tour } = useStore();
   const query = useSignal("");
@@ -24,13 +33,19 @@ function Gallery({ close }: { close(): void }) {
   const results = useRef<HTMLDivElement>(null);
   useEffect(() => results.current?.scrollTo(0, 0), [query.value, category.value]);
 
-  const categories = [...new Set(examples.map((example) => example.category))];
-  const found = searchExamples(examples, query.value);
-  const within = (name: string) => found.filter((example) => !name || example.category === name);
+  const categories = [...new Set([...tour.all.value, ...examples].map(categoryOf))];
+  const found = searchLessons(tour.all.value, examples, query.value);
+  const within = (name: string) => found.filter((lesson) => !name || categoryOf(lesson) === name);
   const shown = within(category.value);
   const searching = query.value.trim() !== "";
   const cardsOf = (name: string) =>
-    within(name).map((example) => <ExampleCard key={example.id} example={example} onOpened={close} />);
+    within(name).map((lesson) =>
+      isTour(lesson) ? (
+        <TourCard key={`tour ${lesson.id}`} summary={lesson} onOpened={close} />
+      ) : (
+        <ExampleCard key={lesson.id} example={lesson} onOpened={close} />
+      ),
+    );
 
   function onKeyDown(event: KeyboardEvent) {
     const cards = [...(results.current?.querySelectorAll<HTMLElement>(".example-card") ?? [])];
@@ -65,7 +80,7 @@ function Gallery({ close }: { close(): void }) {
             query.value = event.currentTarget.value;
           }}
         />
-        <span role="status">{plural(shown.length, "example")}</span>
+        <span role="status">{countOf(shown)}</span>
       </div>
       <div class="gallery-categories" role="radiogroup" aria-label="Category">
         {["", ...categories].map((name) => (
@@ -83,13 +98,6 @@ function Gallery({ close }: { close(): void }) {
         ))}
       </div>
       <div ref={results} class="gallery-results">
-        {!searching && !category.value && tour.all.value.length > 0 && (
-          <Group title="Guided tours">
-            {tour.all.value.map((summary) => (
-              <TourCard key={summary.id} summary={summary} onOpened={close} />
-            ))}
-          </Group>
-        )}
         {searching && <div class="example-cards">{cardsOf(category.value)}</div>}
         {!searching &&
           (category.value ? [category.value] : categories).map((name) => (
@@ -100,8 +108,8 @@ function Gallery({ close }: { close(): void }) {
         {shown.length === 0 && (
           <p class="gallery-empty">
             {found.length > 0
-              ? `Nothing in ${category.value} matches. Choose All to see ${plural(found.length, "example")} from elsewhere.`
-              : "No example matches. Try fewer words, or an instruction such as shfl or cvt."}
+              ? `Nothing in ${category.value} matches. Choose All to see ${countOf(found)} from elsewhere.`
+              : "No example or tour matches. Try fewer words, or an instruction such as shfl or cvt."}
           </p>
         )}
       </div>
