@@ -14,7 +14,9 @@ export function createMonitor() {
   async function watch(context, ownUrls) {
     const hosts = ownUrls.map((url) => new URL(url).host);
     function checkHost(request) {
-      if (!hosts.includes(new URL(request.url()).host)) {
+      const { protocol, host } = new URL(request.url());
+      // A test may open a file of its own that frames the page.
+      if (protocol !== "file:" && !hosts.includes(host)) {
         report(`request to ${request.url()}`);
       }
     }

@@ -79,7 +79,8 @@ test("opening a link can be undone, also after a reload", async (playground) => 
   assert.equal(await playground.source(), TWO_STEPS);
 });
 
-test("an unknown link says so and leaves the draft", async (playground, { page, server }) => {
+test("an unknown link says so and leaves the draft", async (playground, { page, server, allowFailedRequests }) => {
+  allowFailedRequests(/snippets\/nothing/);
   await playground.write("llvm", ROTATE);
   await playground.open(`${server.url}s/nothing`);
   assert.ok(await page.getByText("This link could not be opened").isVisible());
