@@ -16,10 +16,11 @@ export function embedUrl(id: string): string {
 const path = location.pathname.slice(location.pathname.startsWith(base.pathname) ? base.pathname.length : 1);
 
 /** Whether this is the compact page that other sites frame. */
-export const isEmbedded = path.startsWith("embed/");
+export const isEmbedded = /^embed\//i.test(path);
 
+/** Ids have one case, and may be typed in either. */
 export function linkIdInAddress(): string | undefined {
-  return /^(?:s|embed)\/([^/]+)/.exec(path)?.[1];
+  return /^(?:s|embed)\/([^/]+)/.exec(path.toLowerCase())?.[1];
 }
 
 export function tourUrl({ id, index }: TourPlace): string {
@@ -32,9 +33,9 @@ export function tourInAddress(): TourPlace | undefined {
   return id ? { id, index: Number(query.get("stop") ?? 1) - 1 } : undefined;
 }
 
-/** The address names a link only while the page holds exactly that link, so that a reload never drops an edit. */
+/** A reload must change nothing, so the address names a tour while it lasts, and a link only while the page is just that. */
 export function showInAddress(linkId: string | undefined, tour?: TourPlace): void {
-  const url = linkId ? linkUrl(linkId) : (tour && tourUrl(tour)) || base.href;
+  const url = (tour && tourUrl(tour)) || (linkId && linkUrl(linkId)) || base.href;
   if (location.href !== url) {
     history.replaceState(null, "", url);
   }

@@ -105,7 +105,7 @@ function toggleBreakpoint({ breakpoints, focus }: Store) {
 }
 
 function embedCode(id: string): string {
-  return `<iframe src="${embedUrl(id)}" title="PTX Playground" width="960" height="540" style="border: 0"></iframe>`;
+  return `<iframe src="${embedUrl(id)}" title="PTX Playground" width="100%" height="540" style="border: 0"></iframe>`;
 }
 
 async function share({ saveLink, notices }: Store, noun: string, textFor: (id: string) => string) {

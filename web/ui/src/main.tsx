@@ -8,8 +8,8 @@ import { Embed } from "./components/Embed";
 import { StartupOutage } from "./components/Outage";
 import { listenForKeys } from "./keys";
 import { createStore, type Store } from "./store";
-import { type Draft, readDraft, type Snapshot, writeDraft } from "./store/draft";
-import { openFirstDocument } from "./store/startup";
+import type { Snapshot } from "./store/snapshot";
+import { type Address, openTab } from "./store/tab";
 import { startTheme } from "./theme";
 
 /** Storage is synchronous, so writing at once would delay the key or the step that caused it. */
@@ -24,40 +24,39 @@ async function loadLink(api: Api): Promise<{ link?: Snapshot; error?: string }> 
   }
 }
 
-function keepDraft({ snapshot, history, notices }: Store) {
-  let stored = true;
-  let unwritten: Draft | undefined;
+/** Opens the tab's first document, and saves from then on. */
+function keepTab(store: Store, address: Address) {
+  const tab = openTab(store, window, address);
+  let scheduled = false;
 
-  function write() {
-    if (unwritten) {
-      const wasStored = stored;
-      stored = writeDraft(window, unwritten);
-      unwritten = undefined;
-      if (wasStored && !stored) {
-        notices.warnLastingly(
-          "This browser is not storing your draft, so a reload would lose it. Use Share to keep it.",
-        );
-      }
+  tab.state.subscribe(() => {
+    if (!scheduled) {
+      scheduled = true;
+      setTimeout(() => {
+        scheduled = false;
+        tab.save();
+      }, DRAFT_DELAY_MS);
     }
-  }
-
-  effect(() => {
-    if (!unwritten) {
-      setTimeout(write, DRAFT_DELAY_MS);
-    }
-    unwritten = { current: snapshot.value, earlier: history.earlier.value, later: history.later.value };
   });
-  // Leaving or reloading the page hides it first.
-  document.addEventListener("visibilitychange", write);
+  // A hidden tab may be discarded with no further event.
+  document.addEventListener("visibilitychange", tab.save);
+  window.addEventListener("pagehide", tab.close);
+  window.addEventListener("storage", store.drafts.refresh);
+  window.addEventListener("beforeunload", (event) => {
+    tab.save();
+    if (store.drafts.problem.value) {
+      event.preventDefault();
+    }
+  });
 }
 
 async function start(root: HTMLElement) {
   const api = createApi(base, (reason) => render(<StartupOutage reason={reason} />, root));
   const [toolchain, examples, { link, error }] = await Promise.all([api.toolchain(), api.examples(), loadLink(api)]);
-  const store = createStore({ api, connect: () => connectDebugger(base), toolchain, examples });
-  store.tour.greet(tourInAddress());
+  // A frame neither reads nor stores the visitor's drafts.
+  const storage = isEmbedded ? undefined : window;
+  const store = createStore({ api, connect: () => connectDebugger(base), toolchain, examples, storage });
   listenForKeys(store);
-  // A frame neither reads nor replaces the visitor's draft.
   if (isEmbedded) {
     if (!link?.linkId) {
       throw new Error(error);
@@ -66,11 +65,10 @@ async function start(root: HTMLElement) {
     render(<Embed store={store} linkId={link.linkId} />, root);
     return;
   }
-  openFirstDocument(store, readDraft(window), link);
+  keepTab(store, { link, tour: tourInAddress() });
   if (error) {
     store.notices.warn(error, location.href);
   }
-  keepDraft(store);
   effect(() => showInAddress(store.linkId.value, store.tour.place.value));
   render(<App store={store} />, root);
 }

@@ -4,6 +4,7 @@ import { OutageBanner } from "./Outage";
 import { Panes } from "./Panes";
 import { Header } from "./shell/Header";
 import { KeysDialog } from "./shell/KeysDialog";
+import { StorageBanner } from "./shell/StorageBanner";
 import { Toast } from "./shell/Toast";
 import { ToolchainBanner } from "./shell/ToolchainBanner";
 
@@ -13,6 +14,7 @@ export function App({ store }: { store: Store }) {
       <Header />
       <ToolchainBanner />
       <OutageBanner />
+      <StorageBanner />
       <Panes />
       <KeysDialog />
       <Toast />

@@ -1,67 +1,111 @@
+import { useSignal } from "@preact/signals";
 import { linkUrl } from "../address";
+import { isLowFrame, isNarrowFrame } from "../screen";
 import type { Store } from "../store";
-import { StoreContext } from "./context";
+import { CompareButton } from "./compare/CompareButton";
+import { StoreContext, useStore } from "./context";
 import { Icon } from "./controls/Icon";
 import { Split } from "./controls/Split";
+import { Tabs } from "./controls/Tabs";
 import { DebuggerPane } from "./debugger/DebuggerPane";
 import { OutageBanner } from "./Outage";
-import { PtxView } from "./output/OutputEditor";
+import { IrView, PtxView } from "./output/OutputEditor";
+import { ComparePane } from "./Panes";
 import { KeysDialog } from "./shell/KeysDialog";
 import { Toast } from "./shell/Toast";
 import { Problems } from "./source/Problems";
 import { SourceEditor } from "./source/SourceEditor";
 
-/** The compact page for slides and course pages: a link's code, to step but not to edit. */
+type Listing = "source" | "ptx" | "ir";
+
+/** The code's share of the frame at first, in percent. Each arrangement remembers its own. */
+const CODE_SHARES = { "embed-code": 52, "embed-code-widened": 30, "embed-code-narrow": 34 };
+
+/** The compact page for slides and course pages: a link's code, to step but not to edit. It fits its frame. */
 export function Embed({ store, linkId }: { store: Store; linkId: string }) {
-  const { source } = store;
-  const widened = store.debuggerWidened.value;
-  const sourcePane = (
-    <section class="pane" aria-label="Source pane">
-      <div class="pane-header">
-        <h1>{source.language.value?.name ?? "Source"}</h1>
-        <a class="open-link" href={linkUrl(linkId)} target="_blank" rel="noopener">
-          Open in playground
-          <Icon name="open" />
-        </a>
-      </div>
-      <SourceEditor />
-      <Problems />
-    </section>
-  );
-  const ptxPane = !source.isPtx.value && (
-    <section class="pane" aria-label="Compiler output">
-      <div class="pane-header">
-        <h2>PTX</h2>
-        <span class="muted">{source.sm.value}</span>
-      </div>
-      <PtxView />
-    </section>
-  );
-  const code = (
-    <Split
-      name="embed-source"
-      label="Size of the source"
-      direction="column"
-      initial={40}
-      first={sourcePane}
-      second={ptxPane}
-    />
-  );
+  const comparing = store.compare.shown.value;
+  const narrow = isNarrowFrame.value;
+  const widened = comparing || store.debuggerWidened.value;
+  const arrangement = narrow ? "embed-code-narrow" : widened ? "embed-code-widened" : "embed-code";
   return (
     <StoreContext.Provider value={store}>
       <OutageBanner />
       <main class="panes embed">
         <Split
-          name={widened ? "embed-code-widened" : "embed-code"}
-          label="Width of the code"
-          direction="row"
-          initial={widened ? 30 : 52}
-          first={code}
-          second={<DebuggerPane />}
+          name={arrangement}
+          label="Size of the code"
+          direction={narrow ? "column" : "row"}
+          initial={CODE_SHARES[arrangement]}
+          first={<Code linkId={linkId} />}
+          second={comparing ? <ComparePane /> : <DebuggerPane />}
         />
       </main>
       <KeysDialog />
       <Toast />
     </StoreContext.Provider>
+  );
+}
+
+/** The source above its output, or in a small frame one of them at a time. */
+function Code({ linkId }: { linkId: string }) {
+  const { source, compare, outputTab } = useStore();
+  const hasOutput = !source.isPtx.value && !compare.shown.value;
+  const outputs: Listing[] = outputTab.value === "ir" ? ["ir", "ptx"] : ["ptx"];
+  const small = isNarrowFrame.value || isLowFrame.value;
+  const first: Listing[] = small && hasOutput ? ["source", ...outputs] : ["source"];
+  return (
+    <Split
+      name="embed-source"
+      label="Size of the source"
+      direction="column"
+      initial={40}
+      first={<Listings key={String(first)} label="Source pane" listings={first} linkId={linkId} />}
+      second={hasOutput && !small && <Listings label="Compiler output" listings={outputs} />}
+    />
+  );
+}
+
+/** The pane that has `linkId` is the first, and has the page's heading and buttons. */
+function Listings({ label, listings, linkId }: { label: string; listings: Listing[]; linkId?: string }) {
+  const { source, compare } = useStore();
+  const chosen = useSignal(listings[0] ?? "source");
+  const names = { source: source.language.value?.name ?? "Source", ptx: "PTX", ir: "IR" };
+  const tabbed = listings.length > 1;
+  const panelId = `listing-${listings[0]}`;
+  const Heading = linkId ? "h1" : "h2";
+  return (
+    <section class="pane" aria-label={label}>
+      <div class="pane-header">
+        <Heading>{names[chosen.value]}</Heading>
+        {tabbed && (
+          <Tabs
+            label={label}
+            panelId={panelId}
+            tabs={listings.map((id) => ({ id, label: names[id] }))}
+            selected={chosen.value}
+            onSelect={(id) => {
+              chosen.value = id;
+            }}
+          />
+        )}
+        {linkId && compare.variant.value && !compare.shown.value && <CompareButton />}
+        {linkId ? <OpenLink linkId={linkId} /> : <span class="muted">{source.sm.value}</span>}
+      </div>
+      <div id={panelId} class="output" role={tabbed ? "tabpanel" : undefined}>
+        {chosen.value === "source" && <SourceEditor />}
+        {chosen.value === "ptx" && <PtxView />}
+        {chosen.value === "ir" && <IrView />}
+      </div>
+      {linkId && <Problems />}
+    </section>
+  );
+}
+
+function OpenLink({ linkId }: { linkId: string }) {
+  return (
+    <a class="open-link" href={linkUrl(linkId)} target="_blank" rel="noopener" aria-label="Open in playground">
+      <span>Open in playground</span>
+      <Icon name="open" />
+    </a>
   );
 }

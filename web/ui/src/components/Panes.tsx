@@ -1,19 +1,14 @@
-import { signal } from "@preact/signals";
+import { isTablet } from "../screen";
 import { useStore } from "./context";
 import { onDemand } from "./controls/onDemand";
 import { Split } from "./controls/Split";
 import { DebuggerPane } from "./debugger/DebuggerPane";
 import { StepPane } from "./debugger/StepPane";
+import { PhoneTourPanel } from "./lessons/TourPanel";
 import { OutputPane } from "./output/OutputPane";
 import { SourcePane } from "./source/SourcePane";
 
-const ComparePane = onDemand(async () => (await import("./compare/ComparePane")).ComparePane);
-
-const tabletQuery = matchMedia("(max-width: 1100px)");
-const isTablet = signal(tabletQuery.matches);
-tabletQuery.addEventListener("change", ({ matches }) => {
-  isTablet.value = matches;
-});
+export const ComparePane = onDemand(async () => (await import("./compare/ComparePane")).ComparePane);
 
 /** The share of the width that the code has at first, in percent. Each arrangement remembers its own. */
 const CODE_SHARES = { workspace: 69, tablet: 54, widened: 34, comparison: 30 };
@@ -43,7 +38,12 @@ export function Panes() {
       label="Height of the code"
       direction="column"
       initial={CODE_HEIGHTS[height]}
-      first={code}
+      first={
+        <>
+          {code}
+          <PhoneTourPanel />
+        </>
+      }
       second={!comparing && <StepPane />}
     />
   );

@@ -4,12 +4,12 @@ import { languageOfFile, readSource } from "../model/files";
 import type { Notices } from "./notices";
 import type { Source } from "./source";
 
-/** Opens a file as a document of its own, for the present target. One that cannot be opened changes nothing. */
+/** Opens a file as a document of its own, for the present target and level. One that cannot be opened changes nothing. */
 export function createFileOpener(
   source: Source,
   limit: number,
   notices: Notices,
-  open: (document: PlaygroundDocument) => void,
+  open: (document: PlaygroundDocument, fileName: string) => void,
 ) {
   return async ([file, ...others]: File[]) => {
     if (!file) {
@@ -22,8 +22,7 @@ export function createFileOpener(
     try {
       const text = await readSource(file, limit);
       const language = languageOfFile(file.name);
-      const target = { sm: source.sm.value };
-      open({ language: language ?? source.languageId.value, source: text, target, llvm: source.llvm.value });
+      open({ ...source.settingsFor(language ?? source.languageId.value), source: text }, file.name);
       notices.inform(`Opened ${file.name}${language ? "" : ` as ${source.language.value?.name}`}`);
     } catch (error) {
       notices.warn(messageOf(error));

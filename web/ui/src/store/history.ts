@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import type { Snapshot } from "./draft";
+import type { Snapshot } from "./snapshot";
 
 const DEPTH = 20;
 
@@ -13,7 +13,7 @@ export function createHistory(capture: () => Snapshot, restore: (snapshot: Snaps
   function open(snapshot: Snapshot) {
     batch(() => {
       // What was undone may hold edits, so it moves behind the present instead of being dropped.
-      earlier.value = [...earlier.value, ...later.value, capture()].slice(-DEPTH);
+      earlier.value = shorten([...earlier.value, ...later.value, capture()]);
       later.value = [];
       restore(snapshot);
     });
@@ -30,5 +30,19 @@ export function createHistory(capture: () => Snapshot, restore: (snapshot: Snaps
     }
   }
 
-  return { earlier, later, open, undo: () => travel(earlier, later), redo: () => travel(later, earlier) };
+  function forget(isUnwanted: (snapshot: Snapshot) => boolean) {
+    for (const side of [earlier, later]) {
+      side.value = side.value.filter((snapshot) => !isUnwanted(snapshot));
+    }
+  }
+
+  return { earlier, later, open, forget, undo: () => travel(earlier, later), redo: () => travel(later, earlier) };
+}
+
+/** The oldest go first, and drafts only after all else. The last one stays, as it is where Undo leads. */
+function shorten(snapshots: Snapshot[]): Snapshot[] {
+  const older = snapshots.slice(0, -1);
+  const byWorth = [...older.filter(({ version }) => !version), ...older.filter(({ version }) => version)];
+  const dropped = byWorth.slice(0, Math.max(0, snapshots.length - DEPTH));
+  return snapshots.filter((snapshot) => !dropped.includes(snapshot));
 }

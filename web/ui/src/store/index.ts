@@ -1,10 +1,10 @@
 // The one store. Its parts do not import each other: this file alone says how they are joined.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { type Api, messageOf } from "../api/http";
+import type { Api } from "../api/http";
 import type { DebugConnection } from "../api/socket";
-import type { Example, Patch, PlaygroundDocument, Toolchain } from "../api/types";
-import { followLines, holdsInstruction } from "../model/breakpoints";
+import type { Example, PlaygroundDocument, Toolchain } from "../api/types";
+import { holdsInstruction } from "../model/breakpoints";
 import { resembles } from "../model/text";
 import { createAssembler } from "./assembler";
 import { createBookmark } from "./bookmark";
@@ -12,40 +12,50 @@ import { createBreakpoints } from "./breakpoints";
 import { createComparison } from "./compare";
 import { type Build, createCompiler } from "./compiler";
 import { createDebugger } from "./debugger";
-import type { Snapshot } from "./draft";
+import { createDraftList } from "./draftList";
+import { createDrafts } from "./drafts";
 import { createFileOpener } from "./files";
+import { createFixer } from "./fixes";
 import { createFocus, type Side } from "./focus";
 import { createHistory } from "./history";
 import { createLaunchForm } from "./launch";
+import { createLink } from "./link";
 import { createNotices } from "./notices";
+import { createOpening } from "./opening";
 import { createReadings } from "./readings";
 import { createSession } from "./session";
+import { type Snapshot, snapshotOfExample } from "./snapshot";
 import { createSource } from "./source";
+import type { StorageHost } from "./storage";
 import { createTour } from "./tour";
+import { createView } from "./view";
 
 export interface Services {
   api: Api;
   connect(): DebugConnection;
   toolchain: Toolchain;
   examples: Example[];
+  /** Where drafts are kept. A frame has none. */
+  storage?: StorageHost;
 }
 
 export type Store = ReturnType<typeof createStore>;
 
-export function createStore({ api, connect, toolchain, examples }: Services) {
-  const linkId = signal<string | undefined>(undefined);
+export function createStore({ api, connect, toolchain, examples, storage }: Services) {
   const exampleId = signal<string | undefined>(undefined);
+  const pristine = signal(false);
+  const openedName = signal<string | undefined>(undefined);
   /** Counts the documents opened, so that the editor knows when to start afresh. */
   const generation = signal(0);
-  let edits = 0;
 
   const notices = createNotices();
-  const source = createSource(toolchain, noteEdit);
-  const form = createLaunchForm(notices, noteEdit);
-  const breakpoints = createBreakpoints(() => {
-    edits++;
-    linkId.value = undefined;
+  const drafts = createDrafts(storage, (): Snapshot => snapshot.value);
+  const source = createSource(toolchain, noteEdit, (text) => {
+    drafts.expectText(text);
+    noteTyping();
   });
+  const form = createLaunchForm(notices, noteTyping);
+  const breakpoints = createBreakpoints(() => link.outdate());
   const compiler = createCompiler(api, source.program, adopt);
   const focus = createFocus(compiler.links);
   const history = createHistory(() => snapshot.value, restore);
@@ -56,6 +66,9 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     onEdit: noteEdit,
     open: (opened) => history.open({ document: opened, exampleId: exampleId.value }),
   });
+  const readings = createReadings();
+  const view = createView(compare, readings);
+  const link = createLink(api, view.saved, notices);
 
   const subject = computed(() => ({
     ptxHash: compiler.build.value?.output.ptxHash ?? "",
@@ -78,11 +91,15 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     ...(compare.variant.value && { compare: compare.variant.value }),
     ...(moment.value && { moment: moment.value }),
     ...(Object.keys(breakpoints.all.value).length > 0 && { breakpoints: breakpoints.all.value }),
+    ...(view.saved.value && { view: view.saved.value }),
   }));
   const snapshot = computed<Snapshot>(() => ({
     document: document.value,
+    functionName: form.entry.value?.sourceName ?? openedName.value,
     exampleId: exampleId.value,
-    linkId: linkId.value,
+    pristine: pristine.value,
+    linkId: link.id.value,
+    version: drafts.version.value,
   }));
 
   // Made from the build on screen, so that the lines of a state always mean the PTX that is shown.
@@ -102,12 +119,15 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   effect(() => {
     if (debug.state.value) {
       bookmark.note(debug.state.value);
+      link.note(debug.state.value);
     }
   });
 
   const tour = createTour(api, {
     examples,
     exampleId,
+    pristine,
+    text: source.text,
     runnable,
     restore,
     open: history.open,
@@ -123,10 +143,16 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
   });
 
   function noteEdit() {
-    edits++;
-    linkId.value = undefined;
-    notices.outdate();
+    pristine.value = false;
+    drafts.noteSetting();
+    link.outdate();
+    notices.dismiss();
     bookmark.outdate();
+  }
+
+  function noteTyping() {
+    drafts.noteTyping();
+    noteEdit();
   }
 
   function adopt({ output }: Build) {
@@ -146,11 +172,13 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
 
   function restore(restored: Snapshot) {
     batch(() => {
-      edits++;
-      notices.outdate();
+      drafts.save();
+      drafts.load(restored.version);
+      notices.dismiss();
       source.load(restored.document);
       form.load(restored.document.launch);
       compare.load(restored.document);
+      view.load(restored.document.view ?? (restored.linkId ? {} : undefined));
       bookmark.load(restored.document.moment);
       breakpoints.load(restored.document.breakpoints, restored.document.source);
       focus.cursor.value = null;
@@ -162,39 +190,15 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
         compiler.reset();
       }
       exampleId.value = restored.exampleId;
-      linkId.value = restored.linkId;
+      openedName.value = restored.functionName;
+      pristine.value = restored.pristine ?? false;
+      link.load(restored.linkId);
       generation.value++;
     });
   }
 
   function isAvailable(language: string): boolean {
     return toolchain.languages.some(({ id, available }) => id === language && available);
-  }
-
-  function openExample({ id, document: opened }: Example) {
-    history.open({ document: opened, exampleId: id });
-  }
-
-  /** The user's own text stays when the language changes. An untouched example gives way to one in the new language. */
-  function chooseLanguage(id: string) {
-    const untouched = example.value?.document.source === source.text.value;
-    const replacement = examples.find((candidate) => candidate.document.language === id);
-    if (untouched && replacement) {
-      openExample(replacement);
-    } else {
-      source.setLanguage(id);
-    }
-  }
-
-  /** Makes a diagnostic's fix. A new text opens as a document of its own, so that Undo brings the old one back. */
-  function applyFix(patch: Patch) {
-    if (patch.source !== undefined) {
-      const followed = { source: followLines(breakpoints.lines.source.value, source.text.value, patch.source) };
-      const kept = { ...document.value, moment: undefined, breakpoints: followed };
-      history.open({ document: { ...kept, ...(patch.language && { opt: undefined }), ...patch } });
-      return;
-    }
-    source.patch(patch);
   }
 
   function editPtx() {
@@ -205,24 +209,16 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     }
   }
 
-  /** Stores the document and gives its link's id. A failure is told to the user. */
   async function saveLink(): Promise<string | undefined> {
     if (!form.valid.value) {
       notices.warn("Correct the marked arguments, then share again.");
       return undefined;
     }
-    const editsBefore = edits;
-    try {
-      const { id } = await api.saveLink({ ...document.value, launch: form.launch.value });
-      if (edits === editsBefore) {
-        linkId.value = id;
-      }
-      return id;
-    } catch (error) {
-      notices.warn(`No link was made. ${messageOf(error)}`);
-      return undefined;
-    }
+    return link.save({ ...document.value, launch: form.launch.value });
   }
+
+  const opening = createOpening({ examples, example, document, source, history, drafts });
+  const blank = () => ({ ...source.settingsFor(source.languageId.value), source: "" });
 
   return {
     toolchain,
@@ -234,30 +230,29 @@ export function createStore({ api, connect, toolchain, examples }: Services) {
     compare,
     debug,
     breakpoints,
-    readings: createReadings(),
+    readings,
     keysShown: signal(false),
-    machineTab: signal("registers"),
-    outputTab: signal("ptx"),
-    debuggerWidened: signal(false),
-    stepHeightened: signal(false),
+    ...view.controls,
     ptxLines,
     hasCode,
     focus,
     history,
     tour,
     generation,
-    linkId,
+    linkId: link.id,
+    drafts,
+    draftList: createDraftList(drafts, { history, restore, leaveTour: tour.leave, blank }),
     snapshot,
     example,
     restore,
     isAvailable,
-    openExample,
-    chooseLanguage,
-    applyFix,
+    openExample: (opened: Example) => history.open(snapshotOfExample(opened)),
+    chooseLanguage: opening.chooseLanguage,
+    applyFix: createFixer(source, compiler, notices, opening.rewrite),
     editPtx,
     saveLink,
     assembler: createAssembler(api, assembled),
-    openFiles: createFileOpener(source, toolchain.sourceLimit, notices, (opened) => history.open({ document: opened })),
+    openFiles: createFileOpener(source, toolchain.sourceLimit, notices, opening.openFile),
     names: api.names,
     describe: (name: string) => api.describe(name).catch(() => undefined),
   };

@@ -5,8 +5,6 @@ export interface Notice {
   tone: "info" | "error";
   /** An address to show for copying. */
   link?: string;
-  /** Set where the notice holds whatever is edited or opened. */
-  lasting?: boolean;
 }
 
 export type Notices = ReturnType<typeof createNotices>;
@@ -21,15 +19,6 @@ export function createNotices() {
     },
     warn(text: string, link?: string) {
       current.value = { text, link, tone: "error" };
-    },
-    warnLastingly(text: string) {
-      current.value = { text, tone: "error", lasting: true };
-    },
-    /** Drops a notice about the document as it was. */
-    outdate() {
-      if (!current.peek()?.lasting) {
-        current.value = null;
-      }
     },
     dismiss() {
       current.value = null;

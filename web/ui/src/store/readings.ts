@@ -33,5 +33,5 @@ export function createReadings() {
     inspected.value = id && isInspected(id) ? null : id;
   }
 
-  return { common, inspected, isInspected, formatOf, readAllAs, readAs, inspect };
+  return { common, own, inspected, isInspected, formatOf, readAllAs, readAs, inspect };
 }

@@ -4,8 +4,8 @@ import { isOlder, majorOf, targetsOf } from "../model/target";
 
 export type Source = ReturnType<typeof createSource>;
 
-/** The text and what it is compiled for. `onEdit` hears of every change that the user makes. */
-export function createSource(toolchain: Toolchain, onEdit: () => void) {
+/** The text and what it is compiled for. `onEdit` hears of each setting that the user changes, and `onType` of each text to come. */
+export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (text: string) => void) {
   const languageId = signal("ptx");
   const text = signal("");
   const sm = signal(toolchain.defaultSm);
@@ -16,6 +16,8 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
   const keepCalls = signal(false);
   const fastMath = signal(false);
   const flags = signal<string[]>([]);
+  /** The level that was asked for, which waits through a language that lacks it. Empty leaves each its own default. */
+  let chosenOpt = "";
 
   const language = computed(() => toolchain.languages.find(({ id }) => id === languageId.value));
   const isPtx = computed(() => languageId.value === "ptx");
@@ -56,6 +58,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
       sm.value = loaded.target?.sm || targetsOf(toolchain, llvm.value).defaultSm;
       ptxVersion.value = loaded.target?.ptx ?? "";
       opt.value = loaded.opt || (language.value?.defaultOpt ?? "");
+      chosenOpt = opt.value === language.value?.defaultOpt ? "" : opt.value;
       keepCalls.value = loaded.keepCalls ?? false;
       fastMath.value = loaded.fastMath ?? false;
       // An equal list must not count as a change of the program.
@@ -72,10 +75,40 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
       });
   }
 
+  function setText(typed: string) {
+    batch(() => {
+      onType(typed);
+      text.value = typed;
+    });
+  }
+
+  function setOpt(level: string) {
+    chosenOpt = level;
+    setterOf(opt)(level);
+  }
+
+  /** The present target and level, as far as another language can take them. */
+  function settingsFor(id: string): Omit<Program, "source"> {
+    const levels = toolchain.languages.find((candidate) => candidate.id === id)?.opts;
+    return {
+      language: id,
+      target: { sm: sm.value, ptx: ptxVersion.value },
+      llvm: llvm.value,
+      ...(levels?.includes(chosenOpt) && { opt: chosenOpt }),
+    };
+  }
+
+  /** Runs something that loads a program, and still knows afterwards which level was asked for. */
+  function keepingChosenOpt(action: () => void) {
+    const chosen = chosenOpt;
+    action();
+    chosenOpt = chosen;
+  }
+
   function setLanguage(id: string) {
     edit(() => {
       languageId.value = id;
-      opt.value = language.value?.defaultOpt ?? "";
+      opt.value = settingsFor(id).opt ?? language.value?.defaultOpt ?? "";
     });
   }
 
@@ -93,16 +126,10 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     setTarget(needs.sm && !ptxVersion.value ? { sm: needs.sm } : needs);
   }
 
-  /** Replaces the fields that a fix names. */
-  function patch(fields: Patch) {
-    edit(() =>
-      load({
-        ...program.value,
-        ...(isPtx.value && { llvm: llvm.value, target: { sm: sm.value } }),
-        ...(fields.language && { opt: undefined }),
-        ...fields,
-      }),
-    );
+  /** The program with the fields that a fix names replaced. */
+  function patched(fields: Patch): Program {
+    const settings = (fields.language || isPtx.value) && settingsFor(fields.language ?? languageId.value);
+    return { ...program.value, ...(settings && { opt: undefined, ...settings }), ...fields };
   }
 
   /** Compiles as a RUN line does: with llc alone, and for its target even where that is in error. */
@@ -110,7 +137,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     edit(() => {
       sm.value = run.target.sm || sm.value;
       ptxVersion.value = run.target.ptx ?? "";
-      opt.value = "llc";
+      setOpt("llc");
       flags.value = run.flags;
     });
   }
@@ -130,13 +157,16 @@ export function createSource(toolchain: Toolchain, onEdit: () => void) {
     flags,
     program,
     load,
-    setText: setterOf(text),
+    setText,
+    settingsFor,
+    keepingChosenOpt,
     setLanguage,
     setTarget,
     raiseTarget,
-    patch,
+    patched,
+    patch: (fields: Patch) => edit(() => keepingChosenOpt(() => load(patched(fields)))),
     followRun,
-    setOpt: setterOf(opt),
+    setOpt,
     setLlvm: setterOf(llvm),
     setKeepCalls: setterOf(keepCalls),
     setFastMath: setterOf(fastMath),

@@ -2,11 +2,13 @@ import { batch, computed, effect, type ReadonlySignal, signal, untracked } from 
 import { type Api, messageOf } from "../api/http";
 import type { Stop, Tour, TourSummary } from "../api/tour";
 import type { Example, PlaygroundDocument, Thread } from "../api/types";
-import type { Snapshot } from "./draft";
+import { type Snapshot, snapshotOfExample } from "./snapshot";
 
 /** What a tour needs of the rest of the page. */
 export interface Stage {
   exampleId: ReadonlySignal<string | undefined>;
+  pristine: ReadonlySignal<boolean>;
+  text: ReadonlySignal<string>;
   runnable: ReadonlySignal<PlaygroundDocument | null>;
   state: ReadonlySignal<{ step: number; thread: Thread } | null>;
   examples: Example[];
@@ -21,6 +23,8 @@ export interface Stage {
 export interface TourPlace {
   id: string;
   index: number;
+  /** Set after a reload, which has brought back the document and the step as the user left them. */
+  resumed?: boolean;
 }
 
 export function createTour(api: Api, stage: Stage) {
@@ -35,8 +39,14 @@ export function createTour(api: Api, stage: Stage) {
 
   const stop = computed(() => current.value?.stops[index.value]);
   const place = computed(() => loading.value ?? (current.value && { id: current.value.id, index: index.value }));
-  const run = computed(() => JSON.stringify([stage.exampleId.value, stage.runnable.value]));
-  const untouched = computed(() => run.value === original.value);
+  /** The place, once the page shows its stop. A reload before that has to go there anew. */
+  const reached = computed(() => {
+    const isStarting = loading.value && !loading.value.resumed;
+    return isStarting || journey.value ? undefined : place.value;
+  });
+  const run = computed(() => JSON.stringify([stage.exampleId.value, stage.text.value, stage.runnable.value]));
+  const asOpened = computed(() => stage.pristine.value || run.value === original.value);
+  const untouched = computed(() => asOpened.value && stage.exampleId.value === stop.value?.example);
 
   /** How the page stands to the stop whose prompt is shown. */
   const standing = computed(() => {
@@ -52,18 +62,17 @@ export function createTour(api: Api, stage: Stage) {
     return state?.step === step && sameThread ? "there" : "elsewhere";
   });
 
-  function goTo(wanted: number) {
+  function goTo(wanted: number, isStarting = false) {
     const target = current.value?.stops[wanted];
     const example = stage.examples.find(({ id }) => id === target?.example);
     if (!target || !example) {
       return;
     }
-    const asOpened = untouched.value || journey.value !== undefined;
     batch(() => {
-      if (!asOpened || stage.exampleId.value !== target.example) {
-        // The tour's own examples would soon push the user's work out of the history.
-        const show = asOpened ? stage.restore : stage.open;
-        show({ document: example.document, exampleId: example.id });
+      if (!asOpened.value || stage.exampleId.value !== target.example) {
+        // Undo leads back to what came before the tour, not through its examples.
+        const show = untouched.value && !isStarting ? stage.restore : stage.open;
+        show(snapshotOfExample(example));
       }
       index.value = wanted;
       journey.value = { stop: target, sought: false };
@@ -72,7 +81,6 @@ export function createTour(api: Api, stage: Stage) {
 
   async function finishJourney(target: Stop) {
     const mine = { stop: target, sought: true };
-    original.value = run.value;
     journey.value = mine;
     await stage.seek(target.step, target.thread);
     if (journey.value === mine) {
@@ -95,8 +103,14 @@ export function createTour(api: Api, stage: Stage) {
   }
 
   effect(() => {
+    if (current.value && stage.pristine.value && stage.runnable.value) {
+      original.value = run.value;
+    }
+  });
+
+  effect(() => {
     const [tour, state, going] = [current.value, stage.state.value, journey.value];
-    if (going && going.stop.example !== stage.exampleId.value) {
+    if (going && !untouched.value) {
       journey.value = undefined;
     } else if (going && state && !going.sought) {
       untracked(() => finishJourney(going.stop));
@@ -115,7 +129,10 @@ export function createTour(api: Api, stage: Stage) {
         loading.value = undefined;
         if (tour) {
           current.value = tour;
-          goTo(tour.stops[wanted.index] ? wanted.index : 0);
+          index.value = tour.stops[wanted.index] ? wanted.index : 0;
+        }
+        if (tour && !wanted.resumed) {
+          goTo(index.value, true);
         }
       });
     }
@@ -137,5 +154,5 @@ export function createTour(api: Api, stage: Stage) {
     all.value = await api.tours().catch(() => all.value);
   }
 
-  return { all, current, loading, index, stop, place, standing, greet, start, goTo, leave };
+  return { all, current, loading, index, stop, place, reached, standing, greet, start, goTo, leave };
 }

@@ -24,6 +24,8 @@ const PATHS = {
   copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",
   download: "M8 2.5v8M4.8 7.5 8 10.7l3.2-3.2M2.5 13.5h11",
   file: "M1.5 13V3h4.3l1.5 1.8h7.2V13z",
+  drafts: "M3.5 1.5h6l3 3v10h-9zM6 8h4M6 11h4",
+  delete: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9",
   terminal: "m2.5 4 4 4-4 4M8.5 12.5h5",
   edit: "m2.5 13.5.7-3.2 7.6-7.6 2.5 2.5-7.6 7.6z",
   compare: "M1.5 3h13v10h-13zM8 3v10M3.5 8H6M10 8h2.5M11.25 6.75v2.5",

@@ -2,17 +2,44 @@ import { useEffect, useRef } from "preact/hooks";
 import { tourUrl } from "../../address";
 import type { Stop, Tour } from "../../api/tour";
 import { copyText } from "../../commands";
+import { isPhone } from "../../screen";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
 import { Prose } from "../controls/Prose";
 
-export function TourPanel({ tour, stop }: { tour: Tour; stop: Stop }) {
+interface PromptProps {
+  tour: Tour;
+  stop: Stop;
+}
+
+/** The prompt under the source. */
+export function TourPanel(props: PromptProps) {
+  return isPhone.value ? null : <Prompt {...props} />;
+}
+
+/** In one column the source is a screen away from the step, so the prompt goes above the step, and each stop scrolls there. */
+export function PhoneTourPanel() {
+  const { current, stop, standing } = useStore().tour;
+  const anchor = useRef<HTMLDivElement>(null);
+  const arriving = standing.value === "travelling";
+  const shown = isPhone.value && current.value && stop.value && { tour: current.value, stop: stop.value };
+  // The step's height is known only on arrival.
+  useEffect(() => anchor.current?.scrollIntoView(), [arriving, current.value]);
+  return shown ? (
+    <>
+      <div ref={anchor} class="tour-anchor" />
+      <Prompt {...shown} />
+    </>
+  ) : null;
+}
+
+function Prompt({ tour, stop }: PromptProps) {
   const { tour: guide, notices } = useStore();
   const index = guide.index.value;
   const isLast = index === tour.stops.length - 1;
   const standing = guide.standing.value;
   const panel = useRef<HTMLElement>(null);
-  const focusNext = () => panel.current?.querySelector<HTMLElement>(".primary")?.focus();
+  const focusNext = () => panel.current?.querySelector<HTMLElement>(".primary")?.focus({ preventScroll: true });
   useEffect(focusNext, [tour]);
 
   async function copyLink() {

@@ -8,10 +8,11 @@ import { VersionPicker } from "../output/VersionPicker";
 import { OpenFile } from "../source/OpenFile";
 
 const ExamplesDialog = onDemand(async () => (await import("./ExamplesDialog")).ExamplesDialog);
+const DraftsDialog = onDemand(async () => (await import("./DraftsDialog")).DraftsDialog);
 
 export function Header() {
-  const { history, toolchain, source } = useStore();
-  const dialog = useSignal<"examples" | null>(null);
+  const { history, toolchain, source, draftList } = useStore();
+  const dialog = useSignal<"examples" | "drafts" | null>(null);
   const show = (name: typeof dialog.value) => () => {
     dialog.value = name;
   };
@@ -24,6 +25,9 @@ export function Header() {
       </h1>
       <Button label="Examples" icon="examples" onClick={show("examples")} />
       <OpenFile />
+      {draftList.offered.value && (
+        <Button label="Drafts" icon="drafts" look="quiet" title="What you have typed" onClick={show("drafts")} />
+      )}
       {history.earlier.value.length + history.later.value.length > 0 && <HistoryButtons />}
       <div class="header-end">
         {!source.isPtx.value && (
@@ -46,6 +50,7 @@ export function Header() {
         <CommandButton command={commands.share} icon="share" />
       </div>
       {dialog.value === "examples" && <ExamplesDialog onClose={show(null)} />}
+      {dialog.value === "drafts" && <DraftsDialog onClose={show(null)} />}
     </header>
   );
 }

@@ -1,0 +1,52 @@
+import { effect, signal, untracked } from "@preact/signals";
+import type { Diagnostic, Patch } from "../api/types";
+import type { Compiler } from "./compiler";
+import type { Notices } from "./notices";
+import type { Source } from "./source";
+
+/**
+ * Gives the function that makes a diagnostic's fix. A fix of the text holds the whole text, as it was compiled.
+ * So one that is chosen after an edit waits for that edit's compile, and the same fix is taken from there.
+ */
+export function createFixer(
+  source: Source,
+  compiler: Compiler,
+  notices: Notices,
+  rewrite: (patch: Patch, text: string) => void,
+) {
+  const waiting = signal<{ chosen?: Diagnostic; text: string } | null>(null);
+
+  function apply(patch: Patch) {
+    if (patch.source === undefined) {
+      source.patch(patch);
+    } else if (compiler.pending.value) {
+      const chosen = compiler.diagnostics.value.find(({ fix }) => fix?.patch === patch);
+      waiting.value = { chosen, text: source.text.value };
+    } else {
+      rewrite(patch, patch.source);
+    }
+  }
+
+  function applyAnew(chosen: Diagnostic | undefined) {
+    const alike = compiler.diagnostics.value.filter(({ fix }) => fix?.label === chosen?.fix?.label);
+    const fix = (alike.find(({ line }) => line === chosen?.line) ?? alike[0])?.fix;
+    if (fix) {
+      apply(fix.patch);
+    } else {
+      notices.inform("That fix was for the text before your last edit, and no longer applies.");
+    }
+  }
+
+  effect(() => {
+    const wanted = waiting.value;
+    // Whoever has gone on typing no longer expects the text to be replaced.
+    if (wanted && wanted.text !== source.text.value) {
+      waiting.value = null;
+    } else if (wanted && !compiler.pending.value) {
+      waiting.value = null;
+      untracked(() => applyAnew(wanted.chosen));
+    }
+  });
+
+  return apply;
+}
