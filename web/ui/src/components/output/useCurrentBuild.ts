@@ -18,7 +18,7 @@ export function useCurrentBuild(): (action: Action) => () => void {
     if (program !== source.program.value) {
       notices.warn("The source changed before it was compiled. Try again.");
     } else if (build?.program === program) {
-      notices.outdate();
+      notices.dismiss();
       action(build);
     } else {
       notices.warn("The source is not compiled, so it has no output to take.");
