@@ -33,21 +33,32 @@ func explainStranger(doc document.Document) *Cause {
 	return nil
 }
 
-var pythonString = regexp.MustCompile(`(?s)"""(.*?)"""|'''(.*?)'''`)
+var (
+	pythonString = regexp.MustCompile(`(?s)"""(.*?)"""|'''(.*?)'''`)
+	cudaInString = regexp.MustCompile(`(?m)__(?:global|device|constant)__|^\s*(?:#define |typedef |struct \w+\s*\{)`)
+)
 
 // explainPython finds the CUDA in a script for PyCUDA, CuPy or PyTorch.
 func explainPython(doc document.Document) *Cause {
+	var parts []string
+	var line int
 	for _, at := range pythonString.FindAllStringIndex(doc.Source, -1) {
 		code := doc.Source[at[0]+len(`"""`) : at[1]-len(`"""`)]
-		if !strings.Contains(code, "__global__") {
+		if !cudaInString.MatchString(code) {
 			continue
 		}
 		if !strings.HasSuffix(doc.Source[:at[0]], "r") {
 			code = strings.ReplaceAll(code, `\\`, `\`)
 		}
-		return causeAt(lineAt(doc.Source, at[0]), true, "this is Python, with CUDA in a string", "Keep only the CUDA", sourcePatch(doc, code))
+		if parts = append(parts, code); line == 0 {
+			line = lineAt(doc.Source, at[0])
+		}
 	}
-	return nil
+	code := strings.Join(parts, "\n")
+	if !strings.Contains(code, "__global__") {
+		return nil
+	}
+	return causeAt(line, true, "this is Python, with CUDA in a string", "Keep only the CUDA", sourcePatch(doc, code))
 }
 
 var (

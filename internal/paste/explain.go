@@ -44,7 +44,8 @@ func Explain(doc document.Document, errorLine int) *Cause {
 		return causeAt(lineAt(doc.Source, at[0]), true, "this text has a terminal's colour codes in it", "Strip colour codes",
 			sourcePatch(doc, colourCode.ReplaceAllString(doc.Source, "")))
 	}
-	if cause := explainDiff(doc, errorLine); cause != nil {
+	// The items of a list in Markdown start as a patch's lines do.
+	if cause := explainDiff(doc, errorLine); cause != nil && (cause.Certain || len(fencedBlocks(doc.Source)) == 0) {
 		return cause
 	}
 	for _, explain := range []func(document.Document) *Cause{
@@ -71,17 +72,6 @@ func sourcePatch(doc document.Document, source string) document.Patch {
 }
 
 func lineAt(source string, offset int) int { return strings.Count(source[:offset], "\n") + 1 }
-
-var fenced = regexp.MustCompile("(?ms)^ *```[\\w+]* *\n(.*?)^ *``` *$")
-
-func explainFence(doc document.Document) *Cause {
-	match := fenced.FindStringSubmatchIndex(doc.Source)
-	if match == nil {
-		return nil
-	}
-	return causeAt(lineAt(doc.Source, match[0]), false, "this is Markdown, with the code between ``` lines",
-		"Keep only the code", sourcePatch(doc, doc.Source[match[2]:match[3]]))
-}
 
 // typography holds what word processors and blogs put in the place of ASCII.
 var typography = map[rune]string{
