@@ -47,6 +47,8 @@ type checker struct {
 	// examples holds the first input of each kind.
 	examples map[Kind]example
 	timedOut bool
+	// sawEffect is set once a run has returned or printed something, or changed a buffer.
+	sawEffect bool
 }
 
 type example struct {
@@ -105,6 +107,7 @@ func (c *checker) try(ctx context.Context, inputs [][][]byte) bool {
 	second := c.sides[1].batch.Run(ctx, inputs[:len(first)])
 	for i := range second {
 		kind, _ := c.judge(&first[i], &second[i])
+		c.sawEffect = c.sawEffect || hasEffect(inputs[i], &first[i]) || hasEffect(inputs[i], &second[i])
 		if c.counts[kind]++; c.counts[kind] == 1 {
 			kept := example{results: [2]emulate.Result{first[i], second[i]}}
 			for _, data := range inputs[i] {
@@ -121,6 +124,15 @@ func (c *checker) try(ctx context.Context, inputs [][][]byte) bool {
 	}
 	c.timedOut = len(second) < len(inputs)
 	return !c.timedOut
+}
+
+func hasEffect(input [][]byte, result *emulate.Result) bool {
+	for i, data := range result.Args {
+		if len(data) > 0 && !slices.Equal(data, input[i]) {
+			return true
+		}
+	}
+	return len(result.Return) > 0 || result.Stdout != ""
 }
 
 // place is a field of an argument's memory, or of one of these.

@@ -178,6 +178,17 @@ func rotation() document.Document {
 	}
 }
 
+func TestDoingNothingIsNotAgreement(t *testing.T) {
+	unreached := cuda(`extern "C" __global__ void %s(int *p)`, "if (threadIdx.x == 999) *p = 1;", "if (threadIdx.x == 999) *p = 2;")
+	unseen := cuda(`extern "C" __global__ void %s(int *p)`, "total = *p;", "total = -*p;")
+	unseen.Source = "__device__ int total;\n" + unseen.Source
+	for _, doc := range []document.Document{unreached, unseen} {
+		if report := check(t.Context(), t, sidesOf(t, doc), 10); report.Verdict != Undecided || !strings.Contains(report.Summary, "nothing to compare") {
+			t.Errorf("%s\n%s", doc.Source, spell(report))
+		}
+	}
+}
+
 func TestCountsAreTrue(t *testing.T) {
 	sides := sidesOf(t, rotation())
 	full, short := check(t.Context(), t, sides, 0), check(t.Context(), t, sides, 1)
@@ -204,7 +215,10 @@ func TestRefusals(t *testing.T) {
 	alone.Compare = nil
 	mismatched.Source += "\ndefine i32 @g(i32 %a, float %n) { ret i32 %a }"
 	mismatched.Launch.Entry, mismatched.Compare.Entry = "f", "g"
+	renamed := ir("i32 @%s(i32 %%x)", "ret i32 1", "ret i32 2")
+	renamed.Compare.Entry = "gone"
 	for want, doc := range map[string]document.Document{
+		"gone":                    renamed,
 		"both sides are the same": alone, "the signatures differ": mismatched,
 		"nothing to compare":              ir("void @%s(i32 %%x)", "ret void", "ret void"),
 		"the first side does not compile": ir("void @%s()", "ret void", "ret nothing"),

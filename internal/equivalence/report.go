@@ -85,6 +85,8 @@ func (c *checker) conclude(r *Report) (Verdict, string) {
 	switch {
 	case r.Tried == 0:
 		return Undecided, "Time ran out before one input had run on both sides."
+	case r.Example == nil && !c.sawEffect:
+		return Undecided, "Neither side returned, printed or changed anything, so there was nothing to compare. Check the launch."
 	case r.Example == nil && r.Agreed < r.Tried:
 		return Same, english.Sprintf("Both agree on %d of %s, and both fault on the rest.", r.Agreed, inputCount(r.Tried))
 	case r.Example == nil && r.Exhaustive:
