@@ -10,7 +10,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/alecthomas/kong"
 
@@ -72,7 +71,7 @@ func parseArguments(entry workbench.Function, texts []string) ([]document.Argume
 // parseArgument reads the syntax that RunCommand.Help describes.
 func parseArgument(param workbench.Param, text string) (document.Argument, error) {
 	element, typed := param.Type, false
-	if prefix, rest, found := strings.Cut(text, ":"); found && prefix != "surface" && !strings.Contains(prefix, "=") {
+	if prefix, rest, found := strings.Cut(text, ":"); found && prefix != "surface" && !strings.ContainsAny(prefix, "=([{ ") && !strings.HasPrefix(rest, ":") {
 		if element, typed = number.Lookup(prefix); !typed && element != bytesType {
 			return document.Argument{}, fmt.Errorf("unknown type %q; use u8 to u64, s8 to s64, b8 to b64, f16, bf16, f32, f64 or bytes", prefix)
 		}
@@ -84,7 +83,8 @@ func parseArgument(param workbench.Param, text string) (document.Argument, error
 		}
 		return parseSurface(element, description)
 	}
-	if isOneValue := !strings.ContainsAny(text, ",[= \t\n"); isOneValue && element != bytesType && (typed || param.Kind == workbench.Scalar) {
+	if isOneValue := !strings.ContainsAny(text, ",[{(= \t\n"); isOneValue && element != bytesType && (typed || param.Kind == workbench.Scalar) {
+		text = plainNumber(element, text)
 		_, err := number.Parse(element, text)
 		return document.Argument{Type: string(element), Value: text}, err
 	}
@@ -132,6 +132,8 @@ func parseData(element number.Type, text string) (string, error) {
 		data, err = base64.StdEncoding.DecodeString(rest)
 	case form == "file":
 		data, err = readData(rest)
+	case strings.ContainsAny(text, "([{"):
+		data, err = packValues(element, text)
 	default:
 		err = fmt.Errorf("unknown form %s=; use zeros=, hex=, base64= or file=", form)
 	}
@@ -142,8 +144,12 @@ func packValues(element number.Type, list string) ([]byte, error) {
 	if element == bytesType {
 		return nil, errors.New("name the type of these values, as in f32:1,2, or give the bytes with hex=")
 	}
+	values, err := readList(element, list)
+	if err != nil {
+		return nil, err
+	}
 	var data []byte
-	for value := range strings.FieldsFuncSeq(strings.Trim(list, "[]"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	for _, value := range values {
 		bits, err := number.Parse(element, value)
 		if err != nil {
 			return nil, err

@@ -31,4 +31,13 @@ export function listenForKeys(store: Store): void {
   }
   // Capturing puts these keys ahead of the editor's own.
   window.addEventListener("keydown", onKeyDown, { capture: true });
+  window.addEventListener("beforeinput", keepUndoInPlace, { capture: true });
+}
+
+/** A browser has one history for the whole page, so it would undo in the source while the focus is elsewhere. */
+function keepUndoInPlace(event: InputEvent) {
+  if (event.inputType.startsWith("history") && event.target !== document.activeElement) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
 }

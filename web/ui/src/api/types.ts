@@ -8,10 +8,12 @@ export interface Target {
 }
 
 export interface Argument {
+  /** The parameter's. */
+  name?: string;
   type: string;
   value?: string;
   base64?: string;
-  buffer?: { values?: string[]; base64?: string; count?: number };
+  buffer?: { values?: string[]; base64?: string; count?: number; repeat?: string[] };
   surface?: Surface;
 }
 
@@ -130,6 +132,8 @@ export interface Param {
   type: string;
   size: number;
   default?: Argument;
+  /** Names what the source does not say of `default`. */
+  guessed?: string;
 }
 
 export interface PtxFunction {
@@ -138,7 +142,13 @@ export interface PtxFunction {
   kernel: boolean;
   line: number;
   ptxLine: number;
+  grid: number[];
   block: number[];
+  sharedBytes: number;
+  /** The line of the launch in host code that the proposal follows. */
+  launchLine?: number;
+  /** Those of grid, block and sharedBytes that the source does not give. */
+  guessed?: string[];
   params: Param[];
   result: Param | null;
 }

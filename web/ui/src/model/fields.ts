@@ -3,7 +3,7 @@
 import type { Argument, Param } from "../api/types";
 import { defaultRecipe, generate, type Recipe } from "./fills";
 import { hexOf, parseHex } from "./hex";
-import { parseList } from "./lists";
+import { parseList, plainNumber } from "./lists";
 import { bitsOf, checkNumber, NUMBER_TYPES } from "./numbers";
 import type { Parsed } from "./parsed";
 import { nearestSurface, parseSurface, type SurfaceShape, shapeOf, valueCount } from "./surface";
@@ -11,16 +11,18 @@ import { plural } from "./text";
 import { packVector, unpackVector, vectorOf } from "./vectors";
 
 /** How the text of a field is read. All but the first three make a buffer. */
-export type Form = "scalar" | "bytes" | "vector" | "values" | "zeros" | "ramp" | "random" | "raw";
+export type Form = "scalar" | "bytes" | "vector" | "values" | "zeros" | "ramp" | "random" | "repeat" | "raw";
 
 export interface TextField {
   form: Form;
   type: string;
   text: string;
-  /** How a ramp or random values are made. `text` is then their count. */
+  /** How a ramp, or random or repeated values, are made. `text` is then their count. */
   recipe?: Recipe;
   /** Makes a buffer's contents those of a surface. */
   surface?: SurfaceShape;
+  /** What was typed in the forms that the field has had before. */
+  kept?: Partial<Record<Form, Pick<TextField, "text" | "recipe">>>;
 }
 
 /** An argument that came in a document and that the form cannot edit. It is passed on as it is. */
@@ -40,7 +42,7 @@ export function isBuffer(form: Field["form"]): boolean {
 
 /** Whether the text is a count of elements, which a surface has from its shape. */
 export function isCounted(form: Field["form"]): boolean {
-  return form === "zeros" || form === "ramp" || form === "random";
+  return form === "zeros" || form === "ramp" || form === "random" || form === "repeat";
 }
 
 export function fieldOf(argument: Argument, param?: Param): Field {
@@ -54,6 +56,9 @@ export function fieldOf(argument: Argument, param?: Param): Field {
   }
   if (buffer?.base64) {
     return hexField("raw", argument, buffer.base64);
+  }
+  if (buffer?.repeat) {
+    return { form: "repeat", type, text: String(buffer.count ?? 0), recipe: { values: buffer.repeat.join(", ") } };
   }
   if (buffer) {
     return { form: "zeros", type, text: String(buffer.count ?? 0) };
@@ -82,11 +87,24 @@ function asVector(field: TextField, param: Param): TextField | undefined {
   return elements ? { form: "vector", type: vector.type, text: elements.join(", ") } : undefined;
 }
 
-/** The field in another form. It keeps its value, or else its length, where the form can hold that. */
+/** The field in another form, with what was typed in that form before. */
 export function reform(field: TextField, form: Form, type: string, param: Param): TextField {
   if (form === field.form) {
     return { ...field, type };
   }
+  const { [form]: earlier, ...others } = field.kept ?? {};
+  const kept = { ...others, [field.form]: { text: field.text, recipe: field.recipe } };
+  const converted = convert(field, form, type, param);
+  // A vector and its bytes are two views of one value.
+  const isSameValue = [form, field.form].sort().join() === "bytes,vector" && parseField(field, param).value;
+  // Values that were made up can become a list, unless one was typed.
+  const proposed = param.default?.buffer?.values?.join(", ");
+  const spellsOut = form === "values" && field.recipe && earlier?.text === proposed;
+  return { ...converted, ...(!isSameValue && !spellsOut && earlier), kept };
+}
+
+/** Keeps a field's value, or else its length, where the form can hold that. */
+function convert(field: TextField, form: Form, type: string, param: Param): TextField {
   const blank = { ...blankField(form, type, param), surface: field.surface };
   const { base64, buffer, surface } = parseField(field, param).value ?? {};
   const values = (buffer ?? surface)?.values;
@@ -113,6 +131,7 @@ function blankField(form: Form, type: string, param: Param): TextField {
     zeros: String(DEFAULT_COUNT),
     ramp: String(DEFAULT_COUNT),
     random: String(DEFAULT_COUNT),
+    repeat: String(DEFAULT_COUNT),
     bytes: zeroBytes(param.size),
     raw: zeroBytes(POINTER_BYTES),
   };
@@ -146,6 +165,7 @@ const PARSERS: Record<Form, (field: TextField, param: Param) => Parsed<Argument>
   zeros: parseCounted,
   ramp: parseCounted,
   random: parseCounted,
+  repeat: parseCounted,
   raw: parseRaw,
 };
 
@@ -181,8 +201,9 @@ export function unparsedArgument(field: Field): Argument {
 }
 
 function parseScalar({ type, text }: TextField): Parsed<Argument> {
-  const error = checkNumber(type, text);
-  return error ? { error } : { value: { type, value: text.trim() } };
+  const value = plainNumber(type, text);
+  const error = checkNumber(type, value);
+  return error ? { error } : { value: { type, value } };
 }
 
 function parseValues({ type, text }: TextField): Parsed<Argument> {
@@ -193,11 +214,15 @@ function bufferOf(type: string, { value: values, error }: Parsed<string[]>): Par
   return values ? { value: { type, buffer: { values } } } : { error };
 }
 
-function parseCounted({ type, text, recipe }: TextField): Parsed<Argument> {
+function parseCounted({ type, text, recipe, surface }: TextField): Parsed<Argument> {
   if (!/^\s*0*[1-9]\d{0,9}\s*$/.test(text)) {
     return { error: "Enter how many elements the buffer has, such as 32." };
   }
   const count = Number(text);
+  if (recipe && "values" in recipe && !surface) {
+    const { value: repeat, error } = parseList(type, recipe.values);
+    return repeat ? { value: { type, buffer: { count, repeat } } } : { error };
+  }
   return recipe ? bufferOf(type, generate(recipe, type, count)) : { value: { type, buffer: { count } } };
 }
 

@@ -1,13 +1,13 @@
 // Contents that the form makes up. A document stores the values, so a link does not depend on how they were made.
 
 import { FLOAT_FORMATS } from "./floats";
-import { checkList } from "./lists";
+import { checkList, parseList } from "./lists";
 import { checkNumber, normalise, splitDecimal } from "./numbers";
 import type { Parsed } from "./parsed";
 import { formatCount } from "./text";
 
 /** Each setting is text, which may not be valid yet. */
-export type Recipe = { from: string; step: string } | { from: string; to: string; seed: string };
+export type Recipe = { from: string; step: string } | { from: string; to: string; seed: string } | { values: string };
 
 /** So many values still fit in a link. */
 const MOST_VALUES = 65536;
@@ -19,12 +19,21 @@ export function defaultRecipe(form: string, type: string): Recipe | undefined {
   if (form === "random") {
     return type in FLOAT_FORMATS ? { from: "-1", to: "1", seed: "1" } : { from: "0", to: "99", seed: "1" };
   }
+  if (form === "repeat") {
+    return { values: "1" };
+  }
   return form === "ramp" ? { from: "0", step: "1" } : undefined;
 }
 
 export function generate(recipe: Recipe, type: string, count: number): Parsed<string[]> {
   if (count > MOST_VALUES) {
     return { error: `A ramp or a random fill has at most ${formatCount(MOST_VALUES)} values. Zeros can have more.` };
+  }
+  if ("values" in recipe) {
+    const { value: values, error } = parseList(type, recipe.values);
+    return values
+      ? { value: Array.from({ length: count }, (_, index) => values[index % values.length] ?? "") }
+      : { error };
   }
   for (const [name, text] of Object.entries(recipe)) {
     const error = checkSetting(name, text, type);

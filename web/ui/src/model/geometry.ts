@@ -1,4 +1,4 @@
-import type { Launch, PtxFunction } from "../api/types";
+import type { Launch } from "../api/types";
 import type { Parsed } from "./parsed";
 
 /** The shape of a launch, as the form holds it. */
@@ -14,10 +14,6 @@ export function geometryOf(launch: Launch): Geometry {
     block: formatExtents(launch.block ?? []),
     sharedBytes: String(launch.sharedBytes ?? 0),
   };
-}
-
-export function defaultGeometry(entry: PtxFunction): Geometry {
-  return geometryOf({ block: entry.block });
 }
 
 export function isSingleThread(launch: Launch): boolean {

@@ -1,41 +1,12 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Launch, Param, PtxFunction } from "../api/types";
-import { defaultField, type Field, fieldOf, fits, parseField, unparsedArgument } from "../model/fields";
-import {
-  defaultGeometry,
-  type Geometry,
-  geometryOf,
-  isSingleThread,
-  parseByteCount,
-  parseExtents,
-} from "../model/geometry";
-import { vectorOf } from "../model/vectors";
+import type { Launch, PtxFunction } from "../api/types";
+import { carry, type SavedLaunch, scopeOf, slotOf, type Typed, typedFrom } from "../model/binding";
+import { defaultField, type Field, parseField, unparsedArgument } from "../model/fields";
+import { type Geometry, geometryOf, parseByteCount, parseExtents } from "../model/geometry";
+import { provenanceOf } from "../model/provenance";
 import type { Notices } from "./notices";
 
-/** A value belongs to a name and a type, so it outlives reordering, and comes back when a type is changed back. */
-function slotOf(param: Param): string {
-  const { name, kind, type, size } = param;
-  const vector = vectorOf(param);
-  return `${name} ${kind} ${vector ? `${vector.type}x${vector.count}` : type} ${size}`;
-}
-
-/** Hands each value on to a parameter that has only been renamed: one in the same place, with the same type. */
-function followRenames(fields: Record<string, Field>, before: Param[], after: Param[]): Record<string, Field> {
-  const followed = { ...fields };
-  const isIn = (params: Param[], { name }: Param) => params.some((other) => other.name === name);
-  for (const [index, param] of after.entries()) {
-    const old = before[index];
-    const field = old && fields[slotOf({ ...param, name: old.name })];
-    if (old && field && !isIn(after, old) && !isIn(before, param)) {
-      followed[slotOf(param)] = field;
-    }
-  }
-  return followed;
-}
-
-function kindOf(entry: PtxFunction): "kernel" | "function" {
-  return entry.kernel ? "kernel" : "function";
-}
+const NOTHING: Typed = { fields: {}, geometry: {} };
 
 export type LaunchForm = ReturnType<typeof createLaunchForm>;
 
@@ -43,10 +14,9 @@ export type LaunchForm = ReturnType<typeof createLaunchForm>;
 export function createLaunchForm(notices: Notices, onEdit: () => void) {
   const functions = signal<PtxFunction[]>([]);
   const chosen = signal<Pick<PtxFunction, "name" | "sourceName"> | null>(null);
-  const fields = signal<Record<string, Field>>({});
-  const geometries = signal<{ kernel?: Geometry; function?: Geometry }>({});
+  const scopes = signal<Record<string, Typed>>({});
   /** A document's launch, kept whole until a build tells which parameters its arguments belong to. */
-  const unbound = signal<Launch | null>(null);
+  const unbound = signal<SavedLaunch | null>(null);
 
   const entry = computed(() => {
     const all = functions.value;
@@ -59,21 +29,23 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     );
   });
 
+  const typed = computed(() => (entry.value && scopes.value[scopeOf(entry.value)]) ?? NOTHING);
+
   const rows = computed(() =>
     (entry.value?.params ?? []).map((param) => {
       const slot = slotOf(param);
-      const field = fields.value[slot] ?? defaultField(param);
+      const field = typed.value.fields[slot] ?? defaultField(param);
       return { slot, param, field, parsed: parseField(field, param) };
     }),
   );
 
   /** Null for a plain function on one thread, which has no shape worth showing. */
   const shape = computed(() => {
-    const current = entry.value;
-    const text = current && (geometries.value[kindOf(current)] ?? (current.kernel && defaultGeometry(current)));
-    if (!text) {
+    const { geometry } = typed.value;
+    if (!entry.value || (!entry.value.kernel && Object.keys(geometry).length === 0)) {
       return null;
     }
+    const text = { ...geometryOf(entry.value), ...geometry };
     const grid = parseExtents(text.grid);
     const block = parseExtents(text.block);
     return { text, grid, block, sharedBytes: parseByteCount(text.sharedBytes) };
@@ -84,63 +56,82 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     return [...parts, ...rows.value.map(({ parsed }) => parsed)].every((part) => !part?.error);
   });
 
-  /** What a draft or link stores. A value that is not valid is kept as typed where a document can hold that. */
+  const provenance = computed(() => provenanceOf(entry.value, typed.value));
+
+  /** What runs, and what a link stores. A value that is not valid is kept as typed where a document can hold that. */
   const launch = computed<Launch | undefined>(() => {
+    if (unbound.value) {
+      const { form: _, ...loaded } = unbound.value;
+      return loaded;
+    }
+    return (
+      entry.value && {
+        entry: entry.value.name,
+        grid: shape.value?.grid.value,
+        block: shape.value?.block.value,
+        sharedBytes: shape.value?.sharedBytes.value || undefined,
+        args: rows.value.map(({ param, field, parsed }) => ({
+          name: param.name,
+          ...(parsed.value ?? unparsedArgument(field)),
+        })),
+      }
+    );
+  });
+
+  /** What a draft stores. */
+  const saved = computed<SavedLaunch | undefined>(() => {
     if (unbound.value || !entry.value) {
       return unbound.value ?? undefined;
     }
+    const { fields, geometry } = typed.value;
+    const { sourceName } = entry.value;
     return {
-      entry: entry.value.name,
-      grid: shape.value?.grid.value,
-      block: shape.value?.block.value,
-      sharedBytes: shape.value?.sharedBytes.value || undefined,
-      args: rows.value.map(({ field, parsed }) => parsed.value ?? unparsedArgument(field)),
+      ...launch.value,
+      form: { sourceName, geometry, fields: rows.value.map(({ slot }) => fields[slot] ?? null) },
     };
   });
 
-  function load(loaded: Launch | undefined) {
+  function load(loaded: SavedLaunch | undefined) {
     batch(() => {
       functions.value = [];
-      fields.value = {};
-      geometries.value = {};
-      chosen.value = loaded?.entry ? { name: loaded.entry, sourceName: loaded.entry } : null;
+      scopes.value = {};
+      chosen.value = loaded?.entry ? { name: loaded.entry, sourceName: loaded.form?.sourceName ?? loaded.entry } : null;
       unbound.value = loaded ?? null;
     });
+  }
+
+  function setTyped(changed: Typed) {
+    if (entry.value) {
+      scopes.value = { ...scopes.value, [scopeOf(entry.value)]: changed };
+    }
   }
 
   /** `bareEntry` names the function around bare statements, which is chosen when it first appears. */
   function setFunctions(built: PtxFunction[], bareEntry?: string) {
     batch(() => {
-      const before = entry.value?.params ?? [];
+      const before = entry.value && { entry: entry.value, typed: typed.value };
       const isBareEntry = ({ name }: PtxFunction) => name === bareEntry;
       const isNew = unbound.value ? !unbound.value.entry : !functions.value.some(isBareEntry);
       if (isNew) {
         chosen.value = built.find(isBareEntry) ?? chosen.value;
       }
       functions.value = built;
-      fields.value = followRenames(fields.value, before, entry.value?.params ?? []);
       if (unbound.value && entry.value) {
         bind(unbound.value, entry.value);
-        unbound.value = null;
+      } else if (before && entry.value) {
+        setTyped(carry(before, { entry: entry.value, typed: typed.value }));
       }
     });
   }
 
-  function bind(loaded: Launch, target: PtxFunction) {
-    const bound: Record<string, Field> = {};
-    for (const [index, argument] of (loaded.args ?? []).entries()) {
-      const param = target.params[index];
-      if (param && fits(argument, param)) {
-        bound[slotOf(param)] = fieldOf(argument, param);
-      } else {
-        notices.warn(`The saved argument ${index + 1} does not fit “${target.sourceName}”, so it was left out.`);
-      }
+  function bind(loaded: SavedLaunch, target: PtxFunction) {
+    const { leftOut, ...bound } = typedFrom(loaded, target);
+    if (leftOut.length > 0) {
+      notices.warn(`The saved argument ${leftOut.join(", ")} does not fit “${target.sourceName}”, so it was left out.`);
     }
-    fields.value = bound;
     chosen.value = target;
-    if (target.kernel || !isSingleThread(loaded)) {
-      geometries.value = { [kindOf(target)]: geometryOf(loaded) };
-    }
+    unbound.value = null;
+    setTyped(bound);
   }
 
   function choose(name: string) {
@@ -150,21 +141,16 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     });
   }
 
-  function setField(slot: string, field: Field) {
+  function edit({ fields, geometry }: Partial<Typed>) {
     batch(() => {
-      fields.value = { ...fields.value, [slot]: field };
+      setTyped({ fields: { ...typed.value.fields, ...fields }, geometry: { ...typed.value.geometry, ...geometry } });
       onEdit();
     });
   }
 
-  function setGeometry(geometry: Geometry) {
-    batch(() => {
-      if (entry.value) {
-        geometries.value = { ...geometries.value, [kindOf(entry.value)]: geometry };
-      }
-      onEdit();
-    });
-  }
+  const setField = (slot: string, field: Field) => edit({ fields: { [slot]: field } });
+  const setGeometry = (geometry: Partial<Geometry>) => edit({ geometry });
 
-  return { functions, entry, rows, shape, valid, launch, saved: launch, load, setFunctions, choose, setField, setGeometry };
+  const actions = { load, setFunctions, choose, setField, setGeometry };
+  return { functions, entry, rows, shape, valid, provenance, launch, saved, ...actions };
 }

@@ -75,6 +75,7 @@ test("any argument passes through the form unchanged", () => {
     base64({ minLength: 1 }).map((bytes) => ({ type: "u8", buffer: { base64: bytes } })),
     fc.array(digits, { minLength: 1 }).map((values) => ({ type: "u32", buffer: { values } })),
     fc.integer({ min: 1 }).map((count) => ({ type: "f16", buffer: { count } })),
+    fc.array(digits, { minLength: 1 }).map((repeat) => ({ type: "u32", buffer: { count: 1e6, repeat } })),
     fc.constant({ type: "u16", surface: { geometry: "1d", width: 8 } }),
   );
   const property = fc.property(argument, (given) => assert.deepEqual(parseField(fieldOf(given), pointer).value, given));

@@ -36,8 +36,9 @@ test("random values follow their seed and stay within their bounds", () => {
 });
 
 test("a fill keeps the buffer's length, takes a surface's, and can become a list", () => {
-  const ramp = reform({ form: "values", type: "f32", text: "9 9 9" }, "ramp", "f32", pointer);
-  assert.equal(reform(ramp, "values", "f32", pointer).text, "0, 1, 2");
+  const ramp = reform({ form: "values", type: "f32", text: "9, 9, 9" }, "ramp", "f32", pointer);
+  const proposing = { ...pointer, default: { type: "f32", buffer: { values: ["9", "9", "9"] } } };
+  assert.equal(reform(ramp, "values", "f32", proposing).text, "0, 1, 2");
   const surface = { geometry: "2d", size: "2 x 2", channels: 1 };
   assert.deepEqual(parseField({ ...ramp, surface }, pointer).value.surface.values, ["0", "1", "2", "3"]);
 });

@@ -94,11 +94,11 @@ storeTest("an argument follows its parameter's type, and comes back with it", as
   await answer(type("broken"), { status: "compile-error", diagnostics: [] });
   assert.deepEqual(args(), [{ type: "s32", value: "-7" }]);
   await answer(type("int"), built("", [scalar("u32")]));
-  assert.deepEqual(args(), [{ type: "s32", value: "-7" }]);
+  assert.deepEqual(args(), [{ name: "a", type: "s32", value: "-7" }]);
   await answer(type("float"), built("", [scalar("f32")]));
-  assert.deepEqual(args(), [{ type: "f32", value: "1" }]);
+  assert.deepEqual(args(), [{ name: "a", type: "f32", value: "1" }]);
   await answer(type("int again"), built("", [scalar("u32")]));
-  assert.deepEqual(args(), [{ type: "s32", value: "-7" }]);
+  assert.deepEqual(args(), [{ name: "a", type: "s32", value: "-7" }]);
 });
 
 storeTest("an argument stays with its parameter through insertions and renames", async (timers) => {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { TextField } from "../../model/fields";
 import { toHex } from "../../model/layouts";
-import { splitList } from "../../model/lists";
+import { plainNumber, splitList } from "../../model/lists";
 import { bitsOf, parseNumber, spellNumber } from "../../model/numbers";
 import { NumberInput } from "../memory/NumberInput";
 import { BitInspector } from "./BitInspector";
@@ -17,7 +17,7 @@ export function ArgumentBits({ name, field: { form, type, text }, onChange }: Ar
   const [chosen, choose] = useState(0);
   const values = form === "scalar" ? [text] : splitList(text);
   const index = Math.min(chosen, values.length - 1);
-  const typed = values[index] ?? "";
+  const typed = plainNumber(type, values[index] ?? "");
   const bits = parseNumber(type, typed);
   return (
     <fieldset class="argument-bits" aria-label={`Bit inspector of ${name}`}>

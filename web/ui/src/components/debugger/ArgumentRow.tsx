@@ -28,6 +28,7 @@ const FILLS: { value: Form; label: string }[] = [
   { value: "zeros", label: "zeros ×" },
   { value: "ramp", label: "ramp ×" },
   { value: "random", label: "random ×" },
+  { value: "repeat", label: "repeat ×" },
   { value: "raw", label: "hex" },
 ];
 
@@ -78,6 +79,7 @@ function Editor({ id, errorId, ...row }: RowProps<TextField> & { id: string; err
               value={field.text}
               errorId={errorId}
               multiline={isList || field.form === "raw"}
+              subject={field.form}
               onInput={setText}
             />
           )}
@@ -115,6 +117,7 @@ function RecipeFields({ name, field, recipe, onChange }: RowProps<TextField> & {
             id={id + setting}
             label={`Fill ${name} ${setting}`}
             value={text}
+            subject={field.form}
             onInput={(typed) => onChange({ ...field, recipe: { ...recipe, [setting]: typed } })}
           />
         </label>

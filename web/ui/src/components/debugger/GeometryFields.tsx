@@ -23,7 +23,7 @@ export function GeometryFields() {
             id={part}
             value={shape.text[part]}
             errorId={shape[part].error && `${part}-error`}
-            onInput={(text) => form.setGeometry({ ...shape.text, [part]: text })}
+            onInput={(text) => form.setGeometry({ [part]: text })}
           />
         </div>
       ))}

@@ -3,6 +3,7 @@ import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 import { ArgumentRow } from "./ArgumentRow";
 import { GeometryFields } from "./GeometryFields";
+import { Proposal } from "./Proposal";
 import { Section } from "./Section";
 
 export function LaunchForm() {
@@ -31,6 +32,7 @@ export function LaunchForm() {
       </div>
       {entry.params.length === 0 && <p class="muted">No parameters.</p>}
       <GeometryFields />
+      <Proposal />
     </Section>
   );
 }

@@ -1,3 +1,5 @@
+import { useUndo } from "./useUndo";
+
 interface TextInputProps {
   id: string;
   value: string;
@@ -6,10 +8,12 @@ interface TextInputProps {
   errorId?: string;
   /** Keeps the line breaks of what is pasted, which a one-line input would drop. */
   multiline?: boolean;
+  /** Tells apart the things that one field shows in turn, so that undoing does not mix them. */
+  subject?: string;
   onInput(value: string): void;
 }
 
-export function TextInput({ id, value, label, errorId, multiline, onInput }: TextInputProps) {
+export function TextInput({ id, value, label, errorId, multiline, subject = "", onInput }: TextInputProps) {
   const common = {
     id,
     class: "text-input",
@@ -20,7 +24,7 @@ export function TextInput({ id, value, label, errorId, multiline, onInput }: Tex
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: false,
-    onInput: (event: { currentTarget: { value: string } }) => onInput(event.currentTarget.value),
+    ...useUndo(subject, value, onInput),
   } as const;
   return multiline ? <textarea {...common} rows={1} wrap="off" /> : <input {...common} type="text" />;
 }

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { browserSuite } from "./harness.js";
+
+const test = browserSuite();
+
+test("a list outlives other contents, and undoing in the form never touches the source", async (playground, {
+  page,
+}) => {
+  const source = "__global__ void k(float *v) { v[threadIdx.x] += 1; }";
+  await playground.write("cuda", source);
+  await page.keyboard.type(" // typed");
+  await playground.settled();
+  const field = playground.control("Value of v");
+  const proposed = await field.inputValue();
+  await playground.fill("Value of v", "{5.0f, 6.5f}");
+  await playground.pick("Contents of v", "zeros");
+  await playground.pick("Contents of v", "values");
+  assert.equal(await field.inputValue(), "{5.0f, 6.5f}");
+
+  for (const label of ["Value of v", "Value of v", "Contents of v", "Grid", "Selected lane"]) {
+    await playground.control(label).press("ControlOrMeta+z");
+    await playground.press("ControlOrMeta+z");
+  }
+  assert.deepEqual([await field.inputValue(), await playground.source()], [proposed, `${source} // typed`]);
+  await field.press("ControlOrMeta+Shift+z");
+  assert.equal(await field.inputValue(), "{5.0f, 6.5f}");
+});
+
+test("arguments keep their names through a swap, an error and a reload", async (playground, { page }) => {
+  await playground.write("cuda", "__device__ int f(int a, int b) { return a - b; }");
+  await playground.fill("Value of a", "10");
+  await playground.fill("Value of b", "3");
+  await playground.paste("__device__ int f(int b, int a) { return a - b }");
+  await playground.settled();
+  await playground.open(page.url());
+  await playground.paste("__device__ int f(int b, int a) { return a - b; }");
+  await playground.settled();
+  await playground.click("Run");
+  assert.equal(await playground.returned(), "0x00000007");
+});
