@@ -110,6 +110,8 @@ func (j *job) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 			messages := slices.DeleteFunc(message.Clang(s.Stderr, j.source, target), j.isAboutOurDeclaration)
 			if j.language == document.CUDA {
 				messages = j.aboutDeviceSide(slices.DeleteFunc(messages, j.isUsedOnlyByHost))
+			} else {
+				j.suggestNames(messages)
 			}
 			list = append(list, messages...)
 			continue

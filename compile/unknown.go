@@ -9,10 +9,13 @@ import (
 
 	"ptxplay/compile/internal/catalog"
 	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/hlsl"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
+	"ptxplay/compile/internal/spelling"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/similar"
 )
 
 var (
@@ -42,11 +45,12 @@ func (j *job) unknownIntrinsics(b build, located *llvmir.Module) []Diagnostic {
 		d.Message = fmt.Sprintf("LLVM %s has no intrinsic %s", j.info.Version, name)
 		if j.major < llvmMajor && slices.Contains(j.standard.intrinsics(), name) {
 			d.Message += "; LLVM " + j.standard.info.Version + " has it"
-		} else if nearest := catalog.Nearest(j.intrinsics(), name); nearest != "" {
-			d.Message += "; the nearest is " + nearest
-			if j.module != nil {
-				source := regexp.MustCompile(`@`+regexp.QuoteMeta(name)+`(\s*\()`).ReplaceAllString(j.source, "@"+nearest+"$1")
-				d.Fix = &diag.Fix{Label: "Use " + nearest, Patch: document.Patch{Source: &source}}
+		} else {
+			match := catalog.Nearest(slices.Concat(j.intrinsics(), spelling.Intrinsics()), name)
+			d.Message += match.Advice()
+			if match.Meant != "" && j.module != nil {
+				source := regexp.MustCompile(`@`+regexp.QuoteMeta(name)+`(\s*\()`).ReplaceAllString(j.source, "@"+match.Meant+"$1")
+				d.Fix = &diag.Fix{Label: "Use " + match.Meant, Patch: document.Patch{Source: &source}}
 			}
 		}
 		list = append(list, d)
@@ -75,27 +79,67 @@ func (j *job) declareUnknown(complaint string) bool {
 	return false
 }
 
-// suggestNames gives the nearest builtin or function of the headers to clang's first errors about unknown names.
+// suggestNames gives the nearest builtin or function of the language to clang's first errors about unknown names.
 func (j *job) suggestNames(messages []Diagnostic) {
 	suggested := 0
 	for i, d := range messages {
-		if suggested == maxSuggestions {
-			return
+		complaint, wrong, proposed := cuda.Suggested(d.Message)
+		if wrong == "" {
+			continue
 		}
-		wrong, right := cuda.Suggested(d.Message)
-		if name := cuda.UnknownName(d.Message); name != "" {
-			if wrong, right = name, cuda.NearlySpelled(name); strings.HasPrefix(name, "__nvvm") {
-				right = catalog.Nearest(j.builtins(), name)
-			}
-			if right != "" {
-				messages[i].Message += "; the nearest is " + right
-			}
+		if refusal := hlsl.Absent(wrong); refusal != "" && j.language == document.HLSL {
+			messages[i].Message = refusal
+			continue
 		}
-		if right != "" {
+		names := j.libraryNames(wrong, proposed)
+		// clang counts only letters, which is fair for the source's own names.
+		if proposed != "" && !slices.Contains(names, proposed) {
+			continue
+		}
+		match := j.nearestName(names, wrong)
+		if match.Related == nil && proposed != "" {
+			match.Related = []string{proposed}
+		}
+		messages[i].Message = complaint + match.Advice()
+		if match.Meant != "" && suggested < maxSuggestions {
 			suggested++
-			messages[i].Fix = &diag.Fix{Label: "Use " + right, Patch: document.Patch{Source: new(j.renamed(wrong, right))}}
+			messages[i].Fix = &diag.Fix{Label: "Use " + match.Meant, Patch: document.Patch{Source: new(j.renamed(wrong, match.Meant))}}
 		}
 	}
+}
+
+// libraryNames are those that the source did not define, and that a wrong name may stand for.
+func (j *job) libraryNames(wrong, proposed string) []string {
+	names := hlsl.Intrinsics
+	if j.language == document.CUDA {
+		names = cuda.Names()
+	}
+	// Reading the builtins takes a moment, the first time.
+	if strings.Contains(wrong, "nv") || strings.HasPrefix(wrong, "__builtin") {
+		names = slices.Concat(names, j.builtins(), spelling.Builtins())
+	}
+	if strings.HasPrefix(proposed, "__") {
+		names = slices.Concat(names, []string{proposed})
+	}
+	return names
+}
+
+// minTellingName is the length from which a name that is not called is unlikely to be a variable of the user's.
+const minTellingName = 6
+
+func (j *job) nearestName(names []string, wrong string) similar.Match {
+	isCalled := false
+	for i, token := range j.tokens {
+		isCalled = isCalled || token.Text == wrong && j.tokens.At(i+1).Text == "("
+	}
+	match := catalog.Nearest(names, wrong)
+	switch {
+	case isCalled || strings.HasPrefix(wrong, "__"):
+		return match
+	case len(wrong) >= minTellingName:
+		return similar.Match{Meant: match.Meant}
+	}
+	return similar.Match{}
 }
 
 // renamed is the source with a name changed, except in comments and strings.

@@ -10,16 +10,12 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 var (
 	intrinsicName = regexp.MustCompile(`^llvm\.[\w.]+$`)
 	builtinName   = regexp.MustCompile(`^__nvvm_\w+$`)
 	targetPrefix  = regexp.MustCompile(`^llvm\.(aarch64|amdgcn|arm|bpf|dx|hexagon|loongarch|mips|ppc|r600|riscv|s390|spv|ve|wasm|x86|xcore)\.`)
-	typeSuffix    = regexp.MustCompile(`(\.(v\d+)?(i|f|bf|p)\d+)+$`)
 )
 
 // OtherTarget names the target, other than NVPTX, that an intrinsic belongs to, or is empty.
@@ -85,33 +81,4 @@ func visitFile(name string, visit func([]byte) bool) bool {
 			return false
 		}
 	}
-}
-
-// maxCompared keeps the search quick on a name that is absurdly long.
-const maxCompared = 128
-
-// oldNames are those that LLVM has renamed and does not upgrade.
-var oldNames = strings.NewReplacer("llvm.ptx.read.", "llvm.nvvm.read.ptx.sreg.")
-
-// Nearest returns the real name that is the fewest edits from a wrong one. A generic name keeps the type suffixes.
-func Nearest(names []string, wrong string) string {
-	wrong = wrong[:min(len(wrong), maxCompared)]
-	if renamed := oldNames.Replace(wrong); renamed != wrong && slices.Contains(names, renamed) {
-		return renamed
-	}
-	suffix := typeSuffix.FindString(wrong)
-	best, least := "", 0
-	for _, name := range names {
-		if !strings.HasPrefix(name, "llvm.nvvm.") {
-			name += suffix
-		}
-		distance := levenshtein.ComputeDistance(wrong, name)
-		if stem := strings.TrimSuffix(wrong, suffix); suffix != "" && !strings.HasSuffix(name, suffix) {
-			distance = min(distance, levenshtein.ComputeDistance(stem, name)+2)
-		}
-		if name != wrong && (best == "" || distance < least) {
-			best, least = name, distance
-		}
-	}
-	return best
 }

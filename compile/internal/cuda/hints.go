@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
 )
@@ -16,7 +14,7 @@ import (
 var (
 	missingHeader = regexp.MustCompile(`^'(.*)' file not found`)
 	unknownName   = regexp.MustCompile(`^(?:use of undeclared identifier|unknown type name|no template named) '(\w+)'`)
-	ownSuggestion = regexp.MustCompile(unknownName.String() + `; did you mean '(__\w+)'\?$`)
+	ownSuggestion = regexp.MustCompile(unknownName.String() + `(?:; did you mean '(\w+)'\?)?$`)
 	unknownInStd  = regexp.MustCompile(`^no (?:member|type|template) named '\w+' in namespace 'std'`)
 )
 
@@ -41,40 +39,21 @@ func UnknownName(message string) string {
 	return ""
 }
 
-// Suggested is an unknown name with the one of CUDA's that clang proposes for it in an error, or else "".
-func Suggested(message string) (wrong, right string) {
+// Suggested takes apart an error about an unknown name: its words up to the name, the name, and any that clang proposes.
+func Suggested(message string) (complaint, unknown, proposed string) {
 	if match := ownSuggestion.FindStringSubmatch(message); match != nil {
-		return match[1], match[2]
+		return unknownName.FindString(message), match[1], match[2]
 	}
-	return "", ""
+	return "", "", ""
 }
 
-var qualifiers = expand("__{global,device,host,shared,constant,restrict,forceinline}__")
+var languageNames = expand("__{global,device,host,shared,constant,restrict,forceinline}__ __syncthreads threadIdx blockIdx blockDim gridDim warpSize")
 
-// maxName is longer than any name in the headers.
-const maxName = 64
-
-// NearlySpelled is the name in the headers that another is a slip away from, or "".
-func NearlySpelled(wrong string) string {
-	wrong = wrong[:min(len(wrong), maxName)]
-	// Markdown takes the underscores for emphasis.
-	if whole := "__" + strings.Trim(wrong, "_") + "__"; slices.Contains(qualifiers, whole) {
-		return whole
-	}
-	// A short name is as likely the user's own.
-	best, least := "", min(len(wrong)/8, 2)+1
-	for _, name := range append(slices.Sorted(maps.Keys(partsByName())), "__syncthreads") {
-		if name == wrong {
-			return ""
-		}
-		if name[0] == '_' && name[1] != '_' {
-			continue // a macro of the headers' own
-		}
-		if distance := levenshtein.ComputeDistance(strings.TrimLeft(wrong, "_"), strings.TrimLeft(name, "_")); distance < least {
-			best, least = name, distance
-		}
-	}
-	return best
+// Names are those that CUDA and our headers give a source.
+func Names() []string {
+	// One underscore starts a macro of the headers' own.
+	isPrivate := func(name string) bool { return name[0] == '_' && name[1] != '_' }
+	return append(slices.DeleteFunc(slices.Sorted(maps.Keys(partsByName())), isPrivate), languageNames...)
 }
 
 // Hint adds the cure to one of clang's errors about a header or a name that is not there.

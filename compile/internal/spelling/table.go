@@ -3,6 +3,7 @@ package spelling
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -114,6 +115,16 @@ var Known = func() Set {
 	}
 	return set
 }()
+
+// Intrinsics are the spellings' names in IR.
+func Intrinsics() []string { return namesStarting("llvm.") }
+
+// Builtins are their names in CUDA and HLSL.
+func Builtins() []string { return namesStarting("__") }
+
+func namesStarting(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(Known)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+}
 
 func isNarrow(typ string) bool { return typ == "half" || typ == "bfloat" }
 
