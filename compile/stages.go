@@ -98,7 +98,7 @@ func (b *builder) translateSource(ctx context.Context) *llvmir.Module {
 	if b.language != document.HLSL {
 		return cuda.WithAttributes(llvmir.Parse(ir))
 	}
-	if b.out.refused = hlsl.Uniforms(ir, b.tokens); b.out.refused != nil {
+	if b.out.refused = hlsl.Uniforms(ir, b.source, b.tokens); b.out.refused != nil {
 		return nil
 	}
 	return hlsl.Retarget(ir)

@@ -6,30 +6,54 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/internal/diag"
 )
 
-//go:embed prelude.hlsl
-var prelude string
+var (
+	//go:embed prelude.hlsl
+	prelude string
+	//go:embed optional.hlsl
+	optional string
+)
 
 // Unit puts the prelude and more declarations before the source and keeps the source's line numbers.
 func Unit(declarations, source string) string {
-	return prelude + declarations + "#line 1 \"" + cuda.SourceName + "\"\n" + source
+	return preamble(preludeFor(ctext.Scan(source)), declarations) + source
+}
+
+func preamble(prelude, declarations string) string {
+	return prelude + declarations + "#line 1 \"" + cuda.SourceName + "\"\n"
+}
+
+// preludeFor leaves out the optional functions whose names a source has taken. Ours would win a call that needs a conversion.
+func preludeFor(tokens ctext.Tokens) string {
+	taken := map[string]bool{}
+	for _, g := range globalsOf(tokens) {
+		taken[g.name.Text] = true
+	}
+	paragraphs := slices.DeleteFunc(strings.Split(optional, "\n\n"), func(paragraph string) bool {
+		return slices.ContainsFunc(definedIn(paragraph), func(name string) bool { return taken[name] })
+	})
+	return prelude + "namespace hlsl {\n" + strings.Join(paragraphs, "\n") + "\n}\n"
 }
 
 // Intrinsics are the prelude's functions.
-var Intrinsics = func() []string {
+var Intrinsics = definedIn(prelude + optional)
+
+var definition = regexp.MustCompile(`(?m)^__HLSL_(?:EACH|EXACT|REAL|APPROXIMATE|TWO|THREE)\(([a-z]\w*)|^template.*__HLSL_INLINE [^(]* ([a-z]\w*)\(`)
+
+func definedIn(text string) []string {
 	var names []string
-	definition := regexp.MustCompile(`(?m)^__HLSL_(?:EACH|EXACT|REAL|APPROXIMATE|TWO|THREE)\(([a-z]\w*)|^template.*__HLSL_INLINE [^(]* ([a-z]\w*)\(`)
-	for _, match := range definition.FindAllStringSubmatch(prelude, -1) {
+	for _, match := range definition.FindAllStringSubmatch(text, -1) {
 		names = append(names, match[1]+match[2])
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}()
+}
 
 var (
 	stageAttribute = regexp.MustCompile(`^(?i:shader|numthreads|maxvertexcount|domain|outputtopology|earlydepthstencil|RootSignature|WaveSize)$`)
@@ -78,19 +102,6 @@ func inConditional(ts ctext.Tokens) bool {
 func refusal(at ctext.Token, kind, advice string) diag.Diagnostic {
 	return diag.Diagnostic{Severity: diag.Error, Line: at.Line, Column: at.Column,
 		Message: fmt.Sprintf("%s are not supported (%.80s); %s", kind, at.Text, advice)}
-}
-
-var uniform = regexp.MustCompile(`(?m)^@(\w+) = external .*addrspace\(2\) `)
-
-// Uniforms returns an error for each global variable of clang's IR that would live in a constant buffer.
-func Uniforms(ir string, tokens ctext.Tokens) []diag.Diagnostic {
-	var list []diag.Diagnostic
-	for _, match := range uniform.FindAllStringSubmatch(ir, maxRefusals) {
-		at := tokens.At(slices.IndexFunc(tokens, func(t ctext.Token) bool { return t.Text == match[1] }))
-		at.Text = match[1]
-		list = append(list, refusal(at, "resources", "a global variable is part of a constant buffer unless it is static"))
-	}
-	return list
 }
 
 // Direction is "out" or "inout", as the function on a line declares its parameter that is passed by reference.

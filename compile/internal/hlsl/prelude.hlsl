@@ -2,6 +2,9 @@
 
 #define __HLSL_INLINE __attribute__((always_inline, nodebug)) inline
 
+// Nothing is reordered or fused here, so every value is precise already.
+#define precise
+
 namespace hlsl {
 
 typedef unsigned int uint;
@@ -167,6 +170,11 @@ __HLSL_EACH(asuint16, uint16_t, __builtin_bit_cast(uint16_t, x))
 __HLSL_EACH(asint16, int16_t, __builtin_bit_cast(int16_t, x))
 __HLSL_EACH(asfloat16, half, __builtin_bit_cast(half, x))
 template <class T> __HLSL_INLINE double asdouble(T low, T high) { return __builtin_bit_cast(double, (uint64_t)(uint)high << 32 | (uint)low); }
+template <class T, class U> __HLSL_INLINE void asuint(T x, out U low, out U high) {
+  __like<T, uint64_t> bits = __builtin_bit_cast(__like<T, uint64_t>, (__like<T, double>)x);
+  low = (U)bits;
+  high = (U)(bits >> 32);
+}
 // Direct3D narrows floats toward zero.
 __attribute__((const)) half __narrow(float) __asm__("llvm.hlsl.narrow");
 __HLSL_EACH(f32tof16, uint, asuint16(__narrow((float)x)))

@@ -20,8 +20,9 @@ const Namespace = "__playground_source"
 // Outline is what goes before and after a source, so that its syntax tree can be picked out by Namespace.
 func Outline(declarations string, tokens ctext.Tokens) (before, after string) {
 	start, code := "inline namespace "+Namespace+" {", tokens.Code()
+	prelude := preludeFor(tokens)
 	// A function that the source declares must overload the intrinsic of its name, and not hide it.
-	for _, name := range Intrinsics {
+	for _, name := range definedIn(prelude) {
 		for i, token := range code {
 			if token.Text == name && code.At(i-1).IsWord() && code.At(i-1).Text != "return" {
 				start += " using hlsl::" + name + ";"
@@ -29,7 +30,7 @@ func Outline(declarations string, tokens ctext.Tokens) (before, after string) {
 			}
 		}
 	}
-	return Unit(declarations, start+"\n"), "\n}\n"
+	return preamble(prelude, declarations) + start + "\n", "\n}\n"
 }
 
 // node is a part of clang's syntax tree.
