@@ -95,6 +95,9 @@ func TestSourcesThatAreNotBare(t *testing.T) {
 		"constexpr int twice(int x) { return 2 * x; }\nconstexpr int n = twice(2);",
 		"#define KERNEL(T) __global__ void k(T *p) { *p = 1; }\nKERNEL(int)\nKERNEL(float);",
 		"struct S { int a; __device__ int get() { return a; } };\n__device__ int f(S s) { return s.get(); }\nint host = 5;\nvoid g(int);",
+		"int n = 4; int bytes = 4 * n;\n__global__ void k(int *p) { *p = 1; }",
+		"int n = 4;\n__device__ int f(int n) { return n; }",
+		"const int n = 4;\n__device__ int f() { return n; }",
 		"// only a comment",
 	} {
 		if result := mustCompile(t, cuda("sm_90", source)); result.Entry != "" {
@@ -108,6 +111,11 @@ func TestHLSLRefusesStagesAndResourcesOnTheirLines(t *testing.T) {
 	wantErrorAt(t, hlsl("\nfloat4 main() : SV_Target { return 1; }"), "SV_", "shader stages are not supported")
 	wantErrorAt(t, hlsl("\nRWStructuredBuffer<float> data;"), "RW", "resources are not supported")
 	wantErrorAt(t, hlsl("\nfloat scale;\nfloat f() { return scale; }"), "scale", "resources are not supported")
+	wantErrorAt(t, hlsl("float g(float gain) { return gain; }\nconst float gain = 2;\nfloat f() { return gain; }"), "gain = 2", "(gain)")
+	for _, name := range []string{"ddx", "clip", "WaveActiveSum", "InterlockedAdd", "GroupMemoryBarrier", "transpose", "tex2D", "noise", "printf"} {
+		wantErrorAt(t, hlsl("void f(float x) {\n  "+name+"(x);\n}"), name, "HLSL's "+name+" is not supported")
+	}
+	wantErrorAt(t, hlsl("\nmin16float f() { return 1; }"), "min16", "not supported")
 	wantErrorAt(t, hlsl("uint f(double x) {\n  return asuint(x);\n}"), "asuint", "size")
 	wantErrorAt(t, hlsl(`#include "calls_test.go"`), `"calls`, "not found")
 }
