@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -38,4 +40,35 @@ func TestAnOperatorMovesAndDeletesLinks(t *testing.T) {
 		}
 	}
 	s.assertAnswers("/api/v1/snippets/"+id, nil, 404, "no such link")
+}
+
+func TestAnOperatorRecoversFromAZeroedPage(t *testing.T) {
+	folder := t.TempDir()
+	s := serveWithoutLLVM(t, folder)
+	long := counter
+	long.Source += "//" + strings.Repeat("x", 10_000)
+	kept, lost := s.share(counter), s.share(long)
+	s.must(s.Process.Signal(os.Interrupt))
+	s.must(s.Wait())
+	// The file ends with the rest of the long link.
+	path := filepath.Join(folder, "ptx-playground", "snippets.db")
+	file, err := os.ReadFile(path)
+	s.must(err)
+	clear(file[len(file)-4096:])
+	s.must(os.WriteFile(path, file, 0o600))
+	for _, c := range []struct {
+		line   string
+		status int
+		output string
+	}{
+		{"doctor --llvm-dir .", 1, "FAIL  data         the database is damaged"},
+		{"export links.jsonl", 1, lost + "\" cannot be read\nlinks exported: 1, unreadable: 1"},
+		{"import links.jsonl --data new", 0, "imported: 1"},
+		{"export --data new", 0, kept},
+	} {
+		command := program(t, folder, strings.Fields(c.line)...)
+		if output, err := command.CombinedOutput(); command.ProcessState.ExitCode() != c.status || !strings.Contains(string(output), c.output) {
+			t.Errorf("%s: %v\n%s", c.line, err, output)
+		}
+	}
 }

@@ -83,7 +83,7 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 	if c.Database == "" {
 		list.check("data", c.Data, c.checkStore(ctx))
 	} else {
-		list.check("database", "PostgreSQL answers, and its tables are up to date", c.checkStore(ctx))
+		list.check("database", "PostgreSQL answers, its tables are up to date, and every link is intact", c.checkStore(ctx))
 	}
 	if list.failed {
 		return ErrReported
@@ -109,12 +109,7 @@ func try(ctx context.Context, bench *workbench.Workbench, example gallery.Exampl
 }
 
 func (c DoctorCommand) checkStore(ctx context.Context) error {
-	store, err := snippet.Open(c.Data, c.Database)
-	if err != nil {
-		return err
-	}
-	defer store.Close()
-	if _, err := store.Bytes(ctx); err != nil || c.Database != "" {
+	if err := snippet.Check(ctx, c.Data, c.Database); err != nil || c.Database != "" {
 		return err
 	}
 	// A store opens in a read-only folder too.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,12 +21,12 @@ type StoreFlags struct {
 	Database string `placeholder:"URL" help:"Keep links in this PostgreSQL database instead: postgres://USER:PASSWORD@HOST/NAME."`
 }
 
-// openExisting does not take a mistyped folder for an empty store.
-func (f StoreFlags) openExisting() (*snippet.Store, error) {
+// checkExists does not take a mistyped folder for an empty store.
+func (f StoreFlags) checkExists() error {
 	if _, err := os.Stat(filepath.Join(f.Data, snippet.SQLiteFile)); f.Database == "" && err != nil {
-		return nil, fmt.Errorf("found no links: %w; give the server's --data or --database", err)
+		return fmt.Errorf("found no links: %w; give the server's --data or --database", err)
 	}
-	return snippet.Open(f.Data, f.Database)
+	return nil
 }
 
 // ExportCommand is `playground export`.
@@ -34,43 +35,61 @@ type ExportCommand struct {
 	StoreFlags
 }
 
-// Run writes every link.
+// Run writes every link that can be read, and fails if the store is damaged.
 func (c ExportCommand) Run(ctx context.Context, env Environment) error {
-	store, err := c.openExisting()
+	if err := c.checkExists(); err != nil {
+		return err
+	}
+	var result snippet.Exported
+	export := func(to io.Writer) (err error) {
+		result, err = snippet.Export(ctx, c.Data, c.Database, to)
+		return err
+	}
+	var err error
+	if c.File == "-" {
+		err = export(env.Stdout)
+	} else {
+		err = writeNewFile(c.File, export)
+	}
 	if err != nil {
 		return err
 	}
-	defer store.Close()
-	var count int
-	if c.File == "-" {
-		count, err = store.Export(ctx, env.Stdout)
-	} else {
-		count, err = exportToFile(ctx, store, c.File)
-	}
-	if err == nil {
-		fmt.Fprintf(env.Stderr, "links exported: %d\n", count)
-	}
-	return err
+	return reportExport(env.Stderr, result)
 }
 
-// exportToFile overwrites nothing, and leaves no part of an export to be taken for the whole.
-func exportToFile(ctx context.Context, store *snippet.Store, name string) (count int, err error) {
+func reportExport(w io.Writer, result snippet.Exported) error {
+	if result.Damage == nil {
+		fmt.Fprintf(w, "links exported: %d\n", result.Saved)
+		return nil
+	}
+	fmt.Fprintln(w, result.Damage)
+	for _, id := range result.Unreadable {
+		fmt.Fprintf(w, "link %.60q cannot be read\n", id)
+	}
+	fmt.Fprintf(w, "links exported: %d, unreadable: %d\n", result.Saved, len(result.Unreadable))
+	if result.MoreLost {
+		fmt.Fprintln(w, "more links may be lost, of which too little is left to count them")
+	}
+	return ErrReported
+}
+
+// writeNewFile overwrites nothing, and leaves no part of an export to be taken for the whole.
+func writeNewFile(name string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	buffered := bufio.NewWriter(file)
 	if strings.HasSuffix(name, ".gz") {
 		zipped := gzip.NewWriter(buffered)
-		count, err = store.Export(ctx, zipped)
-		err = errors.Join(err, zipped.Close())
+		err = errors.Join(write(zipped), zipped.Close())
 	} else {
-		count, err = store.Export(ctx, buffered)
+		err = write(buffered)
 	}
 	if err = errors.Join(err, buffered.Flush(), file.Sync(), file.Close()); err != nil {
-		return 0, errors.Join(err, os.Remove(name))
+		return errors.Join(err, os.Remove(name))
 	}
-	return count, nil
+	return nil
 }
 
 // ImportCommand is `playground import`.
@@ -113,7 +132,10 @@ var linkAddress = regexp.MustCompile(`/(?:s|embed|snippets)/([^/?#]+)/?(?:[?#].*
 
 // Run deletes each link, and goes on past those that are not there.
 func (c DeleteCommand) Run(ctx context.Context, env Environment) error {
-	store, err := c.openExisting()
+	if err := c.checkExists(); err != nil {
+		return err
+	}
+	store, err := snippet.Open(c.Data, c.Database)
 	if err != nil {
 		return err
 	}

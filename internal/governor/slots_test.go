@@ -2,7 +2,9 @@ package governor
 
 import (
 	"context"
+	"flag"
 	"fmt"
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,6 +18,11 @@ const (
 	quick = 50 * time.Millisecond
 	slow  = 8 * time.Second
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	os.Exit(m.Run())
+}
 
 // A scenario runs tasks on synctest's clock, so its times are exact.
 type scenario struct {

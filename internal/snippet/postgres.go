@@ -1,6 +1,8 @@
 package snippet
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"regexp"
 	"time"
@@ -12,10 +14,10 @@ import (
 	"github.com/pressly/goose/v3/lock"
 )
 
-const (
-	postgresConnections = 8
-	postgresDiskFull    = "53100"
-)
+const postgresConnections = 8
+
+// postgresCauses holds the codes disk_full, data_corrupted and index_corrupted.
+var postgresCauses = map[string]error{"53100": ErrDiskFull, "XX001": ErrDamaged, "XX002": ErrDamaged}
 
 // postgresURL allows one @, before the path. Any other is a password's, whose rest would pass for a host or a database
 // and so be quoted in errors.
@@ -31,26 +33,38 @@ func OpenPostgres(url string) (*Store, error) {
 	if err != nil || !postgresURL.MatchString(url) {
 		return nil, errBadURL
 	}
-	// Replicas that start together take turns to migrate.
-	turns, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, uint64(migrationTime/time.Second)))
-	if err != nil {
-		return nil, err
-	}
 	db := stdlib.OpenDB(*config)
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetConnMaxIdleTime(time.Minute)
 	return &Store{db: db, dialect: dialect{
-		goose:   goose.DialectPostgres,
-		options: []goose.ProviderOption{goose.WithSessionLocker(turns)},
-		folder:  "migrations/postgres",
+		goose:         goose.DialectPostgres,
+		lockMigration: func(ctx context.Context) (func() error, error) { return lockPostgres(ctx, db) },
+		folder:        "migrations/postgres",
 		// FOR UPDATE waits for other writers, and then reads the count that they left.
 		insert: `INSERT INTO snippets (id, body, created_at)
 			SELECT $1, $2, to_timestamp($3::bigint) WHERE (SELECT bytes FROM snippet_usage FOR UPDATE) <= $4
 			ON CONFLICT (id) DO NOTHING`,
-		list: `SELECT id, body, extract(epoch FROM created_at)::bigint FROM snippets ORDER BY id`,
-		isDiskFull: func(err error) bool {
-			failure, ok := errors.AsType[*pgconn.PgError](err)
-			return ok && failure.Code == postgresDiskFull
-		},
+		list:    `SELECT id, body, extract(epoch FROM created_at)::bigint FROM snippets ORDER BY id`,
+		causeOf: postgresCause,
 	}}, nil
+}
+
+func postgresCause(err error) error {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return postgresCauses[failure.Code]
+	}
+	return nil
+}
+
+// lockPostgres waits for the lock that goose itself would take, as a replica of an earlier release does.
+func lockPostgres(ctx context.Context, db *sql.DB) (unlock func() error, err error) {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, lock.DefaultLockID); err != nil {
+		_ = tx.Rollback() // The first error is the cause.
+		return nil, err
+	}
+	return tx.Rollback, nil
 }

@@ -31,11 +31,20 @@ var (
 	ErrFull = errors.New("the store has reached its limit")
 	// ErrDiskFull means that the database has no room to write.
 	ErrDiskFull = errors.New("the store's disk is full")
+	// ErrDamaged means that some of what the database holds is not what was written.
+	ErrDamaged = errors.New("the database is damaged")
+
+	errBusy = errors.New("another process has locked the database")
 )
 
 func digestOf(body []byte) string {
 	sum := sha256.Sum256(body)
 	return idEncoding.EncodeToString(sum[:])
+}
+
+// isIDOf tells whether a body is the one that an id was made from.
+func isIDOf(id string, body []byte) bool {
+	return len(id) >= shortestID && strings.HasPrefix(digestOf(body), id)
 }
 
 // couldBeID keeps from the database what it would refuse as text, such as a NUL.
@@ -53,6 +62,9 @@ func (s *Store) Save(ctx context.Context, doc document.Document, within limits.L
 	if len(body) > int(within.Link) {
 		return "", fmt.Errorf("the document is %w for a link: the limit is %v; use smaller buffers", document.ErrTooLarge, within.Link)
 	}
+	// Saving takes several statements, which share one limit.
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	digest := digestOf(body)
 	for length := shortestID; length <= len(digest); length++ {
 		id := digest[:length]

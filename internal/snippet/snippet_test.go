@@ -112,8 +112,13 @@ func collisionLengthensTheID(t *testing.T, at place) {
 func replicasSaveTogether(t *testing.T, at place) {
 	var savers sync.WaitGroup
 	for i := range 6 {
-		store := at.open(t)
 		savers.Go(func() {
+			store, err := Open(at.folder, at.database)
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer store.Close()
 			// On a busy machine, the turn to migrate may come later than one request waits.
 			if err := store.migrate(); err != nil {
 				t.Error(err)

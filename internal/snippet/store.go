@@ -19,6 +19,8 @@ const (
 	// patience is how long a statement may take, so that a database that has gone silent fails a request quickly.
 	patience      = 3 * time.Second
 	migrationTime = time.Minute
+	// busyPause is the wait between tries at a lock that another process holds.
+	busyPause = 5 * time.Millisecond
 )
 
 //go:embed migrations
@@ -26,16 +28,20 @@ var migrations embed.FS
 
 // dialect is what differs between the databases.
 type dialect struct {
-	goose   goose.Dialect
-	options []goose.ProviderOption
+	goose goose.Dialect
+	// lockMigration makes processes that start together take turns. goose's own lock does not cover making its table.
+	lockMigration func(context.Context) (unlock func() error, err error)
 	// folder holds the migrations.
 	folder string
 	// insert takes an id, a body, a Unix time and the most that may already be stored. It is one statement, so that a
 	// replica that dies holds no lock.
 	insert string
 	// list gives each id, body and Unix time.
-	list       string
-	isDiskFull func(error) bool
+	list string
+	// integrity gives "ok", or the first fault in the database's structure. It is empty if there is no such statement.
+	integrity string
+	// causeOf gives the ErrDiskFull, ErrDamaged or errBusy that a driver's error means, or nil.
+	causeOf func(error) error
 }
 
 // Store holds bytes by id and never changes them. It is safe for concurrent use, also by several processes.
@@ -54,19 +60,40 @@ func (s *Store) Close() error { return s.db.Close() }
 func (s *Store) use(ctx context.Context, statement func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	err := s.prepare(ctx)
-	if err == nil {
-		err = statement(ctx)
-	}
+	err := s.retryWhileBusy(ctx, func() error {
+		if err := s.prepare(ctx); err != nil {
+			return err
+		}
+		return statement(ctx)
+	})
 	if err == nil || errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
 	s.migrated.Store(false)
-	switch {
-	case s.dialect.isDiskFull(err):
-		return fmt.Errorf("%w: %w", ErrDiskFull, err)
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("the database did not answer within %v: %w", patience, err)
+	}
+	return err
+}
+
+// retryWhileBusy waits for locks here and not in SQLite, where the wait would keep the connection from other requests.
+func (s *Store) retryWhileBusy(ctx context.Context, attempt func() error) error {
+	for {
+		err := s.withCause(attempt())
+		if !errors.Is(err, errBusy) {
+			return err
+		}
+		select {
+		case <-time.After(busyPause):
+		case <-ctx.Done():
+			return err
+		}
+	}
+}
+
+func (s *Store) withCause(err error) error {
+	if cause := s.dialect.causeOf(err); cause != nil && !errors.Is(err, cause) {
+		return fmt.Errorf("%w: %w", cause, err)
 	}
 	return err
 }
@@ -94,13 +121,19 @@ func (s *Store) migrate() error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(s.dialect.goose, s.db, files, s.dialect.options...)
-	if err != nil {
-		return err
-	}
-	_, err = provider.Up(ctx)
-	s.migrated.Store(err == nil)
-	return err
+	return s.retryWhileBusy(ctx, func() error {
+		provider, err := goose.NewProvider(s.dialect.goose, s.db, files)
+		if err != nil {
+			return err
+		}
+		unlock, err := s.dialect.lockMigration(ctx)
+		if err != nil {
+			return err
+		}
+		_, err = provider.Up(ctx)
+		s.migrated.Store(err == nil)
+		return errors.Join(err, unlock())
+	})
 }
 
 func (s *Store) get(ctx context.Context, id string) (body []byte, err error) {

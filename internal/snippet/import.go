@@ -10,45 +10,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// record is one line of an export.
-type record struct {
-	ID      string    `json:"id"`
-	Created time.Time `json:"created,omitzero"`
-	// Body is a string because the id is a hash of its very bytes, which a tool that reformats JSON would change.
-	Body string `json:"body"`
-}
-
-// Export writes the links of one instant, a line of JSON for each, and counts them.
-func (s *Store) Export(ctx context.Context, to io.Writer) (count int, err error) {
-	if _, err := s.Bytes(ctx); err != nil {
-		return 0, err
-	}
-	rows, err := s.db.QueryContext(ctx, s.dialect.list)
-	if err != nil {
-		return 0, err
-	}
-	defer rows.Close()
-	encoder := json.NewEncoder(to)
-	for ; rows.Next(); count++ {
-		var link record
-		var created int64
-		if err := rows.Scan(&link.ID, &link.Body, &created); err != nil {
-			return count, err
-		}
-		link.Created = time.Unix(created, 0).UTC()
-		if err := encoder.Encode(link); err != nil {
-			return count, err
-		}
-	}
-	return count, rows.Err()
-}
 
 // Imported counts what became of an export's links.
 type Imported struct {
@@ -77,7 +43,7 @@ func (s *Store) Import(ctx context.Context, from io.Reader, refuse func(error)) 
 			return counts, fmt.Errorf("link %d is not as playground export writes it: it needs an id and a body", number)
 		}
 		body := []byte(link.Body)
-		if len(link.ID) < shortestID || !strings.HasPrefix(digestOf(body), link.ID) {
+		if !isIDOf(link.ID, body) {
 			counts.Refused++
 			refuse(fmt.Errorf("link %d, %.60q, does not match its id: it was edited, or saved in another encoding", number, link.ID))
 			continue

@@ -53,8 +53,8 @@ func exportComesBack(t *testing.T, at place) {
 	}
 	assertHolds(t, store, sampleDigest[:10], sample)
 	var again strings.Builder
-	if count, err := store.Export(t.Context(), &again); count != 3 || err != nil || again.String() != exported(t) {
-		t.Errorf("%d links, %v:\n%s", count, err, &again)
+	if got, err := Export(t.Context(), at.folder, at.database, &again); got.Saved != 3 || got.Damage != nil || again.String() != exported(t) {
+		t.Errorf("%+v, %v:\n%s", got, err, &again)
 	}
 }
 
