@@ -1,4 +1,3 @@
-import { useSignalEffect } from "@preact/signals";
 import { useStore } from "../context";
 import { Tabs } from "../controls/Tabs";
 import { IrView, PtxView } from "./OutputEditor";
@@ -15,17 +14,11 @@ const TABS: { id: Output; label: string }[] = [
 ];
 
 export function OutputPane() {
-  const { source, compiler, debug, toolchain, outputTab } = useStore();
+  const { source, compiler, toolchain, outputTab } = useStore();
   // IR that goes straight to the back end is the source itself, unless it had to be rewritten.
   const hasIr = source.languageId.value !== "llvm" || source.opt.value !== "llc" || !!compiler.build.value?.output.ir;
   const offered = { ptx: true, ir: hasIr, ptxas: !!toolchain.ptxas };
   const output = TABS.find(({ id }) => id === outputTab.value && offered[id])?.id ?? "ptx";
-
-  useSignalEffect(() => {
-    if (debug.state.value?.stopped === "step") {
-      outputTab.value = "ptx";
-    }
-  });
 
   return (
     <section class="pane output-pane" aria-label="Compiler output">
