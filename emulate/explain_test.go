@@ -28,19 +28,14 @@ func TestRoundingIsWorkedThrough(t *testing.T) {
 			".rp takes the upper neighbour, however close the other is.",
 		"div.rn.f32 f, -1.0, 3.0;": "-1 ÷ 3 = -0.333333333333333333333333333333333333333333333333… in [-0.33333334 -0.3333333] at 0.3333333333333333: -0.33333334, -0.333 ulps; " +
 			"[-0.33333334 -0.3333333 -0.33333334 -0.3333333]; .rn takes the nearer neighbour.",
-		"cvt.rni.s32.f32 s, 2.5;": "2.5 = 2.5 in [2 3] at 0.5: 2, -0.5 ulps; [2 2 2 3]; It lies exactly halfway, and .rni takes the even neighbour.",
-		"sqrt.rz.f32 f, 6.25;":    "√6.25 = 2.5 in [2.5 2.5] at 0: 2.5, 0 ulps; [2.5 2.5 2.5 2.5]; The exact result fits f32, so nothing is lost in rounding.",
-		"add.sat.f32 f, 0.75, 0.5;": "0.75 + 0.5 = 1.25 in [1.25 1.25] at 0: 1,  ulps; [1 1 1 1]; The exact result fits f32, so nothing is lost in rounding. " +
-			".sat acted: the result is clamped to the range from +0 to 1. Without it, this would be 1.25.",
-		"mul.ftz.f32 f, 0f00000001, 8.0;": "0 × 8 = 0 in [0 0] at 0: 0, 0 ulps; [0 0 0 0]; .ftz acted: the operand 1e-45 is subnormal, and counted as zero. The result is exactly zero.",
-		"sub.rm.f32 f, 2.0, 2.0;":         "2 − 2 = -0 in [-0 -0] at 0: -0, 0 ulps; [0 0 -0 0]; The result is exactly zero. Terms of opposite signs that cancel give +0, or -0 in .rm.",
-		"cvt.rn.f16.f32 h, 65520.0;":      "65520 = 65520 in [65504 inf] at 0.5: inf,  ulps; [inf 65504 65504 inf]; It lies exactly halfway, and .rn takes the even neighbour.",
-		"cvt.rzi.u8.f32 h, 300.0;":        "300 = 300 in [255 none] at 0: 255,  ulps; [255 255 255 255]; The value is outside the range of u8, and the conversion clamps to it.",
-		"cvt.rzi.u32.f32 u, -0.5;":        "-0.5 = -0.5 in [none 0] at 0: 0,  ulps; [0 0 0 0]; The value is outside the range of u32, and the conversion clamps to it.",
+		"cvt.rni.s32.f32 s, 2.5;":    "2.5 = 2.5 in [2 3] at 0.5: 2, -0.5 ulps; [2 2 2 3]; It lies exactly halfway, and .rni takes the even neighbour.",
+		"sqrt.rz.f32 f, 6.25;":       "√6.25 = 2.5 in [2.5 2.5] at 0: 2.5, 0 ulps; [2.5 2.5 2.5 2.5]; The exact result fits f32, so nothing is lost in rounding.",
+		"sub.rm.f32 f, 2.0, 2.0;":    "2 − 2 = -0 in [-0 -0] at 0: -0, 0 ulps; [0 0 -0 0]; The result is exactly zero. Terms of opposite signs that cancel give +0, or -0 in .rm.",
+		"cvt.rn.f16.f32 h, 65520.0;": "65520 = 65520 in [65504 inf] at 0.5: inf,  ulps; [inf 65504 65504 inf]; It lies exactly halfway, and .rn takes the even neighbour.",
+		"cvt.rzi.u8.f32 h, 300.0;":   "300 = 300 in [255 none] at 0: 255,  ulps; [255 255 255 255]; The value is outside the range of u8, and the conversion clamps to it.",
+		"cvt.rzi.u32.f32 u, -0.5;":   "-0.5 = -0.5 in [none 0] at 0: 0,  ulps; [0 0 0 0]; The value is outside the range of u32, and the conversion clamps to it.",
 		"cvt.rn.f16.f32 h, -70000.0;": "-70000 = -70000 in [none -65504] at 0: -inf,  ulps; [-inf -65504 -inf -65504]; The exact result is beyond the range of f16. " +
 			"A mode that rounds it toward zero gives the largest number, and the others infinity.",
-		"cvt.rn.satfinite.e4m3x2.f32 h, 1.0, 500.0;": "500 = 500 in [448 none] at 0: 448,  ulps; [448 448 448 448]; The exact result is beyond the range of e4m3. " +
-			".satfinite acted: what is too large becomes the largest number.",
 	} {
 		r := explained(t, code, 0).Roundings[0]
 		var neighbours, modes []string
@@ -60,6 +55,47 @@ func TestRoundingIsWorkedThrough(t *testing.T) {
 		if got != want {
 			t.Errorf("%s\n got %s\nwant %s", code, got, want)
 		}
+	}
+}
+
+func TestAModifierThatDecidesTheResultIsShownAsAClamp(t *testing.T) {
+	for code, want := range map[string]string{
+		"add.sat.f32 f, 1.0, 0.5;":                        "1.5 down to 1 by sat",
+		"fma.rn.sat.f32 f, 2.0, 1.0, 0f33000000;":         "2.0000000298023223876953125 down to 1 by sat",
+		"sub.sat.f32 f, 1.0, 1.5;":                        "-0.5 up to 0 by sat",
+		"add.sat.f32 f, 0f7f800000, 1.0;":                 "inf down to 1 by sat",
+		"cvt.rn.relu.f16.f32 h, -2.0;":                    "-2 up to 0 by relu",
+		"cvt.rn.relu.satfinite.f16.f32 h, -70000.0;":      "-70000 up to 0 by relu",
+		"cvt.rn.satfinite.f16.f32 h, 65520.0;":            "65520 down to 65504 by satfinite",
+		"cvt.rn.satfinite.e4m3x2.f32 h, 1.0, -500.0;":     "-500 up to -448 by satfinite",
+		"cvt.rn.satfinite.e2m1x2.f32 c, 1.0, 0f7f800000;": "inf down to 6 by satfinite",
+		"mul.ftz.f32 f, 0f00800000, 0.5;":                 "5.87747175411143753984368268611122838909332778386…e-39 down to 0 by ftz",
+		"mul.ftz.f32 f, 0f00400000, 0f7f000000;":          "1 down to 0 by ftz",
+		"rcp.rn.ftz.f32 f, 0f00400000;":                   "170141183460469231731687303715884105728 up to inf by ftz",
+	} {
+		r := explained(t, code, 0).Roundings[0]
+		got := "no clamp"
+		if r.Below != nil && r.Above == nil {
+			got = fmt.Sprintf("%s down to %s by %s", r.Exact, r.Below.Text, r.Clamp)
+		} else if r.Above != nil && r.Below == nil {
+			got = fmt.Sprintf("%s up to %s by %s", r.Exact, r.Above.Text, r.Clamp)
+		}
+		if notes := strings.Join(r.Notes, " "); got != want || r.Ulps != "" || !strings.HasPrefix(notes, "."+r.Clamp+" acted") {
+			t.Errorf("%s\n got %s, %q ulps; %s\nwant %s", code, got, r.Ulps, notes, want)
+		}
+	}
+	for code, exact := range map[string]bool{"add.sat.f32 f, 0.25, 0.5;": true, "add.ftz.f32 f, 1.0, 0f00000001;": false} {
+		if r := explained(t, code, 0).Roundings[0]; r.Clamp != "" || (r.Ulps == "0") != exact {
+			t.Errorf("%s: %+v", code, r)
+		}
+	}
+}
+
+func TestOneRoundingUsesOneNotation(t *testing.T) {
+	// Its neighbours are the last f32 that is written with an exponent and the first that is not.
+	r := explained(t, "cvt.rn.f32.f64 f, 0.0000099999992;", 0).Roundings[0]
+	if got := fmt.Sprint(r.Below.Text, " ", r.Above.Text, " ", r.Modes[1].Text, " ", r.Modes[3].Text); got != "0.000009999999 0.00001 0.000009999999 0.00001" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -87,6 +123,9 @@ func TestExplanationsAgreeWithTheRecordings(t *testing.T) {
 		for lane := range 4 {
 			_ = session.Select(emulate.Thread{Index: lane})
 			for _, r := range session.Explain().Roundings {
+				if r.Below != nil && r.Above != nil && r.Result.Hex != r.Below.Hex && r.Result.Hex != r.Above.Hex {
+					t.Errorf("%s: the result is neither of its neighbours: %+v", form.Form, r)
+				}
 				for _, mode := range r.Modes {
 					if mode.Mode == r.Mode && mode.Hex != r.Result.Hex {
 						t.Errorf("%s: %+v", form.Form, r)

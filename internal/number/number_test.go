@@ -87,3 +87,18 @@ func TestFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestNotationFollowsTheDigitsShown(t *testing.T) {
+	for _, c := range [][3]string{
+		{"f32", "2e7", "20000000"}, {"f32", "123456789", "123456792"}, {"bf16", "-3e9", "-3003121664"}, {"f64", "9007199254740994", "9007199254740994"},
+		{"f32", "1e16", "1e+16"}, {"f64", "1e16", "1e+16"}, {"f64", "1234567.5", "1234567.5"},
+		// The nearest f32 lies below 1e-5, and the nearest f64 above.
+		{"f32", "1e-5", "0.00001"}, {"f64", "1e-5", "0.00001"}, {"f32", "1.0000001e-5", "0.000010000001"}, {"f32", "9e-6", "9e-06"},
+		{"b32", "0xfffffffe", "-2"}, {"b16", "0x8000", "-32768"}, {"b64", "-1", "-1"}, {"b8", "0xfe", "254"}, {"u32", "0xfffffffe", "4294967294"},
+	} {
+		bits, err := number.Parse(number.Type(c[0]), c[1])
+		if got := number.Format(number.Type(c[0]), bits); got != c[2] || err != nil {
+			t.Errorf("%s %s shows as %s, %v; want %s", c[0], c[1], got, err, c[2])
+		}
+	}
+}

@@ -36,6 +36,8 @@ type Rounding struct {
 	// A result outside the type's range has only one, the end of that range.
 	Below *Value `json:"below,omitempty"`
 	Above *Value `json:"above,omitempty"`
+	// Clamp is the modifier (sat, relu, satfinite or ftz) that decided the result, which is then the only neighbour.
+	Clamp string `json:"clamp,omitempty"`
 	// Position is where the exact result lies, from 0 at Below to 1 at Above. It is 0, 0.5 or 1 only if it is exactly so.
 	Position float64 `json:"position"`
 	Mode     string  `json:"mode"`

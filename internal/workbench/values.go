@@ -31,10 +31,10 @@ func readReturn(p Param, data []byte) *Return {
 	width := p.integerWidth()
 	bits := littleEndian(data) & (1<<width - 1)
 	r.Hex = number.Hex(p.Type, bits)
-	if p.Type.Kind() == number.Signed && width > 1 {
-		bits = uint64(number.SignExtend(bits, width))
-	}
 	r.Text = number.Format(p.Type, bits)
+	if kind := p.Type.Kind(); width > 1 && (kind == number.Signed || kind == number.Untyped) {
+		r.Text = strconv.FormatInt(number.SignExtend(bits, width), 10)
+	}
 	return r
 }
 

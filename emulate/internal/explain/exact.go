@@ -67,7 +67,7 @@ func decimal(x *big.Rat) string {
 	}
 	digits, exponent := digits[:min(len(digits), shownDigits)], ""
 	if point < -6 || point > 40 {
-		point, exponent = 1, fmt.Sprintf("e%+d", point-1)
+		point, exponent = 1, fmt.Sprintf("e%+03d", point-1)
 	}
 	if point <= 0 {
 		digits, point = strings.Repeat("0", 1-point)+digits, 1

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
+	"strings"
 
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/internal/number"
@@ -24,8 +26,9 @@ var (
 type element struct {
 	*isa.Arithmetic
 	view.Rounding
-	operands [3]softfloat.Value
-	result   uint64
+	// operands are as given, and flushed as .ftz leaves them.
+	operands, flushed [3]softfloat.Value
+	result            uint64
 }
 
 func (k *capture) roundings(a *isa.Arithmetic) (all []view.Rounding) {
@@ -55,11 +58,11 @@ func (e *element) note(format string, args ...any) {
 
 // read takes an operand, and gives its text for the formula.
 func (e *element) read(index int, t number.Type, bits uint64) string {
+	e.operands[index], e.flushed[index] = isa.Decode(t, bits), isa.Decode(t, bits)
 	if e.FlushesInputs && t.Float().IsSubnormal(bits) {
 		e.note(".ftz acted: the operand %s is subnormal, and counted as zero.", number.Format(t, bits))
-		bits = t.Float().Flush(bits)
+		e.flushed[index] = isa.Decode(t, t.Float().Flush(bits))
 	}
-	e.operands[index] = isa.Decode(t, bits)
 	if text := number.Format(t, bits); text[0] != '-' || index == 0 && e.Operation != "sqrt" {
 		return text
 	}
@@ -75,31 +78,40 @@ func (e *element) modeName(mode softfloat.Mode) string {
 
 func (e *element) explain() view.Rounding {
 	rounding, t := &e.Arithmetic.Rounding, e.Arithmetic.Result
-	value, flushedInput := e.Unrounded(e.operands, rounding.Mode), len(e.Notes) > 0
+	value := e.Unrounded(e.operands, rounding.Mode)
 	e.Mode, e.Rounding.Result = e.modeName(rounding.Mode), valueOf(t, e.result)
 	for mode := range max(softfloat.Up, rounding.Mode) + 1 {
 		bits := e.result
-		if value.Class != softfloat.NaN {
-			bits = e.Rounded(e.operands, mode)
+		if e.Unrounded(e.flushed, mode).Class != softfloat.NaN {
+			bits = e.Rounded(e.flushed, mode)
 		}
 		e.Modes = append(e.Modes, view.ModeResult{Mode: e.modeName(mode), Value: valueOf(t, bits)})
 	}
 	e.Exact = number.Format("f64", softfloat.F64.Round(value, softfloat.NearestEven))
-	switch value.Class {
-	case softfloat.NaN:
+	if value.Class == softfloat.Finite {
+		e.Exact = decimal(exactly(e.Operation, e.operands))
+	}
+	acted, modifierNotes := e.tryModifiers(value)
+	switch {
+	case e.Unrounded(e.flushed, rounding.Mode).Class == softfloat.NaN:
 		e.explainNaN()
-	case softfloat.Infinite:
+	case value.Class == softfloat.NaN:
+		// Only the flush of an operand gave it a result, as the notes say.
+	case acted != "" && e.sideOfResult(value) != 0:
+		e.explainClamp(acted, value)
+	case value.Class == softfloat.Infinite:
 		e.note("The exact result is infinite, so there is nothing to round.")
-	case softfloat.Zero:
+	case value.Class == softfloat.Zero:
 		e.Below, e.Above, e.Ulps = &e.Rounding.Result, &e.Rounding.Result, "0"
 		e.note("The result is exactly zero.")
 		if e.Rounded(e.operands, softfloat.Down) != e.Rounded(e.operands, softfloat.Up) {
 			e.note("Terms of opposite signs that cancel give +0, or -0 in .rm.")
 		}
-	case softfloat.Finite:
+	default:
 		e.explainNumber(value)
 	}
-	e.explainModifiers(value, flushedInput)
+	e.Notes = append(e.Notes, modifierNotes...)
+	e.useOneNotation()
 	if e.Operation != "cvt" && t.Bits() == 16 {
 		e.note("PTX has only .rn for %s arithmetic; the other modes are shown to compare.", t)
 	}
@@ -135,10 +147,9 @@ func (e *element) neighbour(value softfloat.Value, side softfloat.Mode) (bits ui
 
 func (e *element) explainNumber(value softfloat.Value) {
 	t, exact := e.Arithmetic.Result, exactly(e.Operation, e.operands)
-	e.Exact = decimal(exact)
 	belowBits, below := e.neighbour(value, softfloat.Down)
 	aboveBits, above := e.neighbour(value, softfloat.Up)
-	if beyond := exact.Cmp(below) < 0 || exact.Cmp(above) > 0; beyond || belowBits != aboveBits && (exact.Cmp(below) == 0 || exact.Cmp(above) == 0) {
+	if e.overflows(value) {
 		e.explainOverflow(value, exact)
 		return
 	}
@@ -164,6 +175,17 @@ func (e *element) explainNumber(value softfloat.Value) {
 		}
 	}
 	e.note("%s", e.reason(side))
+}
+
+// overflows reports whether a finite value has no neighbour on one side.
+func (e *element) overflows(value softfloat.Value) bool {
+	exact := exactly(e.Operation, e.operands)
+	belowBits, below := e.neighbour(value, softfloat.Down)
+	aboveBits, above := e.neighbour(value, softfloat.Up)
+	if belowBits == aboveBits {
+		return exact.Cmp(below) != 0
+	}
+	return exact.Cmp(below) <= 0 || exact.Cmp(above) >= 0
 }
 
 // between gives a position as a float64 that is on the same side of 0, 0.5 and 1.
@@ -222,30 +244,23 @@ func (e *element) explainOverflow(value softfloat.Value, exact *big.Rat) {
 	}
 }
 
-// explainModifiers tells whether each modifier acted, by doing without it.
-func (e *element) explainModifiers(value softfloat.Value, flushedInput bool) {
-	given := e.Arithmetic.Rounding
-	for _, m := range []struct {
-		name, effect string
-		flag         func(*isa.Rounding) *bool
-	}{
-		{"ftz", "a result below the normal range becomes zero", func(r *isa.Rounding) *bool { return &r.Flush }},
-		{"sat", "the result is clamped to the range from +0 to 1", func(r *isa.Rounding) *bool { return &r.Saturate }},
-		{"relu", "a negative result becomes zero", func(r *isa.Rounding) *bool { return &r.ReLU }},
-		{"satfinite", "what is too large becomes the largest number", func(r *isa.Rounding) *bool { return &r.Finite }},
-	} {
-		without := *e.Arithmetic
-		if !*m.flag(&given) && (m.name != "ftz" || !e.FlushesInputs) {
-			continue
-		}
-		*m.flag(&without.Rounding) = false
-		switch other := without.Rounded(e.operands, given.Mode); {
-		case other != e.Rounded(e.operands, given.Mode):
-			e.note(".%s acted: %s. Without it, this would be %s.", m.name, m.effect, number.Format(without.Result, other))
-		case m.name == "satfinite" && (e.Below == nil || e.Above == nil) && value.Class != softfloat.NaN:
-			e.note(".%s acted: %s.", m.name, m.effect)
-		case m.name != "ftz" || !flushedInput:
-			e.note(".%s changed nothing here.", m.name)
+// useOneNotation keeps neighbours on both sides of where exponents begin, such as 9.999999e-06 and 0.00001, comparable by eye.
+func (e *element) useOneNotation() {
+	values := []*view.Value{&e.Rounding.Result, e.Below, e.Above}
+	for i := range e.Modes {
+		values = append(values, &e.Modes[i].Value)
+	}
+	hasExponent := func(v *view.Value) bool { return v != nil && strings.Contains(v.Text, "e") }
+	isPlain := func(v *view.Value) bool {
+		return v != nil && !hasExponent(v) && strings.ContainsAny(v.Text, "123456789")
+	}
+	if !slices.ContainsFunc(values, isPlain) {
+		return
+	}
+	for _, v := range values {
+		if hasExponent(v) {
+			bits, _ := strconv.ParseUint(v.Hex, 0, 64)
+			v.Text = number.FormatPlain(e.Arithmetic.Result, bits)
 		}
 	}
 }

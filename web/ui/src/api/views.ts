@@ -65,6 +65,8 @@ export interface Rounding {
   exact: string;
   below?: Value;
   above?: Value;
+  /** The modifier that decided the result, which is then the only neighbour. */
+  clamp?: string;
   /** From 0 at `below` to 1 at `above`. It is 0, 0.5 or 1 only if it is exactly so. */
   position: number;
   mode: string;

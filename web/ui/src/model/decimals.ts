@@ -9,6 +9,9 @@ interface Digits {
 /** Beyond this many zeros after the point, an exact value is easier to read with an exponent. */
 const MOST_LEADING_ZEROS = 6;
 
+/** Shortest digits are written without an exponent while theirs is in this range. */
+const [LOWEST_PLAIN_EXPONENT, HIGHEST_PLAIN_EXPONENT] = [-5, 15];
+
 /** Every digit of a finite value, or the first `most` of them and then "…". */
 export function exactDecimal({ negative, significand, scale }: Decoded, most = Number.POSITIVE_INFINITY): string {
   const sign = negative ? "-" : "";
@@ -32,8 +35,11 @@ export function shortDecimal(value: Decoded, isDouble: boolean): string {
   }
   const magnitude = Math.abs(toNumber(value));
   const shortest = isDouble ? shortestOfDouble(magnitude) : shortestOfSingle(magnitude);
-  const plain = magnitude >= 1e-5 && magnitude <= 2 ** (isDouble ? 53 : 24);
-  return sign + (plain ? positional(shortest) : scientific(shortest));
+  if (shortest.exponent < LOWEST_PLAIN_EXPONENT || shortest.exponent > HIGHEST_PLAIN_EXPONENT) {
+    return sign + scientific(shortest);
+  }
+  // The shortest digits of a whole number would be padded with zeros that are not its own.
+  return sign + (Number.isInteger(magnitude) ? String(BigInt(magnitude)) : positional(shortest));
 }
 
 function shortestOfDouble(magnitude: number): Digits {

@@ -63,7 +63,9 @@ export function formatElement(layout: Layout, bits: bigint): string {
   if (layout.element === "pred") {
     return String(bits !== 0n);
   }
-  return String(layout.signed ? BigInt.asIntN(layout.bits, bits) : bits);
+  // Plain bits, except bytes, read as signed: that is how LLVM writes its integers.
+  const signed = layout.signed || /^b(16|32|64)$/.test(layout.element);
+  return String(signed ? BigInt.asIntN(layout.bits, bits) : bits);
 }
 
 /** Cuts a number's text to a length. An exponent stays, since the digits mean nothing without it. */

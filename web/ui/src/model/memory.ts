@@ -84,6 +84,12 @@ export function regionName({ name }: Region): string {
   return endings.find(([, length, rest]) => rest?.length === Number(length))?.[2] ?? name;
 }
 
+/** Names a region among those of its state. It leaves out the address, which another buffer's size moves. */
+export function keyOfRegion(regions: Region[], region: Region): string {
+  const namesakes = regions.filter(({ space, name }) => space === region.space && name === region.name);
+  return `${region.space} ${region.name} ${namesakes.filter(({ address }) => address < region.address).length}`;
+}
+
 /** Such as "data+12", or the bare address where no region holds it. */
 export function namePlace(regions: Region[], span: Span): string {
   const region = regions.find((candidate) => overlaps(candidate, { ...span, size: 1 }));

@@ -2,8 +2,9 @@ import { batch, signal } from "@preact/signals";
 import type { Register } from "../api/debug";
 import { formatsFor } from "../model/formats";
 import { type RegisterId, widthOfRegister } from "../model/registers";
+import { createMemoryChoices } from "./memory";
 
-/** How registers are read. An empty format means the type that the last instruction gave the register. */
+/** How registers and memory are read. An empty format means the type that the last instruction gave the register. */
 export function createReadings() {
   const common = signal("");
   const own = signal<Record<string, string>>({});
@@ -33,5 +34,5 @@ export function createReadings() {
     inspected.value = id && isInspected(id) ? null : id;
   }
 
-  return { common, own, inspected, isInspected, formatOf, readAllAs, readAs, inspect };
+  return { common, own, inspected, isInspected, formatOf, readAllAs, readAs, inspect, memory: createMemoryChoices() };
 }

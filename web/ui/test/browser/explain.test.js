@@ -115,3 +115,18 @@ test(
   },
   { colorScheme: "dark" },
 );
+
+test("the number line shows where a modifier clamps", async (playground) => {
+  const { pane, texts, audit, step } = await start(playground, [
+    "add.sat.f32 %r1, 1.0, 0.5;",
+    "mul.ftz.f32 %r2, 0f80800000, 0.5;",
+  ]);
+  await step();
+  await pane.locator(".number-line").waitFor();
+  assert.deepEqual([await texts(".rounding-exact"), await texts(".neighbour-value")], [["1.5"], ["1"]]);
+  assert.match((await texts('[data-side="below"]'))[0], /✓ \.sat clamped it to this/);
+  assert.doesNotMatch(await pane.textContent(), /nothing is lost|needs no rounding/);
+  await audit();
+  await step();
+  assert.match((await texts('[data-side="above"]'))[0], /^-00x80000000 ✓ \.ftz gave this instead/);
+});

@@ -27,10 +27,7 @@ test("a race stops the run on its instruction, and is reported with both its lin
   );
   await playground.click("Run");
   const text = await page.getByRole("list", { name: "Findings" }).textContent();
-  assert.match(
-    text,
-    /^Race in shared memory 32 timesHappens nextthread 0 reads 4 bytes at shared address.*thread 31 writes.*line 4 .* and line 3 /,
-  );
+  assert.match(text, /^Race 32 timesHappens nextthread 0 reads .*thread 31 .*line 4 .* and line 3 /);
   assert.match(await markedLine(playground.output), /ld\.shared/);
   const step = await playground.step();
 
@@ -39,6 +36,33 @@ test("a race stops the run on its instruction, and is reported with both its lin
   await playground.click(`Go to step ${step}`);
   assert.deepEqual([await playground.step(), await playground.control("Selected lane").inputValue()], [step, "0"]);
   await playground.click("Run");
-  await playground.click(`Race in shared memory, at step ${step}`);
+  await playground.click(`Race, at step ${step}`);
   assert.equal(await playground.step(), step);
+});
+
+test("a run with findings ends without a tick, and shows them above its result", async (playground, { page }) => {
+  const kernel = (barrier) =>
+    `__global__ void k(int *x) {\n  __shared__ int s[32];\n  s[threadIdx.x] = 1;${barrier}\n  x[threadIdx.x] = s[31 - threadIdx.x];\n}`;
+  await playground.write("cuda", kernel(""));
+  await playground.click("Run");
+  await playground.click("Run");
+  assert.match(await playground.result.textContent(), /Ended with 1 finding/);
+  assert.equal(await page.locator(".callout.ok").count(), 0);
+  const [findings, result] = await Promise.all(
+    [page.locator(".findings"), playground.result].map((part) => part.boundingBox()),
+  );
+  assert.ok(findings.y < result.y);
+
+  await playground.write("cuda", kernel(" __syncthreads();"));
+  await playground.click("Run");
+  assert.equal(await playground.result.locator(".callout.ok").textContent(), "Ran to the end.");
+});
+
+test("a negative integer of IR is returned as one, with its unsigned reading beside it", async (playground, {
+  page,
+}) => {
+  await playground.write("llvm", "define i32 @f() {\n  %r = sub i32 1, 3\n  ret i32 %r\n}");
+  await playground.click("Run");
+  assert.equal(await page.locator(".returned-text").textContent(), "-2");
+  assert.match(await playground.result.textContent(), /4294967294, read as unsigned/);
 });

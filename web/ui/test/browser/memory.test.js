@@ -72,3 +72,27 @@ test("a surface shows where a coordinate was aimed and where it landed", async (
     await assertAccessible(page, view);
   }
 });
+
+test("the region, type and columns outlast another tab and a retyped launch", async (playground, { page }) => {
+  await playground.write("cuda", "__global__ void k(int *a, int *b, int n) {\n  a[0] = n;\n  b[1] = n;\n}");
+  await playground.view("Memory");
+  while ((await page.locator(".cell.was-written").count()) === 0) {
+    await playground.click("Step");
+  }
+  await playground.pick("Region", "global b 0");
+  await playground.pick("Read memory as", "u16");
+  await playground.fill("Per row", "3");
+  const choices = () =>
+    Promise.all(["Region", "Read memory as", "Per row"].map((label) => playground.control(label).inputValue()));
+
+  await playground.view("Registers");
+  await playground.view("Memory");
+  assert.deepEqual(await choices(), ["global b 0", "u16", "3"]);
+  await playground.fill("Value of n", "");
+  await playground.fill("Value of n", "5");
+  assert.deepEqual(await choices(), ["global b 0", "u16", "3"]);
+  // This moves b to another address.
+  await playground.pick("Contents of a", "zeros");
+  await playground.fill("Value of a", "100000");
+  assert.deepEqual(await choices(), ["global b 0", "u16", "3"]);
+});

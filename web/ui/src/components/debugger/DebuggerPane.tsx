@@ -33,8 +33,8 @@ function Run() {
           {debug.error.value}
         </p>
       )}
-      <div role="status">{state?.result && <Result result={state.result} />}</div>
       {state && <Findings state={state} />}
+      <div role="status">{state?.result && <Result result={state.result} />}</div>
       {state && !state.result && <Printed text={state.stdout} />}
       <MachineViews />
       {!state && <Hint />}

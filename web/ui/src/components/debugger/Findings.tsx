@@ -7,9 +7,11 @@ import { Icon } from "../controls/Icon";
 import { Section } from "./Section";
 
 const TITLES: Record<string, string> = {
-  race: "Race in shared memory",
+  race: "Race",
   uninitialized: "Uninitialised value",
   sync: "Misuse of .sync or a barrier",
+  "out-of-bounds": "Out of bounds",
+  misaligned: "Misaligned access",
 };
 
 export function titleOf({ kind }: Finding): string {

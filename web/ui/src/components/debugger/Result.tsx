@@ -1,4 +1,6 @@
 import type { Memory, RunResult } from "../../api/types";
+import { formatBits } from "../../model/formats";
+import { isPlainBits } from "../../model/layouts";
 import { formatCount, plural } from "../../model/text";
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
@@ -17,7 +19,8 @@ export function Result({ result }: { result: RunResult }) {
   const count = <span class="muted">{plural(result.instructions, "instruction")}</span>;
   return (
     <Section title="Result" class="result" aside={count}>
-      {result.status === "ok" ? <Returned value={result.return} /> : <Failure result={result} />}
+      {result.status === "ok" ? <Verdict result={result} /> : <Failure result={result} />}
+      {result.return && <Returned value={result.return} />}
       {result.stdout && <Stdout text={result.stdout} />}
       {result.args.map(
         (memory, index) =>
@@ -45,15 +48,28 @@ function Stdout({ text }: { text: string }) {
   );
 }
 
-function Returned({ value }: { value: RunResult["return"] }) {
-  if (!value) {
+/** The tick is only for a run that the checks saw whole and found clean. A returned value needs none beside it. */
+function Verdict({ result }: { result: RunResult }) {
+  const { findings } = result;
+  if (findings.length > 0) {
     return (
-      <p class="callout ok">
-        <Icon name="ok" />
-        Ran to the end.
+      <p class="callout warning">
+        <Icon name="warning" />
+        Ended with {plural(findings.length, "finding")}. A GPU may give other results.
       </p>
     );
   }
+  return result.return ? null : (
+    <p class="callout ok">
+      <Icon name="ok" />
+      Ran to the end.
+    </p>
+  );
+}
+
+function Returned({ value }: { value: NonNullable<RunResult["return"]> }) {
+  // The type does not say whether such an integer has a sign.
+  const isSignless = isPlainBits(value.type) && value.text.startsWith("-");
   return (
     <div class="returned">
       <span class="returned-label">
@@ -61,6 +77,7 @@ function Returned({ value }: { value: RunResult["return"] }) {
       </span>
       {value.text && <span class="returned-text">{value.text}</span>}
       <span class="returned-hex">{value.hex}</span>
+      {isSignless && <span class="returned-label">or {formatBits("unsigned", value.hex)}, read as unsigned</span>}
     </div>
   );
 }

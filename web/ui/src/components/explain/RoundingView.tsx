@@ -29,7 +29,7 @@ export function RoundingView({ rounding, title }: { rounding: Rounding; title?: 
           <code class="rounding-exact">{exact}</code>
         </p>
         {below && above && <NumberLine rounding={rounding} below={below} above={above} />}
-        {!below !== !above && <OverflowLine rounding={rounding} />}
+        {rounding.clamp ? <ClampLine rounding={rounding} /> : !below !== !above && <OverflowLine rounding={rounding} />}
         {notes.map((note) => (
           <p key={note}>{note}</p>
         ))}
@@ -83,6 +83,14 @@ function OverflowLine({ rounding }: { rounding: Rounding }) {
     ...(upper ? [{ value: upper, x: END, side: "above", label: label(upper) }] : []),
   ];
   return <Line rounding={rounding} x={below ? 75 : 25} ends={ends} middle="not to scale" />;
+}
+
+/** The exact result, and where a modifier took it. It is not to scale. */
+function ClampLine({ rounding }: { rounding: Rounding }) {
+  const { below, result, clamp: modifier } = rounding;
+  const label = modifier === "ftz" ? ".ftz gave this instead" : `.${modifier} clamped it to this`;
+  const end = { value: result, x: below ? START : END, side: below ? "below" : "above", label };
+  return <Line rounding={rounding} x={below ? 75 : 25} ends={[end]} middle="not to scale" />;
 }
 
 interface LineProps {

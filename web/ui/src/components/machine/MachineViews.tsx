@@ -1,4 +1,3 @@
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { isEmbedded } from "../../address";
 import type { MachineState } from "../../api/debug";
@@ -37,16 +36,15 @@ const VIEWS: View[] = [
   { id: "specials", label: "Special", draw: (state) => <Specials specials={state.specials} /> },
 ];
 
-/** The machine as the selected thread sees it. It stays mounted between runs, to keep its tab. */
+/** The machine as the selected thread sees it. */
 export function MachineViews() {
-  const { debug } = useStore();
-  const chosen = useSignal("registers");
+  const { debug, machineTab } = useStore();
   const state = debug.shownState.value;
   if (!state) {
     return null;
   }
   const views = VIEWS.filter(({ applies }) => applies?.(state) ?? true);
-  const view = views.find(({ id }) => id === chosen.value) ?? views[0];
+  const view = views.find(({ id }) => id === machineTab.value) ?? views[0];
   const depth = state.stack.length > 1 ? ` (${state.stack.length})` : "";
   const tabs = views.map(({ id, label }) => ({ id, label: id === "stack" ? label + depth : label }));
 
@@ -60,7 +58,7 @@ export function MachineViews() {
           tabs={tabs}
           selected={view?.id ?? ""}
           onSelect={(id) => {
-            chosen.value = id;
+            machineTab.value = id;
           }}
         />
         <WidenButton />

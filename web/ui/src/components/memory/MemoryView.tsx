@@ -1,12 +1,11 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
 import type { Region } from "../../api/views";
-import { overlaps, regionName } from "../../model/memory";
-import { movedType, touchedSpan } from "../../model/step";
+import { keyOfRegion, regionName } from "../../model/memory";
 import { plural } from "../../model/text";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
-import { type Reading, RegionView } from "./RegionView";
+import { RegionView } from "./RegionView";
 
 export function MemoryView() {
   const state = useStore().debug.shownState.value;
@@ -17,35 +16,13 @@ export function MemoryView() {
   return <Regions state={state} fallback={first} />;
 }
 
-function keyOf({ space, name, address }: Region): string {
-  return `${space} ${name} ${address}`;
-}
-
 function Regions({ state, fallback }: { state: MachineState; fallback: Region }) {
+  const { chosen, follows, readingOf, update, follow } = useStore().readings.memory;
   const regions = state.regions.filter(({ size }) => size > 0);
-  const [chosen, choose] = useState<string>();
-  const [follows, setFollows] = useState(true);
-  const [readings, setReadings] = useState<Record<string, Reading>>({});
-  const region = regions.find((candidate) => keyOf(candidate) === chosen) ?? fallback;
+  const keyOf = (of: Region) => keyOfRegion(state.regions, of);
+  const region = regions.find((candidate) => keyOf(candidate) === chosen.value) ?? fallback;
 
-  // A choice of type or width is not carried over to a region that has been declared anew.
-  const readingKey = (of: Region) => `${keyOf(of)} ${of.type}`;
-  const update = (of: Region, change: Partial<Reading>) =>
-    setReadings((all) => ({ ...all, [readingKey(of)]: { offset: 0, ...all[readingKey(of)], ...change } }));
-
-  useLayoutEffect(() => {
-    const span = follows ? touchedSpan(state) : undefined;
-    const touched = span && regions.find((candidate) => overlaps(candidate, span));
-    if (touched) {
-      choose(keyOf(touched));
-      const offset = readings[readingKey(touched)]?.offset ?? 0;
-      const isThere = overlaps(span, { ...span, address: touched.address + offset, size: 1 });
-      update(touched, {
-        offset: isThere ? offset : Math.max(span.address - touched.address, 0),
-        moved: movedType(state),
-      });
-    }
-  }, [state, follows]);
+  useLayoutEffect(() => follow(state), [state, follows.value]);
 
   const options = regions.map((option) => ({
     value: keyOf(option),
@@ -54,9 +31,22 @@ function Regions({ state, fallback }: { state: MachineState; fallback: Region })
   return (
     <div class="memory-view">
       <div class="memory-controls">
-        <Picker label="Region" value={keyOf(region)} options={options} onChange={choose} />
+        <Picker
+          label="Region"
+          value={keyOf(region)}
+          options={options}
+          onChange={(key) => {
+            chosen.value = key;
+          }}
+        />
         <label class="memory-follow" title="Show whatever each step reads or writes">
-          <input type="checkbox" checked={follows} onChange={(event) => setFollows(event.currentTarget.checked)} />
+          <input
+            type="checkbox"
+            checked={follows.value}
+            onChange={(event) => {
+              follows.value = event.currentTarget.checked;
+            }}
+          />
           Follow accesses
         </label>
       </div>
@@ -64,8 +54,8 @@ function Regions({ state, fallback }: { state: MachineState; fallback: Region })
         key={keyOf(region)}
         state={state}
         region={region}
-        reading={readings[readingKey(region)] ?? { offset: 0 }}
-        onChange={(change) => update(region, change)}
+        reading={readingOf(state.regions, region)}
+        onChange={(change) => update(state.regions, region, change)}
       />
     </div>
   );

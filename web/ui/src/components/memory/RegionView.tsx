@@ -6,6 +6,7 @@ import { bufferSheet, describeTexel, regionName, sizeOf, spanOf, surfaceSheet } 
 import { NUMBER_TYPES } from "../../model/numbers";
 import { clamp } from "../../model/ranges";
 import { isSurfaceStore, laneOf } from "../../model/step";
+import type { Reading } from "../../store/memory";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 import { CellDetail } from "./CellDetail";
@@ -14,16 +15,6 @@ import { NumberInput } from "./NumberInput";
 import { cellWidthOf, labelWidthOf, SheetTable } from "./SheetTable";
 import { TexelGrid } from "./TexelGrid";
 import { useSize } from "./useSize";
-
-/** How the user has chosen to read a region. `offset` is the cursor, in bytes, so that it outlasts a change of type. */
-export interface Reading {
-  offset: number;
-  type?: string;
-  /** The type of the last access that was followed here. */
-  moved?: string;
-  columns?: number;
-  heat?: boolean;
-}
 
 interface RegionViewProps {
   state: MachineState;

@@ -1,0 +1,52 @@
+import { signal } from "@preact/signals";
+import type { MachineState } from "../api/debug";
+import type { Region } from "../api/views";
+import { keyOfRegion, overlaps } from "../model/memory";
+import { movedType, touchedSpan } from "../model/step";
+
+/** How the user has chosen to read a region. `offset` is the cursor, in bytes, so that it outlasts a change of type. */
+export interface Reading {
+  offset: number;
+  type?: string;
+  /** The type of the last access that was followed here. */
+  moved?: string;
+  columns?: number;
+  heat?: boolean;
+}
+
+/** What the memory view shows. It outlasts the view, and the run. */
+export function createMemoryChoices() {
+  const chosen = signal("");
+  const follows = signal(true);
+  const readings = signal<Record<string, Reading>>({});
+  /** The moment that was last followed. Following it again would undo a choice made since. */
+  let followed = "";
+
+  // A choice of type or width is not carried over to a region that has been declared anew.
+  const readingKey = (regions: Region[], region: Region) => `${keyOfRegion(regions, region)} ${region.type}`;
+  const readingOf = (regions: Region[], region: Region) => readings.value[readingKey(regions, region)] ?? { offset: 0 };
+
+  function update(regions: Region[], region: Region, change: Partial<Reading>) {
+    readings.value = { ...readings.value, [readingKey(regions, region)]: { ...readingOf(regions, region), ...change } };
+  }
+
+  /** Goes to what a state's last instruction read or wrote. */
+  function follow(state: MachineState) {
+    const { step, thread, regions } = state;
+    const moment = follows.value ? `${step} ${thread.block} ${thread.index}` : "";
+    const span = moment && moment !== followed ? touchedSpan(state) : undefined;
+    const touched = span && regions.find((candidate) => overlaps(candidate, span));
+    followed = moment;
+    if (touched) {
+      const { offset } = readingOf(regions, touched);
+      const isThere = overlaps(span, { ...span, address: touched.address + offset, size: 1 });
+      chosen.value = keyOfRegion(regions, touched);
+      update(regions, touched, {
+        offset: isThere ? offset : Math.max(span.address - touched.address, 0),
+        moved: movedType(state),
+      });
+    }
+  }
+
+  return { chosen, follows, readingOf, update, follow };
+}
