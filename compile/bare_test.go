@@ -32,6 +32,8 @@ func TestDeclarationsAreStatementsAndFunctionsShareThem(t *testing.T) {
 	const addX = "__device__ float f(float a) { return a + x; }\n"
 	for source, want := range map[string]float32{
 		"float x = 1; float y = x + 2;":                                              3,
+		"float w = 1; const float x = w + 2;\n" + addX + "f(1)":                      4,
+		addX + "const float k = 2; auto x = k; f(1)":                                 3,
 		"const float x{1.5f}":                                                        1.5,
 		"float a[2] = {1, 2}, b = a[1];":                                             2,
 		"float x = 1;\n" + addX + "float y = f(2);":                                  3,
@@ -68,6 +70,7 @@ func TestMovedStatementsKeepTheirPlaces(t *testing.T) {
 	wantErrorAt(t, cuda("sm_80", "float x = 1;\n  x += oops;"+function+"f()"), "oops", "undeclared")
 	wantErrorAt(t, cuda("sm_80", "float w = 1;\n float x = w + oops;"+function), "oops", "undeclared")
 	wantErrorAt(t, cuda("sm_80", "float x = 1;"+function+"f() + oops"), "oops", "undeclared")
+	wantErrorAt(t, cuda("sm_80", "float w = 1;\nauto x = w;"+function), "x = w", "dynamic initialization")
 	// Beside a kernel it is the host's variable, as nvcc would say.
 	wantErrorAt(t, cuda("sm_80", "float x = 1;\n__global__ void k(float *p) { *p = x + 1; }"), "x + 1", "__host__ variable")
 }

@@ -10,7 +10,7 @@ import (
 var (
 	constWord = words(`const constexpr`)
 	// unassignableWord marks a declaration that cannot be parted from its initialiser.
-	unassignableWord = words(`const constexpr auto &`)
+	unassignableWord = words(`constexpr auto &`)
 	// valueWord is a word that a value follows. After any other, a name is being declared.
 	valueWord = words(`return else do case sizeof not and or xor`)
 )
@@ -104,15 +104,11 @@ func (s *script) users() map[string]int {
 
 // share makes device variables of those that functions use, and declares each before its first user.
 func (s *script) share(e *editor, users map[string]int) {
+	s.addReadVariables(users)
 	for _, i := range s.statements() {
-		p, first := s.pieces[i], len(s.pieces)
-		for _, d := range p.declarators() {
-			if at, isUsed := users[d.name.Text]; isUsed {
-				first = min(first, at, i)
-			}
-		}
-		switch {
-		case first == len(s.pieces):
+		p := s.pieces[i]
+		switch first := min(firstUser(p, users), i); {
+		case first < 0:
 		case p.has(placedWord):
 			e.insert(s.pieces[first].Tokens[0], e.cut(p)+";")
 		case s.isAssigned(p):
@@ -121,6 +117,33 @@ func (s *script) share(e *editor, users map[string]int) {
 			e.insert(s.pieces[first].Tokens[0], "__attribute__((device))"+e.cut(p)+";")
 		}
 	}
+}
+
+// addReadVariables counts a shared declaration that keeps its initialiser as a user of the variables in that.
+func (s *script) addReadVariables(users map[string]int) {
+	for _, i := range slices.Backward(s.statements()) {
+		p := s.pieces[i]
+		first := firstUser(p, users)
+		if first < 0 || s.isAssigned(p) {
+			continue
+		}
+		for _, token := range p.Tokens {
+			if at, isUsed := users[token.Text]; s.isVariable(token) && (!isUsed || first < at) {
+				users[token.Text] = first
+			}
+		}
+	}
+}
+
+// firstUser is the first piece that uses a name of a declaration, or -1.
+func firstUser(p piece, users map[string]int) int {
+	first := -1
+	for _, d := range p.declarators() {
+		if at, isUsed := users[d.name.Text]; isUsed && (first < 0 || at < first) {
+			first = at
+		}
+	}
+	return first
 }
 
 // isAssigned reports whether a declaration's values are known only at run time, and can be given by assignment.
@@ -143,19 +166,22 @@ func leaveAssignments(e *editor, p piece) string {
 			isValue[token] = true
 		}
 		if d.initialiser != nil {
-			warnings += fmt.Sprintf("\n#line %d\n#pragma GCC warning \"%s is set when the statements run; a function that runs alone finds it zero\"",
-				d.name.Line, d.name.Text)
+			warning := d.name.Text + " is set when the statements run; a function that runs alone finds it zero"
+			warnings += fmt.Sprintf("\n#line %d\n#pragma GCC warning %q", d.name.Line, warning)
 		}
 	}
 	from, to := p.span()
 	declaration := slices.Clone(e.text[from:to])
 	isStarted := false
-	for _, token := range p.Tokens {
+	for i, token := range p.Tokens {
 		isStarted = isStarted || isName[token]
-		switch isSeparator := token.Text == "," && isStarted || token.Text == ";"; {
-		case isValue[token]:
+		// A variable that is to be assigned cannot be const, though what it points to can.
+		isOwnConst := token.Text == "const" && !isStarted && p.At(i+1).Text != "*" && p.At(i+2).Text != "*"
+		if isValue[token] || isOwnConst {
 			ctext.Blank(declaration[token.Offset-from:][:len(token.Text)])
-		case !isName[token] && !isSeparator:
+		}
+		isSeparator := token.Text == "," && isStarted || token.Text == ";"
+		if !isValue[token] && !isName[token] && !isSeparator {
 			e.blank(token)
 		}
 	}
