@@ -41,8 +41,10 @@ func TestOptionalHLSLIntrinsics(t *testing.T) {
 		{"mul(x, 3)", 3}, {"mul(2, v).z", 6}, {"mul(v, 0.5).z", 1.5}, {"mul(v, v.zyx)", 10}, {"mul((int3)v, v / 2)", 7}, {"mul(v.xy, v)", 5},
 		{"modf(v * -1.25, w).z", -0.75}, {"(modf(v * -1.25, w), w.z)", -3}, {"(modf(x * 2.5, n), n)", 2},
 		{"frexp(v, w).z", 0.75}, {"(frexp(v * 4, w), w.z)", 4}, {"(frexp((half)x, n), n)", 1},
-		{"refract(float2(0.6, -0.8) * x, float2(0, 1), 0.5).y", -math.Sqrt(1 - 0.3*0.3)}, {"refract(float2(0.8, -0.6) * x, float2(0, 1), 2).x", 0},
-		{"faceforward(v, v, v).y", -2}, {"faceforward(v, -v, v).y", 2}, {"lit(x, 2, 3).z", 8}, {"lit(-x, 2, 3).z", 0}, {"lit(x / 2, -2, 3).y", 0.5},
+		{"refract(float2(0.6, -0.8) * x, float2(0, 1), 0.5).y", -math.Sqrt(1 - 0.3*0.3)},
+		{"refract(float2(0.8, -0.6) * x, float2(0, 1), 2).x", 0},
+		{"faceforward(v, v, v).y", -2}, {"faceforward(v, -v, v).y", 2},
+		{"lit(x, 2, 3).z", 8}, {"lit(-x, 2, 3).z", 0}, {"lit(x / 2, -2, 3).y", 0.5},
 		{"dot(dst(v.xyzz, v.zzyy), float4(1, 10, 100, 1000))", 1 + 60 + 300 + 2000},
 		{"dot((float3)and(v > 1, v < 3), v)", 2}, {"dot((float3)or(v < 2, v > 2), v)", 4}, {"and(x / 2, 4)", 1}, {"or(x - 1, false)", 0},
 		{"isnormal(v).x", 1}, {"isnormal(x * 1e-40)", 0}, {"dot2add((half2)v.yz, half2(2048, 1), x)", 4100},
@@ -101,7 +103,8 @@ float f(float x) { float lit = modf(x, x); return mul((uint)x, 3) + dst + lit; }
 }
 
 func TestGlobalsWithValuesAreMadeStatic(t *testing.T) {
-	const source = "const float a = 2, b = 3;\nfloat g() { return a; }\nconst float table[2] = {4, 5};\nfloat f(float x) { return g() * b + table[(int)x]; }"
+	const source = "const float a = 2, b = 3;\nfloat g() { return a; }\n" +
+		"const float table[2] = {4, 5};\nfloat f(float x) { return g() * b + table[(int)x]; }"
 	fix := compileTo(t, compiler, compile.StatusCompileError, hlsl(source)).Diagnostics[0].Fix
 	if got := loadHLSL(t, "O2", *fix.Patch.Source)("f", 1); got != 11 {
 		t.Errorf("%s\ngives %v", *fix.Patch.Source, got)

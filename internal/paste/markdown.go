@@ -18,7 +18,8 @@ type block struct {
 var (
 	fence = regexp.MustCompile("^([ \t>]*)(```+|~~~+)[ \t{.]*([\\w+]*)[^`]*$")
 	// codeTags name a language of ours, or none. A block with another tag holds a command, a script or the like.
-	codeTags = regexp.MustCompile(`^(?i:|cuda|cuh?|c|cc|cpp|cxx|c\+\+|h|hpp|hlsl|llvm|llvmir|ll|ir|ptx|asm|assembly|text|txt|plain|plaintext|diff)$`)
+	codeTags = regexp.MustCompile(`^(?i:|cuda|cuh?|c|cc|cpp|cxx|c\+\+|h|hpp|hlsl|` +
+		`llvm|llvmir|ll|ir|ptx|asm|assembly|text|txt|plain|plaintext|diff)$`)
 	// codeSign is missing from what a program printed.
 	codeSign = regexp.MustCompile(`(?m)[;{}]|\w\(|^\s*[#%@!]`)
 )

@@ -141,6 +141,6 @@ func (n name) mayDo(word string) bool {
 	if min(len(own), len(word)) < shortest {
 		return own == word
 	}
-	isClose := len(own) >= minResized && levenshtein.ComputeDistance(own, word) == 1
+	isClose := len(own) > shortest && levenshtein.ComputeDistance(own, word) == 1
 	return isClose || isSlip(own, word) || strings.Contains(word, own) || strings.Contains(own, word) && len(word) >= len(own)-2
 }

@@ -47,7 +47,8 @@ func Suggested(message string) (complaint, unknown, proposed string) {
 	return "", "", ""
 }
 
-var languageNames = expand("__{global,device,host,shared,constant,restrict,forceinline}__ __syncthreads threadIdx blockIdx blockDim gridDim warpSize")
+var languageNames = expand("__{global,device,host,shared,constant,restrict,forceinline}__ " +
+	"__syncthreads threadIdx blockIdx blockDim gridDim warpSize")
 
 // Names are those that CUDA and our headers give a source.
 func Names() []string {

@@ -10,7 +10,8 @@ var absent = []struct {
 	names  *regexp.Regexp
 	reason string
 }{
-	{named(`determinant|transpose|matrix|row_major|column_major|(?:u?int|float)\d\d_t[1-4]x[1-4]`), "it is for matrices; use a vector for each row"},
+	{named(`determinant|transpose|matrix|row_major|column_major|(?:u?int|float)\d\d_t[1-4]x[1-4]`),
+		"it is for matrices; use a vector for each row"},
 	{named(`dd[xy](?:_coarse|_fine)?|fwidth|clip|discard|EvaluateAttribute\w+|GetAttributeAtVertex|GetRenderTargetSample\w+|IsHelperLane`),
 		"only a pixel shader has it"},
 	{named(`Wave(?:Active|Prefix|MultiPrefix|Read|Get|Is|Match)\w*|Quad(?:Read\w+|Any|All)`),
@@ -22,10 +23,12 @@ var absent = []struct {
 	{named(`Process\w+TessFactors\w*|SetMeshOutputCounts|DispatchMesh|(?:Input|Output)Patch|(?:Point|Line|Triangle)Stream|` +
 		`nointerpolation|noperspective|centroid|TraceRay|ReportHit|CallShader|IgnoreHit|AcceptHitAndEndSearch|HitKind|` +
 		`DispatchRays(?:Index|Dimensions)|(?:World|Object)Ray(?:Origin|Direction)|Ray(?:TMin|TCurrent|Flags|Desc|Query)|` +
-		`(?:Instance|Geometry|Primitive)Index|InstanceID|(?:ObjectToWorld|WorldToObject)(?:3x4|4x3)?`), "it is for a shader stage; write a plain function"},
+		`(?:Instance|Geometry|Primitive)Index|InstanceID|(?:ObjectToWorld|WorldToObject)(?:3x4|4x3)?`),
+		"it is for a shader stage; write a plain function"},
 	{named(`printf|errorf|abort`), "it is for Direct3D's debugger; return the value, or write it to an out parameter"},
 	{named(`min(?:1[06]float|1[26]int|16uint)[1-4]?`), "its precision is left to the GPU; use half, int16_t or uint16_t"},
-	{named(`noise|msad4|D3DCOLORtoUBYTE4|AddUint64|pack_(?:clamp_)?[su]8|unpack_[su]8[su](?:16|32)|u?int8_t4_packed`), "write it out with other operations"},
+	{named(`noise|msad4|D3DCOLORtoUBYTE4|AddUint64|pack_(?:clamp_)?[su]8|unpack_[su]8[su](?:16|32)|u?int8_t4_packed`),
+		"write it out with other operations"},
 }
 
 func named(choices string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + choices + `)$`) }

@@ -44,7 +44,8 @@ func preludeFor(tokens ctext.Tokens) string {
 // Intrinsics are the prelude's functions.
 var Intrinsics = definedIn(prelude + optional)
 
-var definition = regexp.MustCompile(`(?m)^__HLSL_(?:EACH|EXACT|REAL|APPROXIMATE|TWO|THREE)\(([a-z]\w*)|^template.*__HLSL_INLINE [^(]* ([a-z]\w*)\(`)
+var definition = regexp.MustCompile(`(?m)^__HLSL_(?:EACH|EXACT|REAL|APPROXIMATE|TWO|THREE)\(([a-z]\w*)|` +
+	`^template.*__HLSL_INLINE [^(]* ([a-z]\w*)\(`)
 
 func definedIn(text string) []string {
 	var names []string

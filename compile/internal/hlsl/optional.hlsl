@@ -49,7 +49,7 @@ template <class A, class B, class C, class T = __both_fractional<A, B> > __HLSL_
 
 __HLSL_THREE(faceforward, __both_fractional, dot(b, c) < 0 ? a : -a)
 
-template <class A, class B, class C, class T = __both_fractional<A, __both<B, C> > > __HLSL_INLINE vector<T, 4> lit(A light, B halfway, C power) {
+template <class A, class B, class C, class T = __both_fractional<A, B> > __HLSL_INLINE vector<T, 4> lit(A light, B halfway, C power) {
   vector<T, 4> terms = (T)1;
   terms[1] = light < 0 ? (T)0 : (T)light;
   terms[2] = light < 0 || halfway < 0 ? (T)0 : pow((T)halfway, (T)power);
@@ -67,7 +67,9 @@ __HLSL_TWO(or, __both_truths, T, __nonzero(a) | __nonzero(b))
 
 __HLSL_EACH(isnormal, bool, __builtin_isnormal((__fractional<T>)x))
 
-template <class A, class B, class C> __HLSL_INLINE float dot2add(A a, B b, C sum) { return dot((float2)(half2)a, (float2)(half2)b) + (float)sum; }
+template <class A, class B, class C> __HLSL_INLINE float dot2add(A a, B b, C sum) {
+  return dot((float2)(half2)a, (float2)(half2)b) + (float)sum;
+}
 
 template <class A, class B, class C> __HLSL_INLINE uint dot4add_u8packed(A a, B b, C start) {
   uint sum = (uint)start;
