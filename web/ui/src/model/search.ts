@@ -39,6 +39,14 @@ export function searchLessons(tours: TourSummary[], examples: Example[], query: 
     .map(({ lesson }) => lesson);
 }
 
+/** The lessons that hold all the words but one. Those found by the rarest words come first. */
+export function searchLoosely(tours: TourSummary[], examples: Example[], query: string): Lesson[] {
+  const words = wordsOf(query);
+  const shorter = words.length > 1 ? words.map((_, at) => words.toSpliced(at, 1).join(" ")) : [];
+  const results = shorter.map((rest) => searchLessons(tours, examples, rest));
+  return [...new Set(results.sort((a, b) => a.length - b.length).flat())];
+}
+
 function textsOfExample({ id, title, keywords = [], instructions, category, description, document }: Example): Texts {
   const { language, source, target } = document;
   return {

@@ -20,6 +20,27 @@ test("the gallery is searched, filtered and opened by keyboard", async (playgrou
   assert.match(await playground.ptx(), /suld\.b\.2d\.b32\.zero/);
 });
 
+test("the gallery finds examples and tours by topic", async (playground, { page }) => {
+  await playground.click("Examples");
+  for (const [query, title] of Object.entries({
+    reduction: /five shuffles/,
+    printf: /print/i,
+    coalescing: /sectors|stride|coalesc/i,
+    "mixed-precision": /f16/,
+    "data race": /race/,
+    denormal: /subnormal|flush/i,
+    "matrix multiply": /tensor|matri/i,
+    "printf statement": /print/i,
+    "rounding tour": /^Rounding/,
+  })) {
+    await page.getByLabel("Search the examples").fill(query);
+    const titles = await page.locator(".example-title").allTextContents();
+    assert.match(titles.slice(0, 2).join("\n"), title, query);
+  }
+  await playground.press("Enter");
+  await page.getByRole("region", { name: "Tour" }).waitFor();
+});
+
 test("a tour opens from its address, follows the steps and keeps the draft", async (playground, { page, server }) => {
   const tour = page.getByRole("region", { name: "Tour" });
   async function title() {

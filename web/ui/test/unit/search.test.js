@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
-import { searchLessons } from "../../src/model/search";
+import { searchLessons, searchLoosely } from "../../src/model/search";
 
 const example = (id, title, instructions, description, source) => ({
   id,
@@ -43,6 +43,13 @@ test("another word never finds more", () => {
   const word = fc.oneof(fc.constantFrom("add", "scan", "warp", "@", "."), fc.string());
   const narrows = (first, second) => ids(`${first} ${second}`).every((id) => ids(first).includes(id));
   fc.assert(fc.property(word, word, narrows), { seed: 1 });
+});
+
+test("a loose search leaves out one word, and puts what the rarest finds first", () => {
+  const loosely = (query) => searchLoosely([], examples, query).map(({ id }) => id);
+  assert.deepEqual(loosely("warp shfl quickly"), ["scan"]);
+  assert.deepEqual(loosely("warp shfl"), ["scan", "sum"]);
+  assert.deepEqual(loosely("quickly"), []);
 });
 
 const FOLDER = new URL("../../../../examples/", import.meta.url);

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { isTour, type Lesson, searchLessons } from "../../model/search";
+import { isTour, type Lesson, searchLessons, searchLoosely } from "../../model/search";
 import { plural } from "../../model/text";
 import { useStore } from "../context";
 import { Dialog } from "../controls/Dialog";
@@ -34,7 +34,8 @@ function Gallery({ close }: { close(): void }) {
   useEffect(() => results.current?.scrollTo(0, 0), [query.value, category.value]);
 
   const categories = [...new Set([...tour.all.value, ...examples].map(categoryOf))];
-  const found = searchLessons(tour.all.value, examples, query.value);
+  const exact = searchLessons(tour.all.value, examples, query.value);
+  const found = exact.length > 0 ? exact : searchLoosely(tour.all.value, examples, query.value);
   const within = (name: string) => found.filter((lesson) => !name || categoryOf(lesson) === name);
   const shown = within(category.value);
   const searching = query.value.trim() !== "";
@@ -98,6 +99,7 @@ function Gallery({ close }: { close(): void }) {
         ))}
       </div>
       <div ref={results} class="gallery-results">
+        {found !== exact && shown.length > 0 && <p class="muted">Nothing has every word. These have all but one.</p>}
         {searching && <div class="example-cards">{cardsOf(category.value)}</div>}
         {!searching &&
           (category.value ? [category.value] : categories).map((name) => (
