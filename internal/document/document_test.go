@@ -51,6 +51,9 @@ func TestAViewStaysReadableAndKeepsItsBytes(t *testing.T) {
 	expectFixture(t, "version1-view.json", Document{Language: PTX, View: View{
 		Pane: "debugger", Tab: "lanes", Output: "ir", Format: "f32", Formats: map[string]string{"%r2": "s32", "%r1": "f16x2"},
 		Wide: true, Tall: true,
+		Memory: MemoryView{
+			Region: "global a 0", Pinned: true, Layouts: map[string]MemoryLayout{"global a 0 f32": {Type: "u8", Columns: 3, Heat: true}},
+		},
 	}})
 }
 

@@ -10,7 +10,23 @@ type View struct {
 	// Format is the type that registers are read as, and Formats holds the exceptions by register name.
 	Format  string            `json:"format,omitempty"`
 	Formats map[string]string `json:"formats,omitempty"`
+	Memory  MemoryView        `json:"memory,omitzero"`
 	// Wide widens the debugger, and Tall heightens the picture of the step.
 	Wide bool `json:"wide,omitempty"`
 	Tall bool `json:"tall,omitempty"`
+}
+
+// MemoryView is what the debugger's memory tab showed. Regions go by the page's keys for them.
+type MemoryView struct {
+	Region string `json:"region,omitempty"`
+	// Pinned is set where the tab did not follow each step's accesses.
+	Pinned  bool                    `json:"pinned,omitempty"`
+	Layouts map[string]MemoryLayout `json:"layouts,omitempty"`
+}
+
+// MemoryLayout is how a region was drawn: the type of its cells, how many to a row, and whether as a heat map.
+type MemoryLayout struct {
+	Type    string `json:"type,omitempty"`
+	Columns int    `json:"columns,omitempty"`
+	Heat    bool   `json:"heat,omitempty"`
 }

@@ -2,6 +2,7 @@
 // an edit is stored under a new key, and a tab removes only a version that it owns and has just edited.
 
 import { computed, signal } from "@preact/signals";
+import type { Program } from "../api/types";
 import { replacesMostOf } from "../model/text";
 import { type Draft, newVersion, type Snapshot, typingOf, type Version } from "./snapshot";
 import {
@@ -88,14 +89,14 @@ export function createDrafts(host: StorageHost | undefined, capture: () => Snaps
   }
 
   /** Saves the open document, if it is this tab's draft. */
-  function save() {
+  function save(snapshot = capture()) {
     const [open, parent] = [version.peek(), editing?.parent];
     editing = undefined;
     if (!open || !owned.has(open.key)) {
       store();
       return;
     }
-    const draft = { ...capture(), linkId: undefined, version: open };
+    const draft = { ...snapshot, linkId: undefined, version: open };
     const replaces = supersede(parent) ?? unstored.get(open.key)?.replaces;
     const isBlank = draft.document.source.trim() === "";
     if (isBlank && replaces && host) {
@@ -122,11 +123,16 @@ export function createDrafts(host: StorageHost | undefined, capture: () => Snaps
   }
 
   /** Comes before a change of the text. One that replaces most of it starts another draft, and leaves this one as it is. */
-  function expectText(text: string) {
-    if (version.peek() && replacesMostOf(capture().document.source, text)) {
-      save();
-      version.value = undefined;
+  function expectText(text: string, lastCompiled: Program | undefined) {
+    const snapshot = version.peek() && capture();
+    if (!snapshot || !replacesMostOf(snapshot.document.source, text)) {
+      return;
     }
+    // People choose the language for a text before they paste it. The old text keeps the one that it compiled in.
+    const { document } = snapshot;
+    const isForNewText = lastCompiled?.source === document.source && lastCompiled.language !== document.language;
+    save(isForNewText ? { ...snapshot, document: { ...document, ...lastCompiled } } : snapshot);
+    version.value = undefined;
   }
 
   /** Follows the opening of a document. A version that has since been replaced is stored again, since it is wanted. */

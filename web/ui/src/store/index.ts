@@ -51,11 +51,14 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   const notices = createNotices();
   const drafts = createDrafts(storage, (): Snapshot => snapshot.value);
   const source = createSource(toolchain, noteEdit, (text) => {
-    drafts.expectText(text);
+    drafts.expectText(text, compiler.build.value?.program);
     noteTyping();
   });
   const form = createLaunchForm(notices, noteTyping);
-  const breakpoints = createBreakpoints(() => link.outdate());
+  const breakpoints = createBreakpoints(() => {
+    drafts.noteSetting();
+    link.outdate();
+  });
   const compiler = createCompiler(api, source.program, adopt);
   const focus = createFocus(compiler.links);
   const history = createHistory(() => snapshot.value, restore);
@@ -119,6 +122,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   effect(() => {
     if (debug.state.value) {
       bookmark.note(debug.state.value);
+      view.note(debug.state.value);
       link.note(debug.state.value);
     }
   });

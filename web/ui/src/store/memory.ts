@@ -1,17 +1,18 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { MachineState } from "../api/debug";
+import type { MemoryLayout, MemoryView } from "../api/view";
 import type { Region } from "../api/views";
 import { keyOfRegion, overlaps } from "../model/memory";
+import { clamp } from "../model/ranges";
 import { movedType, touchedSpan } from "../model/step";
 
+export const WIDEST_ROW = 4096;
+
 /** How the user has chosen to read a region. `offset` is the cursor, in bytes, so that it outlasts a change of type. */
-export interface Reading {
+export interface Reading extends MemoryLayout {
   offset: number;
-  type?: string;
   /** The type of the last access that was followed here. */
   moved?: string;
-  columns?: number;
-  heat?: boolean;
 }
 
 /** What the memory view shows. It outlasts the view, and the run. */
@@ -21,6 +22,31 @@ export function createMemoryChoices() {
   const readings = signal<Record<string, Reading>>({});
   /** The moment that was last followed. Following it again would undo a choice made since. */
   let followed = "";
+  /** Set until a loaded choice of region has been shown: it was made after the step that the run opens at. */
+  let keepsRegion = false;
+
+  const saved = computed<MemoryView>(() => {
+    const layouts = Object.entries(readings.value)
+      .filter(([, { type, columns, heat }]) => type || columns || heat)
+      .map(([key, { type, columns, heat }]) => [key, { type, columns, heat: heat || undefined }]);
+    return {
+      ...(chosen.value && { region: chosen.value }),
+      ...(!follows.value && { pinned: true }),
+      ...(layouts.length > 0 && { layouts: Object.fromEntries(layouts) }),
+    };
+  });
+
+  function load({ region = "", pinned, layouts = {} }: MemoryView) {
+    const loaded = Object.entries(layouts).map(([key, { type, columns, heat }]) => [
+      key,
+      { offset: 0, type, heat, columns: columns ? clamp(columns, 1, WIDEST_ROW) : undefined },
+    ]);
+    chosen.value = region;
+    follows.value = !pinned;
+    readings.value = Object.fromEntries(loaded);
+    followed = "";
+    keepsRegion = region !== "";
+  }
 
   // A choice of type or width is not carried over to a region that has been declared anew.
   const readingKey = (regions: Region[], region: Region) => `${keyOfRegion(regions, region)} ${region.type}`;
@@ -40,13 +66,14 @@ export function createMemoryChoices() {
     if (touched) {
       const { offset } = readingOf(regions, touched);
       const isThere = overlaps(span, { ...span, address: touched.address + offset, size: 1 });
-      chosen.value = keyOfRegion(regions, touched);
+      chosen.value = keepsRegion ? chosen.value : keyOfRegion(regions, touched);
       update(regions, touched, {
         offset: isThere ? offset : Math.max(span.address - touched.address, 0),
         moved: movedType(state),
       });
     }
+    keepsRegion = false;
   }
 
-  return { chosen, follows, readingOf, update, follow };
+  return { chosen, follows, saved, load, readingOf, update, follow };
 }

@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import type { MachineState } from "../api/debug";
 import type { View } from "../api/view";
 import type { Comparison } from "./compare";
 import type { createReadings } from "./readings";
@@ -12,6 +13,7 @@ export function createView(compare: Comparison, readings: ReturnType<typeof crea
   const outputTab = signal(FIRST_OUTPUT);
   const debuggerWidened = signal(false);
   const stepHeightened = signal(false);
+  let shownStep: number | undefined;
 
   const saved = computed(() => {
     const view: View = {
@@ -20,6 +22,7 @@ export function createView(compare: Comparison, readings: ReturnType<typeof crea
       ...(outputTab.value !== FIRST_OUTPUT && { output: outputTab.value }),
       ...(readings.common.value && { format: readings.common.value }),
       ...(Object.keys(readings.own.value).length > 0 && { formats: readings.own.value }),
+      ...(machineTab.value === "memory" && { memory: readings.memory.saved.value }),
       ...(debuggerWidened.value && { wide: true }),
       ...(stepHeightened.value && { tall: true }),
     };
@@ -28,6 +31,7 @@ export function createView(compare: Comparison, readings: ReturnType<typeof crea
 
   /** A document that has no view, such as an example, opens in the present one. */
   function load(view: View | undefined) {
+    shownStep = undefined;
     if (!view) {
       return;
     }
@@ -38,9 +42,18 @@ export function createView(compare: Comparison, readings: ReturnType<typeof crea
     outputTab.value = view.output ?? FIRST_OUTPUT;
     readings.common.value = view.format ?? "";
     readings.own.value = view.formats ?? {};
+    readings.memory.load(view.memory ?? {});
     debuggerWidened.value = view.wide ?? false;
     stepHeightened.value = view.tall ?? false;
   }
 
-  return { saved, load, controls: { machineTab, outputTab, debuggerWidened, stepHeightened } };
+  /** A step brings the PTX back into sight. Opening a run at a step does not. */
+  function note({ step, stopped }: MachineState) {
+    if (stopped === "step" && shownStep !== undefined && shownStep !== step) {
+      outputTab.value = FIRST_OUTPUT;
+    }
+    shownStep = step;
+  }
+
+  return { saved, load, note, controls: { machineTab, outputTab, debuggerWidened, stepHeightened } };
 }

@@ -97,6 +97,19 @@ test("any number of examples leave a draft within reach of Undo", () => {
   assert.equal(tab.text, "my own work");
 });
 
+test("any number of reloads in a tour leave a draft in the list and within reach of Undo", async () => {
+  const tab = new Tab(shared);
+  tab.type("my own work");
+  for (let count = 0; count < 25; count++) {
+    tab.reload({ tour: { id: "tour", index: 0 } });
+    await nextTurn();
+  }
+  while (tab.store.history.earlier.value.length > 0) {
+    tab.store.history.undo();
+  }
+  assert.deepEqual([tab.text, tab.listed], ["my own work", ["my own work"]]);
+});
+
 test("a new or duplicated tab edits a copy, and one that picks the draft from the list edits the draft", () => {
   const first = new Tab(shared);
   first.type("version A");
@@ -107,6 +120,15 @@ test("a new or duplicated tab edits a copy, and one that picks the draft from th
   picking.store.draftList.open(picking.store.drafts.all.value.at(-1));
   picking.type("version A2");
   assert.deepEqual(picking.listed, ["version A2", "version C", "version B"]);
+});
+
+test("a breakpoint that is set in a new tab stays with the draft", () => {
+  new Tab(shared).type("my own work");
+  const second = new Tab(shared);
+  second.store.breakpoints.toggle("source", 1);
+  second.close();
+  const third = new Tab(shared);
+  assert.deepEqual([third.listed, third.store.snapshot.value.document.breakpoints], [["my own work"], { source: [1] }]);
 });
 
 test("a deleted draft leaves the page and its history, until that is undone", () => {

@@ -11,7 +11,7 @@ const formatTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", tim
 
 export function DraftsDialog({ onClose }: { onClose(): void }) {
   const { drafts, draftList } = useStore();
-  useLayoutEffect(drafts.save, []);
+  useLayoutEffect(() => drafts.save(), []);
   const rows = draftList.rows.value;
 
   return (
@@ -44,7 +44,7 @@ export function DraftsDialog({ onClose }: { onClose(): void }) {
 
 function Row({ draft, onOpened }: { draft: Draft; onOpened(): void }) {
   const { drafts, draftList, toolchain } = useStore();
-  const { document, version, functionName } = draft;
+  const { document, version, functionName = document.launch?.entry } = draft;
   const lines = document.source.trim().split("\n");
   const preview = lines.slice(0, PREVIEW_LINES).map((line) => line.slice(0, PREVIEW_COLUMNS));
   // While a text does not compile, the chosen function is still that of the text before it.
