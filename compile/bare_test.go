@@ -34,6 +34,7 @@ func TestDeclarationsAreStatementsAndFunctionsShareThem(t *testing.T) {
 		"float x = 1; float y = x + 2;":                                              3,
 		"float w = 1; const float x = w + 2;\n" + addX + "f(1)":                      4,
 		addX + "const float k = 2; auto x = k; f(1)":                                 3,
+		"#define F(n) __device__ float n(float a)\nF(g) { return 2 * a; }\ng(2)":     4,
 		"const float x{1.5f}":                                                        1.5,
 		"float a[2] = {1, 2}, b = a[1];":                                             2,
 		"float x = 1;\n" + addX + "float y = f(2);":                                  3,

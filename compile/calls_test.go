@@ -98,6 +98,8 @@ func TestSourcesThatAreNotBare(t *testing.T) {
 		"int n = 4; int bytes = 4 * n;\n__global__ void k(int *p) { *p = 1; }",
 		"int n = 4;\n__device__ int f(int n) { return n; }",
 		"const int n = 4;\n__device__ int f() { return n; }",
+		"#define K(n) extern \"C\" __global__ void n(int *o)\nK(a) { *o = 1; }\nK(b) noexcept {\n  *o = 2;\n}\nK(c)\n{}",
+		"#define TABLE(n) __constant__ int n\nTABLE(a)[2] = {1, 2};\nTABLE(b) = 3;",
 		"// only a comment",
 	} {
 		if result := mustCompile(t, cuda("sm_90", source)); result.Entry != "" {

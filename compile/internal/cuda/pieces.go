@@ -36,6 +36,7 @@ var (
 	controlWord   = words(`if else for while do switch return asm __asm__ __asm \{`)
 	definingWord  = words(`__attribute__ struct class union enum typedef using static_assert`)
 	constantWord  = words(`const constexpr static`)
+	afterHead     = words(`\{ = \[ noexcept`)
 	prefixWord    = words(`sizeof alignof not compl \w+_cast`)
 )
 
@@ -65,7 +66,8 @@ func split(tokens ctext.Tokens) []piece {
 				assigns = true
 			case text == "(":
 				hasParameters = true
-				ended = end == start+1 && macros[code[start].Text]
+				// A macro gives whole definitions, unless the rest of one follows it.
+				ended = end == start+1 && macros[code[start].Text] && !afterHead.MatchString(code.At(code.Skip(end)).Text)
 			case text == "{":
 				if hasParameters && !assigns && p.role != control && code[start].Text != "[" {
 					p.role = fileScope
