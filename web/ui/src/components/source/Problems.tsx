@@ -22,6 +22,11 @@ export function Problems() {
 function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
   const { focus, source, applyFix } = useStore();
   const { severity, line, column, ptxLine, message, details, needs, fix } = diagnostic;
+  // A button goes with its problem, and would take the keyboard's focus along.
+  const mendWith = (mend: () => void) => () => {
+    focus.jumpTo(line, column);
+    mend();
+  };
   return (
     <li class={`problem ${severity}`}>
       <span role="img" aria-label={severity}>
@@ -43,9 +48,9 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
         )}
       </div>
       {needs && !fix?.patch.target && !source.isPtx.value && (
-        <Button label={`Use ${describeTarget(needs)}`} onClick={() => source.raiseTarget(needs)} />
+        <Button label={`Use ${describeTarget(needs)}`} onClick={mendWith(() => source.raiseTarget(needs))} />
       )}
-      {fix && <Button label={fix.label} onClick={() => applyFix(fix.patch)} />}
+      {fix && <Button label={fix.label} onClick={mendWith(() => applyFix(fix.patch))} />}
     </li>
   );
 }

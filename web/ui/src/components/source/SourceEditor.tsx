@@ -7,6 +7,7 @@ import { rangeOf, underlines } from "../../editor/diagnostics";
 import { instructionHover } from "../../editor/hover";
 import { languageSupport } from "../../editor/languages";
 import { editing, readOnly, viewing } from "../../editor/setup";
+import { resembles } from "../../model/text";
 import type { Store } from "../../store";
 import { useStore } from "../context";
 import { type Binding, type EditorSetup, useEditor } from "../controls/useEditor";
@@ -35,7 +36,9 @@ function setUp(store: Store): EditorSetup {
     const place = focus.jump.value;
     if (place) {
       focus.jump.value = null;
-      view.dispatch({ selection: { anchor: rangeOf(view.state.doc, place).from }, scrollIntoView: true });
+      // Line 0 is no place, and leaves the cursor where it is.
+      const selection = place.line > 0 ? { anchor: rangeOf(view.state.doc, place).from } : undefined;
+      view.dispatch({ selection, scrollIntoView: true });
       view.focus();
     }
   };
@@ -56,12 +59,32 @@ function setUp(store: Store): EditorSetup {
         }
       }),
     ],
-    bindings: [highlight, help.dropStaleNames, underline, followJumps, ...lineBindings(store, "source")],
+    bindings: [
+      highlight,
+      help.dropStaleNames,
+      underline,
+      followJumps,
+      handOverFocus(store),
+      ...lineBindings(store, "source"),
+    ],
+  };
+}
+
+/** Each document gets a new editor. It takes over the keyboard from the last, and its line if the text is much the same. */
+function handOverFocus({ source, focus }: Store): Binding {
+  return (view) => () => {
+    const { doc, selection } = view.state;
+    const { number, from } = doc.lineAt(selection.main.head);
+    if (view.hasFocus && resembles(source.text.peek(), doc.toString())) {
+      focus.jumpTo(number, selection.main.head - from + 1);
+    } else if (view.hasFocus) {
+      focus.jumpTo(1);
+    }
   };
 }
 
 /** Until something is typed, the undo key undoes the opening. After that, leaving would drop the typing's history. */
-function documentHistoryKeys({ history, focus }: Store): Extension {
+function documentHistoryKeys({ history }: Store): Extension {
   function travelIfUntouched(direction: "undo" | "redo") {
     return (view: EditorView) => {
       const destinations = direction === "undo" ? history.earlier : history.later;
@@ -69,8 +92,6 @@ function documentHistoryKeys({ history, focus }: Store): Extension {
         return false;
       }
       history[direction]();
-      // The next document gets a new editor, which takes over the keyboard once it is there.
-      requestAnimationFrame(() => focus.jumpTo(1));
       return true;
     };
   }
