@@ -26,6 +26,10 @@ type cudaSource struct {
 	// host is nil for a source without host code.
 	host    *hostcode.Source
 	skipped cuda.Skipped
+	// unpruned is the text with its host code, and expanded the same after the preprocessor, once that was needed.
+	unpruned, expanded string
+	// restored holds the instances of kernel templates that were put back after their host code was set aside.
+	restored []string
 }
 
 func (j *job) readCUDA(fastMath bool) {
@@ -35,9 +39,11 @@ func (j *job) readCUDA(fastMath bool) {
 	j.tokens = ctext.Scan(j.source)
 	j.text, j.included = cuda.TakeIncludes(j.source, j.tokens)
 	if j.text, j.bare = cuda.WrapBare(j.text, j.tokens, bareName); !j.bare {
-		var withoutHeaders string
-		withoutHeaders, j.skipped = cuda.SkipIncludes(j.text, j.tokens)
-		j.host = hostcode.Prune(withoutHeaders, j.tokens)
+		j.unpruned, j.skipped = cuda.SkipIncludes(j.text, j.tokens)
+		j.host = hostcode.Prune(j.unpruned, j.tokens)
+		if slices.ContainsFunc(j.tokens, func(t ctext.Token) bool { return t.Text == "__global__" || t.Text == "__device__" }) {
+			j.text = j.unpruned
+		}
 	}
 	j.calls = j.callsInText()
 	if j.host == nil {
@@ -47,7 +53,7 @@ func (j *job) readCUDA(fastMath bool) {
 	j.adoptPruned()
 	if j.host.Line > 0 {
 		j.notes = append(j.notes, Diagnostic{Severity: diag.Note, Line: j.host.Line, Message: "host code is not run or checked, " +
-			"so its launches and copies do not happen; give a kernel its arguments and launch size to run it"})
+			"so its copies do not happen; a kernel's launch is proposed from the constants in it"})
 	}
 }
 
@@ -60,14 +66,21 @@ func (j *job) adoptPruned() {
 func (j *job) buildDeviceSide(ctx context.Context, v variant) (plain, twin build) {
 	plain, twin = j.buildBoth(ctx, v)
 	for range maxHostRounds {
-		if j.host == nil || plain.err != nil || plain.succeeded() || plain.last().tool != frontEnd ||
-			!j.host.SetAside(message.Clang(plain.last().Stderr, j.source, j.settings.Target)) {
+		if j.host == nil || plain.err != nil || !j.setAside(plain) {
 			break
 		}
 		j.adoptPruned()
 		plain, twin = j.buildBoth(ctx, v)
 	}
-	return plain, twin
+	return j.restoreKernels(ctx, plain, twin)
+}
+
+// setAside takes out the host code that spoiled a build, and reports whether there was any.
+func (j *job) setAside(b build) bool {
+	if b.final != nil {
+		return j.host.SetAsideMisled(hasStandIn(b))
+	}
+	return b.last().tool == frontEnd && j.host.SetAside(message.Clang(b.last().Stderr, j.source, j.settings.Target))
 }
 
 // aboutDeviceSide leaves out of clang's messages those about host code, and adds hints to the rest.
@@ -136,30 +149,4 @@ func (j *job) droppedFunction(stderr string) bool {
 	return cuda.DroppedFunction(stderr) && slices.ContainsFunc(message.Clang(stderr, j.source, j.settings.Target), func(d Diagnostic) bool {
 		return cuda.DroppedFunction(d.Message) && (j.host == nil || !j.host.IsHost(d))
 	})
-}
-
-const instantiating = "name an instance outside any function, as in: template __global__ void kernel<float>(float *);"
-
-// missingKernels tells of the kernel templates that have no instance, or may lack one.
-func (j *job) missingKernels(emitted []Signature) []Diagnostic {
-	var list []Diagnostic
-	if j.host != nil {
-		for _, d := range j.host.Lost {
-			d.Severity = diag.Warning
-			d.Message = fmt.Sprintf("a launch was set aside, so its kernel may be missing from the PTX: %s. To be sure of it, %s", d.Message, instantiating)
-			list = append(list, d)
-		}
-	}
-	instantiated := map[string]bool{}
-	for _, s := range emitted {
-		name, _, _ := strings.Cut(s.SourceName, "<")
-		instantiated[name[strings.LastIndexByte(name, ':')+1:]] = true
-	}
-	for _, name := range cuda.KernelTemplates(j.tokens) {
-		if !instantiated[name.Text] {
-			list = append(list, Diagnostic{Severity: diag.Note, Line: name.Line, Column: name.Column,
-				Message: fmt.Sprintf("the template %.80s gives no PTX until it is instantiated; launch it from a host function, or %s", name.Text, instantiating)})
-		}
-	}
-	return list[:min(len(list), maxNotes)]
 }

@@ -74,6 +74,10 @@ type Function struct {
 	Params, Results []Param
 	// Block is the block size that .reqntid demands, or zeros.
 	Block [3]int
+	// MaxBlock is the largest that .maxntid allows, or zeros.
+	MaxBlock [3]int
+	// DynamicShared is set where it uses shared memory that the launch must give.
+	DynamicShared bool
 }
 
 // Param is a parameter or a result.
@@ -85,16 +89,19 @@ type Param struct {
 	Pointer bool
 	// SurfaceUse is an instruction, such as "suld.b.2d.v4.b8.zero", that takes the parameter for a surface.
 	SurfaceUse string
+	// UsedAs is the type that the code seems to give the value or, for a pointer, its elements. It may be empty.
+	UsedAs string
 }
 
 // Functions lists what the module defines, in the order of first mention.
 func (p *Program) Functions() []Function {
 	var functions []Function
+	dynamic := launch.DynamicUsers(p.lowered)
 	for _, f := range p.lowered.Functions {
 		if len(f.Ops) > 0 {
 			functions = append(functions, Function{
 				Name: f.Name, Kernel: f.Kernel, Line: f.Line, Params: params(f.Params), Results: params(f.Results),
-				Block: launch.Directive(f, "reqntid"),
+				Block: launch.Directive(f, "reqntid"), MaxBlock: launch.Directive(f, "maxntid"), DynamicShared: dynamic[f],
 			})
 		}
 	}
@@ -104,7 +111,10 @@ func (p *Program) Functions() []Function {
 func params(places []machine.Place) []Param {
 	var result []Param
 	for _, place := range places {
-		result = append(result, Param{Name: place.Name, Type: string(place.Type), Size: place.Size, Pointer: place.Pointer, SurfaceUse: place.SurfaceUse})
+		result = append(result, Param{
+			Name: place.Name, Type: string(place.Type), Size: place.Size,
+			Pointer: place.Pointer, SurfaceUse: place.SurfaceUse, UsedAs: string(place.UsedAs),
+		})
 	}
 	return result
 }

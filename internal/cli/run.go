@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/document"
 	"ptxplay/internal/wire"
 	"ptxplay/internal/workbench"
 )
@@ -21,13 +20,14 @@ type RunCommand struct {
 	Arg         Arguments `short:"a" env:"-" placeholder:"ARG" help:"The next argument; see above."`
 	Grid        Extents   `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
 	Block       Extents   `placeholder:"X,Y,Z" help:"Threads in a block. Default: what the kernel requires, or 1."`
-	SharedBytes int       `placeholder:"N" help:"Dynamic shared memory."`
+	SharedBytes int       `placeholder:"N" help:"Dynamic shared memory. Default: what is proposed."`
 	Checks      bool      `help:"Also report races, uninitialised reads and misused barriers."`
 }
 
 // Help is the long description in `playground run --help`.
 func (RunCommand) Help() string {
-	return `Give one --arg for each parameter. Without TYPE:, it takes the parameter's type.
+	return `With no --arg, a kernel gets the launch that the page would propose, and a note says what was guessed.
+Otherwise give one --arg for each parameter. Without TYPE:, it takes the parameter's type.
 
   7   -1.5   f16:0x3c00           a scalar; 0x gives a float's bits
   1,2,3   f32:[1.5]               a buffer, or a struct or vector by value
@@ -43,19 +43,11 @@ func (c RunCommand) Run(ctx context.Context, env Environment) error {
 	if err != nil {
 		return err
 	}
-	var entry workbench.Function
-	outcome := build.Failure()
-	if outcome == nil {
-		if entry, err = build.Entry(c.Entry); err != nil {
-			return err
-		}
-		launch := document.Launch{Entry: entry.Name, Grid: c.Grid, Block: c.Block, SharedBytes: c.SharedBytes}
-		if launch.Args, err = parseArguments(entry, c.Arg); err != nil {
-			return err
-		}
-		if outcome, err = build.Run(ctx, launch, emulate.Options{Checks: c.Checks}); err != nil {
-			return err
-		}
+	entry, outcome, err := c.run(ctx, build)
+	if err != nil {
+		// The reason why a kernel is missing is among these.
+		c.printDiagnostics(env.Stderr, build.Diagnostics)
+		return err
 	}
 	if c.JSON {
 		err = printJSON(env.Stdout, wire.FromOutcome(outcome))
@@ -67,6 +59,23 @@ func (c RunCommand) Run(ctx context.Context, env Environment) error {
 		return ErrReported
 	}
 	return cmp.Or(err, verdict(outcome.Status))
+}
+
+func (c RunCommand) run(ctx context.Context, build *workbench.Build) (entry workbench.Function, outcome *workbench.Outcome, err error) {
+	if failure := build.Failure(); failure != nil {
+		return entry, failure, nil
+	}
+	if entry, err = build.Entry(c.Entry); err != nil {
+		return entry, nil, err
+	}
+	launch, notes, err := c.launch(entry, build.Proposal(entry))
+	if err != nil {
+		return entry, nil, err
+	}
+	if outcome, err = build.Run(ctx, launch, emulate.Options{Checks: c.Checks}); err == nil {
+		outcome.Diagnostics = append(outcome.Diagnostics, notes...)
+	}
+	return entry, outcome, err
 }
 
 func (c RunCommand) printProblems(env Environment, outcome *workbench.Outcome) {

@@ -45,11 +45,9 @@ func FromInfo(version string, info compile.Info) Toolchain {
 
 // FromBuild is the answer to a compile.
 func FromBuild(b *workbench.Build) Compiled {
-	functions := each(b.Functions, fromFunction)
-	for i, arguments := range b.DefaultArguments() {
-		for position, argument := range arguments {
-			functions[i].Params[position].Default = argument
-		}
+	functions := make([]Function, len(b.Functions))
+	for i, proposal := range b.Proposals() {
+		functions[i] = fromFunction(b.Functions[i], proposal)
 	}
 	return Compiled{
 		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
@@ -70,10 +68,13 @@ func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
 	})
 }
 
-func fromFunction(f workbench.Function) Function {
+func fromFunction(f workbench.Function, p workbench.Proposal) Function {
 	converted := Function{
 		Name: f.Name, SourceName: f.SourceName, Kernel: f.Kernel, Line: f.Line, PTXLine: f.PTXLine,
-		Block: f.Block, Params: each(f.Params, fromParam),
+		Grid: p.Grid, Block: p.Block, SharedBytes: p.SharedBytes, LaunchLine: p.Line, Guessed: p.Guessed, Params: each(f.Params, fromParam),
+	}
+	for i := range converted.Params {
+		converted.Params[i].Default, converted.Params[i].Guessed = p.Args[i], p.GuessedArgs[i]
 	}
 	if f.Result != nil {
 		converted.Result = new(fromParam(*f.Result))

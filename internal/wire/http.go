@@ -108,9 +108,15 @@ type Function struct {
 	Kernel     bool   `json:"kernel"`
 	Line       int    `json:"line"`
 	PTXLine    int    `json:"ptxLine"`
-	// Block is the block size to offer first.
-	Block  [3]int  `json:"block"`
-	Params []Param `json:"params"`
+	// Grid, Block and SharedBytes are those of the launch to offer first.
+	Grid        [3]int `json:"grid"`
+	Block       [3]int `json:"block"`
+	SharedBytes int    `json:"sharedBytes"`
+	// LaunchLine is the line of the launch in host code that they follow.
+	LaunchLine int `json:"launchLine,omitempty"`
+	// Guessed names those of a kernel's "grid", "block" and "sharedBytes" that the source does not give.
+	Guessed []string `json:"guessed,omitempty"`
+	Params  []Param  `json:"params"`
 	// Result is null when the function returns nothing.
 	Result *Param `json:"result"`
 }
@@ -126,6 +132,8 @@ type Param struct {
 	// Size is that of the PTX parameter, in bytes.
 	Size    int                `json:"size"`
 	Default *document.Argument `json:"default,omitempty"`
+	// Guessed says in words what the source does not give of a kernel's Default.
+	Guessed string `json:"guessed,omitempty"`
 }
 
 // RunRequest is the body of POST /api/v1/run.

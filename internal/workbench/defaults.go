@@ -108,7 +108,7 @@ func ramp(length int, p Param) []string {
 	}
 	values := make([]string, length)
 	for i := range values {
-		values[i] = strconv.Itoa(first + i%128)
+		values[i] = strconv.Itoa(first + i%rampPeriod)
 	}
 	return values
 }

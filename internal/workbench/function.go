@@ -34,13 +34,17 @@ type Function struct {
 	Name, SourceName string
 	Kernel           bool
 	Line, PTXLine    int
-	// Block is the block size that the function requires, or else one that suits it.
-	Block  [3]int
-	Params []Param
+	// Block is the block size that the function requires, else the largest that it allows, else one that suits it.
+	Block         [3]int
+	RequiresBlock bool
+	Params        []Param
 	// Result is nil when nothing is returned.
 	Result *Param
 
 	declared []emulate.Param
+	// launch is the first in host code, or nil.
+	launch                     *compile.Launch
+	boundsBlock, dynamicShared bool
 }
 
 // Param is a parameter or a result.
@@ -80,6 +84,9 @@ func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) 
 	for _, declared := range program.Functions() {
 		function := describe(declared, byName[declared.Name])
 		function.Line = cmp.Or(function.Line, b.SourceLine(declared.Line))
+		if function.launch != nil {
+			b.limitHostLaunch(&function)
+		}
 		b.Functions = append(b.Functions, function)
 	}
 }
@@ -88,11 +95,15 @@ func describe(declared emulate.Function, source compile.Signature) Function {
 	f := Function{
 		Name: declared.Name, SourceName: cmp.Or(source.SourceName, demangled(declared.Name)), Kernel: declared.Kernel,
 		Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1}, declared: declared.Params,
+		launch: source.Launch, RequiresBlock: declared.Block[0] != 0, dynamicShared: declared.DynamicShared,
 	}
 	if f.Kernel {
 		f.Block[0] = warpSize
 	}
-	if declared.Block[0] != 0 {
+	if most := declared.MaxBlock; most[0] > 0 && max(most[0], most[1], most[2]) <= maxBlockThreads && volume(most) <= maxBlockThreads {
+		f.Block, f.boundsBlock = [3]int{most[0], max(most[1], 1), max(most[2], 1)}, true
+	}
+	if f.RequiresBlock {
 		f.Block = [3]int{declared.Block[0], max(declared.Block[1], 1), max(declared.Block[2], 1)}
 	}
 	for i, param := range declared.Params {
@@ -118,8 +129,7 @@ func paramFromPTX(declared emulate.Param) Param {
 	elementSize := max(p.Type.Size(), 1)
 	switch {
 	case declared.Pointer && p.Size == elementSize:
-		// PTX does not say what a pointer points to.
-		p.Kind, p.Type = Buffer, "u32"
+		p.Kind, p.Type = Buffer, cmp.Or(usedAs(declared), "u32")
 	case p.Size != elementSize:
 		p.SourceType += fmt.Sprintf("[%d]", p.Size/elementSize)
 		p.Kind, p.Type = Bytes, "bytes"
@@ -128,8 +138,19 @@ func paramFromPTX(declared emulate.Param) Param {
 	case p.Type.Count() != 1 || p.Type.Kind() == number.Predicate:
 		// Arguments have no packed or predicate types.
 		p.Type = number.Type("b" + strconv.Itoa(8*p.Size))
+	case p.Type.Kind() == number.Untyped:
+		p.Type = cmp.Or(usedAs(declared), p.Type)
 	}
 	return p
+}
+
+// usedAs is the type that a parameter's uses show, if an argument can have it.
+func usedAs(declared emulate.Param) number.Type {
+	t := number.Type(declared.UsedAs)
+	if t.Size() > 8 || t.Count() != 1 || t.IsFloat() && !slices.Contains([]number.Type{"f16", "bf16", "f32", "f64"}, t) {
+		return ""
+	}
+	return t
 }
 
 func resultFromPTX(declared []emulate.Param) Param {
@@ -153,6 +174,8 @@ func (p Param) withSource(source compile.Parameter) Param {
 	switch kind := Kind(source.Kind); {
 	case kind == Bytes:
 		p.Kind, p.Type = Bytes, "bytes"
+	case kind == Buffer && p.Kind == Buffer && p.Type.IsFloat() && sourceType.Kind() == number.Untyped:
+		// The source has no element type, and the code computes with floats.
 	case known && (kind == Buffer || sourceType.Size() == p.Size || widened):
 		p.Kind, p.Type = kind, sourceType
 	}

@@ -106,7 +106,7 @@ func TestErrorsInDeviceCodeAreNeverSetAside(t *testing.T) {
 }
 
 func TestOneClickCuresAnInclude(t *testing.T) {
-	for _, source := range []string{"__device__ __nv_bfloat16 f(float x) { return x; }", "#include <nvToolsExt.h>\n__device__ int f() { return 1; }"} {
+	for _, source := range []string{"__device__ __nv_bfloat16 f(float x) { return x; }", "#include <nvToolsExt.h>\nint x = 1;"} {
 		fix := build(t, document.CUDA, source).Diagnostics[0].Fix
 		if b := build(t, document.CUDA, *fix.Patch.Source); b.Status != OK || len(b.Functions) != 1 {
 			t.Errorf("after %q: %+v", fix.Label, b.Diagnostics)

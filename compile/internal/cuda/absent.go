@@ -16,8 +16,8 @@ var clangsHeader = regexp.MustCompile(`^(?:__\w+|float|iso646|limits|std(?:align
 // Skipped holds, by line, the headers that a source includes and is compiled without.
 type Skipped map[int]string
 
-// SkipIncludes is for a source with host code, which is what most of its other headers serve. It makes each such
-// #include a #warning, which is as long, so that clang tells which of them the source's conditions reach.
+// SkipIncludes does without the headers that we lack, since most serve host code alone. It makes each such #include
+// a #warning, which is as long, so that clang tells which of them the source's conditions reach.
 func SkipIncludes(text string, tokens ctext.Tokens) (string, Skipped) {
 	edited, skipped := []byte(text), Skipped{}
 	for i, token := range tokens {

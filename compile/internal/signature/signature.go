@@ -22,6 +22,8 @@ type Signature struct {
 	Params []Parameter
 	// Result is nil when nothing is returned.
 	Result *Parameter
+	// Launch is the first that host code makes of a kernel, or nil.
+	Launch *Launch
 }
 
 // Parameter is a parameter or a result.

@@ -48,4 +48,5 @@ func (f *function) findPointers() {
 	for _, slot := range addresses {
 		trace(slot)
 	}
+	f.findElements()
 }

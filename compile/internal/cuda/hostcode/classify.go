@@ -55,14 +55,15 @@ func (s *Source) classify() bool {
 func (s *Source) launchingMacros() set {
 	found := set{}
 	for name, body := range s.macros {
-		if hasLaunch(body) {
+		if HasLaunch(body) {
 			found[name] = true
 		}
 	}
 	return s.spread(found)
 }
 
-func hasLaunch(tokens ctext.Tokens) bool {
+// HasLaunch reports whether tokens launch a kernel.
+func HasLaunch(tokens ctext.Tokens) bool {
 	for i := range tokens {
 		if tokens.LaunchAt(i) {
 			return true

@@ -3,6 +3,8 @@
 // Of each host function it leaves the statements that can instantiate a kernel template, and the declarations that
 // those use. What clang then still refuses in host code is set aside piece by piece. Device code is never touched, and
 // every token that stays keeps its line and column.
+//
+// A Probe is a second program, from which LLVM works out how the kernels are launched.
 package hostcode
 
 import (
@@ -48,7 +50,9 @@ type Source struct {
 	// Line is that of main, or else of the first host function outside a class. It is 0 if there is none.
 	Line int
 	// Lost holds the errors that took a kernel template's launch with them.
-	Lost []diag.Diagnostic
+	Lost []Loss
+	// Doubted holds the unknown macros in what was set aside that may have made a kernel or a device function of it.
+	Doubted []Doubt
 
 	text []byte
 	code ctext.Tokens
@@ -61,11 +65,15 @@ type Source struct {
 	// spans nest, and one that has been set aside is no longer among them.
 	spans []span
 	// The words that mark device code, and those whose mention can instantiate a kernel.
-	deviceWords, launchers set
-	plainKernels           set
-	hasGenericLambda       bool
+	deviceWords, launchers        set
+	plainKernels, kernelTemplates set
+	// references is filled in by takesReference.
+	references       set
+	hasGenericLambda bool
 	// causes holds, for each variable whose declaration was set aside, the error in it.
 	causes map[string]diag.Diagnostic
+	// changed holds the names that mean something else since an error was set aside.
+	changed []changedName
 }
 
 type set map[string]bool
@@ -73,16 +81,10 @@ type set map[string]bool
 // Prune reads a source and takes out the host code that cannot matter. text is the source, or has its tokens in their
 // places. The result is nil when there is no host code, or no telling where it is.
 func Prune(text string, tokens ctext.Tokens) *Source {
-	s := &Source{text: []byte(text), causes: map[string]diag.Diagnostic{}}
-	s.readTokens(tokens)
-	if !s.pairBrackets() {
+	s := read(text, tokens)
+	if s == nil {
 		return nil
 	}
-	s.outline(0, len(s.code), nil)
-	if !s.classify() {
-		return nil
-	}
-	s.findLaunchers()
 	s.addMemberSpans()
 	for _, it := range s.items {
 		if it.isHostDefinition() {
@@ -94,6 +96,21 @@ func Prune(text string, tokens ctext.Tokens) *Source {
 	return s
 }
 
+// read outlines a source, and gives nil where Prune does.
+func read(text string, tokens ctext.Tokens) *Source {
+	s := &Source{text: []byte(text), causes: map[string]diag.Diagnostic{}}
+	s.readTokens(tokens)
+	if !s.pairBrackets() {
+		return nil
+	}
+	s.outline(0, len(s.code), nil)
+	if !s.classify() {
+		return nil
+	}
+	s.findLaunchers()
+	return s
+}
+
 // Text is what is left to compile.
 func (s *Source) Text() string { return string(s.text) }
 
@@ -102,15 +119,20 @@ func (s *Source) IsHost(d diag.Diagnostic) bool {
 	return s.spanOf(d).role != device
 }
 
-// spanOf finds the innermost span at a diagnostic. Outside every span is device code.
-func (s *Source) spanOf(d diag.Diagnostic) span {
+// tokenAt is the index of the last token that starts no later than a diagnostic.
+func (s *Source) tokenAt(d diag.Diagnostic) int {
 	at, exact := slices.BinarySearchFunc(s.code, d, func(t ctext.Token, d diag.Diagnostic) int {
 		return cmp.Or(t.Line-d.Line, t.Column-d.Column)
 	})
 	if !exact {
 		at--
 	}
-	innermost := span{to: len(s.code) + 1}
+	return at
+}
+
+// spanOf finds the innermost span at a diagnostic. Outside every span is device code.
+func (s *Source) spanOf(d diag.Diagnostic) span {
+	at, innermost := s.tokenAt(d), span{to: len(s.code) + 1}
 	if at < 0 || s.code[at].Line != d.Line {
 		return innermost // in a directive, or nowhere
 	}
@@ -134,10 +156,13 @@ func (s *Source) SetAside(messages []diag.Diagnostic) bool {
 			continue
 		}
 		faulty = append(faulty, at)
-		if at.role == statement || at.role == block || at.role == declaration {
-			s.recordLoss(at, s.Cause(d))
-		}
+		s.recordLoss(at, d)
 	}
+	return s.remove(faulty)
+}
+
+// remove puts fillers in the place of spans, and reports whether there are any.
+func (s *Source) remove(faulty []span) bool {
 	// The inner spans come first, so that an outer one takes their fillers away with it.
 	slices.SortFunc(faulty, func(a, b span) int { return (a.to - a.from) - (b.to - b.from) })
 	for _, at := range faulty {
@@ -145,15 +170,6 @@ func (s *Source) SetAside(messages []diag.Diagnostic) bool {
 		s.spans = slices.DeleteFunc(s.spans, func(inner span) bool { return at.from <= inner.from && inner.to <= at.to })
 	}
 	return faulty != nil
-}
-
-func (s *Source) recordLoss(at span, cause diag.Diagnostic) {
-	for _, name := range s.declared(at.from, at.to) {
-		s.causes[name] = cause
-	}
-	if s.launches(at.from, at.to) && !slices.Contains(s.Lost, cause) {
-		s.Lost = append(s.Lost, cause)
-	}
 }
 
 // Cause is the error that took away the declaration of a name that d finds undeclared, or else d itself.

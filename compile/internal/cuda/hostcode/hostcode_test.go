@@ -29,7 +29,7 @@ func TestWhatIsLeftOfAHostFunction(t *testing.T) {
 
 func TestAnyHostCodeLeavesDeviceCodeAndLinesAlone(t *testing.T) {
 	words := rapid.SampledFrom(strings.Split("k|x|M|E|<<<|>>>|<|>|;|:|::|,|=|*|if|else|do|for|try|catch|case|struct|template|operator|namespace|"+
-		"extern|public|auto|__device__|[]|()|{}|\n|\n#pragma unroll\n", "|"))
+		"extern|public|switch|cudaMalloc|k<<<1,1>>>|&|.|++|auto|__device__|[]|()|{}|\n|\n#pragma unroll\n", "|"))
 	var text func(t *rapid.T, depth int) string
 	text = func(t *rapid.T, depth int) string {
 		var all string
@@ -49,6 +49,9 @@ func TestAnyHostCodeLeavesDeviceCodeAndLinesAlone(t *testing.T) {
 		if s == nil {
 			return
 		}
+		if probe := NewProbe(source); probe != nil && strings.Contains(probe.Text(), "*p = 1") {
+			t.Fatalf("the probe of %q has the kernel's body", source)
+		}
 		for range 3 {
 			at := rapid.SampledFrom(tokens).Draw(t, "error")
 			s.SetAside([]diag.Diagnostic{{Severity: diag.Error, Line: at.Line, Column: at.Column}})
@@ -57,4 +60,19 @@ func TestAnyHostCodeLeavesDeviceCodeAndLinesAlone(t *testing.T) {
 			t.Fatalf("%q leaves %q", source, left)
 		}
 	})
+}
+
+func TestWhatAStatementMayChange(t *testing.T) {
+	for statement, want := range map[string]string{
+		"a = b;": "a", "a=-b;": "a", "a <<= 1, c[b].x++;": "a c", "--a;": "a", "f(a = 2);": "a", "int a = b, *c = d;": "",
+		"x = a == b || a <= c || a != d;": "x", "p->a = 1;": "", "scanf(s, &a, b & c);": "a", "std::cin >> a >> b;": "a b",
+		"x = a >> b;": "x", "int &r = a;": "a", "std::swap(a, b);": "a b",
+	} {
+		source := kernel + "int main() {" + statement + "}"
+		s := read(source, ctext.Scan(source))
+		from, to := s.items[1].body+1, s.items[1].to-1
+		if got := strings.Join(append(s.assigned(from, to), s.exposed(from, to, nil)...), " "); got != want {
+			t.Errorf("%s changes %q, want %q", statement, got, want)
+		}
+	}
 }

@@ -3,11 +3,11 @@ package hostcode
 // findLaunchers finds the kernel templates, and the host's templates and macros that lead to them.
 func (s *Source) findLaunchers() {
 	global := s.spread(setOf("__global__ global"))
-	s.launchers, s.plainKernels = set{}, set{}
+	s.launchers, s.plainKernels, s.kernelTemplates = set{}, set{}, set{}
 	for _, it := range s.items {
 		if it.isFunction && it.isDevice && global.anyIn(s.head(it)) {
 			if it.isTemplate {
-				s.launchers[it.name] = true
+				s.launchers[it.name], s.kernelTemplates[it.name] = true, true
 			} else {
 				s.plainKernels[it.name] = true
 			}
@@ -28,6 +28,12 @@ func (s *Source) findLaunchers() {
 		}
 	}
 	for _, it := range s.items {
+		if !it.isFunction && !it.isDevice && typeWords[s.word(it.from)] {
+			// An alias or a derived class leads to all that the class it names does.
+			for _, word := range wordsOf(s.head(it)) {
+				users[word] = append(users[word], s.names(it)...)
+			}
+		}
 		if !it.isHostDefinition() || !it.isTemplate {
 			continue
 		}

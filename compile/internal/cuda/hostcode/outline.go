@@ -104,7 +104,7 @@ func (s *Source) readItem(from, to int, class *item) *item {
 		it.body = it.to
 	}
 	callsRuntime := strings.HasPrefix(s.word(from), "cuda") && s.word(from+1) == "("
-	it.isStatement = class == nil && it.body == it.to && (callsRuntime || hasLaunch(s.code[from:it.to]))
+	it.isStatement = class == nil && it.body == it.to && (callsRuntime || HasLaunch(s.code[from:it.to]))
 	return it
 }
 

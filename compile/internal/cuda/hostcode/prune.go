@@ -131,14 +131,14 @@ func (p slicer) keepSimple(n node) bool {
 }
 
 // opensLambda reports whether a brace within a simple statement starts a function's body, and no initialiser.
-func (p slicer) opensLambda(brace int) bool {
-	last := p.word(p.partner[brace] - 1)
-	return (last == ";" || last == "}") && slices.Contains([]string{"]", ")", "mutable"}, p.word(brace-1))
+func (s *Source) opensLambda(brace int) bool {
+	last := s.word(s.partner[brace] - 1)
+	return (last == ";" || last == "}") && slices.Contains([]string{"]", ")", "mutable"}, s.word(brace-1))
 }
 
 // takesAnyValue reports whether the type of a declaration stays the same whatever its initialiser.
-func (p slicer) takesAnyValue(from, equals int) bool {
-	return !typeWords[p.word(from)] && p.word(equals-1) != "]" && p.find(from, equals, "auto", "constexpr") == equals
+func (s *Source) takesAnyValue(from, equals int) bool {
+	return !typeWords[s.word(from)] && s.word(equals-1) != "]" && s.find(from, equals, "auto", "constexpr") == equals
 }
 
 // maxMacroRead keeps many uses of a huge macro from taking quadratic time.
@@ -155,10 +155,7 @@ func (p slicer) declaredByMacro(n node) []string {
 // simplifyLaunch gives a launch one thread, since its shape instantiates nothing, and returns the index of its last >.
 // That also closes up the "<< <" that some editors make, which only nvcc reads.
 func (p slicer) simplifyLaunch(open int, n node) int {
-	closer := open + len("<<<")
-	for closer < n.to && (!p.isRun(closer, ">") || p.word(closer+3) != "(") {
-		closer = p.skip(closer)
-	}
+	closer := p.endOfShape(open, n.to)
 	if closer >= n.to {
 		p.need(p.code[open:n.to])
 		return n.to
@@ -169,6 +166,15 @@ func (p slicer) simplifyLaunch(open int, n node) int {
 		p.spans = append(p.spans, span{open, p.skip(end), arguments})
 	}
 	return end - 1
+}
+
+// endOfShape is the index of the >>> that closes the <<< at open. It is to or more if there is none.
+func (s *Source) endOfShape(open, to int) int {
+	closer := open + len("<<<")
+	for closer < to && (!s.isRun(closer, ">") || s.word(closer+3) != "(") {
+		closer = s.skip(closer)
+	}
+	return closer
 }
 
 func (p slicer) need(tokens ctext.Tokens) {

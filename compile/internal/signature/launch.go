@@ -1,0 +1,130 @@
+package signature
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ptxplay/compile/internal/llvmir"
+	"ptxplay/internal/number"
+)
+
+// Launch is what constants tell of a kernel's launch in host code.
+type Launch struct {
+	Line int
+	// Grid and Block are zeros where they are unknown, and SharedBytes is then -1.
+	Grid, Block [3]int
+	SharedBytes int
+	// Arguments has one for each parameter, or none.
+	Arguments []Argument
+}
+
+// Argument is a number's Value, or the Bytes that were allocated for a pointer. It has neither if it is unknown.
+type Argument struct {
+	Value string
+	Bytes int
+	// Zeroed is set where cudaMemset has cleared the bytes.
+	Zeroed bool
+}
+
+// Launches reads the IR of a probe of host code. It gives each kernel its first launch, and those in main come first.
+func Launches(probe *llvmir.Module, kernels []Signature) {
+	byName := map[string]*Signature{}
+	for i := range kernels {
+		byName[kernels[i].Name] = &kernels[i]
+	}
+	for _, inMain := range []bool{true, false} {
+		for _, f := range probe.Functions {
+			if inMain == (SourceName(f.Name.Name()) == "_main") {
+				readLaunches(f, byName)
+			}
+		}
+	}
+}
+
+func readLaunches(f llvmir.Function, kernels map[string]*Signature) {
+	buffers := map[string]Argument{}
+	var pending *Launch
+	for _, instruction := range f.Instructions {
+		call, isCall := instruction.AsCall()
+		if !isCall {
+			continue
+		}
+		switch name := call.Callee.Name(); {
+		case name == "_allocated" && len(call.Args) == 1:
+			buffers[instruction.Result().Text] = Argument{Bytes: max(count(call.Args[0]), 0)}
+		case name == "_filled" && len(call.Args) == 3:
+			buffer := buffers[call.Args[0].Value.String()]
+			buffer.Zeroed = count(call.Args[1]) == 0 && count(call.Args[2]) == buffer.Bytes && buffer.Bytes > 0
+			buffers[call.Args[0].Value.String()] = buffer
+		case name == "_launched" && len(call.Args) == 8:
+			pending = &Launch{Line: count(call.Args[0]), Grid: extents(call.Args[1:4]), Block: extents(call.Args[4:7]), SharedBytes: count(call.Args[7])}
+		case pending != nil && kernels[name] != nil:
+			pending.Arguments = arguments(call.Args, kernels[name].Params, buffers)
+			kernels[name].Launch, pending = cmp.Or(kernels[name].Launch, pending), nil
+		}
+	}
+}
+
+// count is a constant of zero or more, or else -1.
+func count(operand llvmir.Operand) int {
+	if n, err := strconv.Atoi(operand.Value.String()); err == nil && n >= 0 {
+		return n
+	}
+	return -1
+}
+
+func extents(operands []llvmir.Operand) [3]int {
+	if known := [3]int{count(operands[0]), count(operands[1]), count(operands[2])}; slices.Min(known[:]) > 0 {
+		return known
+	}
+	return [3]int{}
+}
+
+func arguments(operands []llvmir.Operand, params []Parameter, buffers map[string]Argument) []Argument {
+	if len(operands) != len(params) {
+		return nil
+	}
+	list := make([]Argument, len(params))
+	for i, operand := range operands {
+		value := operand.Value.String()
+		if params[i].Kind == scalar {
+			list[i].Value = constant(number.Type(params[i].Type), value)
+		} else if buffer, isAllocated := buffers[value]; isAllocated {
+			list[i] = buffer
+			// The kernel may write to it.
+			buffers[value] = Argument{Bytes: buffer.Bytes}
+		}
+	}
+	return list
+}
+
+// constant spells a value of IR as an argument of a type, or gives "" if it is no constant.
+func constant(t number.Type, value string) string {
+	if t == "f32" || t == "f64" {
+		float, err := strconv.ParseFloat(value, 64)
+		if digits, isHex := strings.CutPrefix(value, "0x"); isHex {
+			// IR gives a float as the bits of the double that equals it.
+			var bits uint64
+			bits, err = strconv.ParseUint(digits, 16, 64)
+			float = math.Float64frombits(bits)
+		}
+		if err != nil {
+			return ""
+		}
+		return strconv.FormatFloat(float, 'g', -1, t.Bits())
+	}
+	if truth := slices.Index([]string{"false", "true"}, value); truth >= 0 {
+		return strconv.Itoa(truth)
+	}
+	whole, err := strconv.ParseInt(value, 10, 64)
+	switch {
+	case err != nil || t.IsFloat():
+		return ""
+	case t.Kind() == number.Unsigned:
+		return strconv.FormatUint(uint64(whole)&t.Mask(), 10)
+	}
+	return value
+}
