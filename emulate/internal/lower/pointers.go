@@ -15,7 +15,8 @@ func (f *function) findPointers() {
 		op := &f.lowered.Ops[i]
 		opcode, _, _ := strings.Cut(op.Name, ".")
 		for _, use := range op.Reads {
-			if param := f.paramLoads[use.Slot]; param != nil && use.Steers && (opcode == "suld" || opcode == "sust" || opcode == "sured") {
+			isSurface := opcode == "suld" || opcode == "sust" || opcode == "sured"
+			if param := f.addressIn(use.Slot); param != nil && use.Steers && isSurface {
 				param.SurfaceUse = op.Name
 			}
 			if use.Type.Bits() != f.AddressBits {
@@ -36,7 +37,7 @@ func (f *function) findPointers() {
 		if found, seen := leads[slot]; seen {
 			return found
 		}
-		param := f.paramLoads[slot]
+		param := f.addressIn(slot)
 		if leads[slot] = param != nil; param != nil {
 			param.Pointer = true
 		}
@@ -49,4 +50,12 @@ func (f *function) findPointers() {
 		trace(slot)
 	}
 	f.findElements()
+}
+
+// addressIn is the parameter that was loaded into a slot, if it has the size of an address.
+func (f *function) addressIn(slot machine.Slot) *machine.Place {
+	if param := f.paramLoads[slot]; param != nil && param.Size*8 == f.AddressBits {
+		return param
+	}
+	return nil
 }

@@ -64,7 +64,7 @@ func TestAnyHostCodeLeavesDeviceCodeAndLinesAlone(t *testing.T) {
 
 func TestWhatAStatementMayChange(t *testing.T) {
 	for statement, want := range map[string]string{
-		"a = b;": "a", "a=-b;": "a", "a <<= 1, c[b].x++;": "a c", "--a;": "a", "f(a = 2);": "a", "int a = b, *c = d;": "",
+		"a = b;": "a", "a=-b;": "a", "a <<= 1;": "a", "c[b].x++;": "c", "--a;": "a", "f(a = 2);": "a", "int a = b, *c = d;": "",
 		"x = a == b || a <= c || a != d;": "x", "p->a = 1;": "", "scanf(s, &a, b & c);": "a", "std::cin >> a >> b;": "a b",
 		"x = a >> b;": "x", "int &r = a;": "a", "std::swap(a, b);": "a b",
 	} {

@@ -15,14 +15,21 @@ export interface Typed {
   geometry: Partial<Geometry>;
 }
 
+/** A function, and what is typed for it. */
+export interface Given {
+  entry: PtxFunction;
+  typed: Typed;
+}
+
 /** A draft's launch also has the form as it was typed, which no document can hold. */
 export interface SavedLaunch extends Launch {
-  form?: {
-    sourceName: string;
-    /** One for each argument, or null where it was the proposal's. */
-    fields: (Field | null)[];
-    geometry: Partial<Geometry>;
-  };
+  form?: Given;
+}
+
+/** Leaves out the proposed buffers, which a draft does not need twice. */
+export function forDraft({ entry, typed }: Given): Given {
+  const params = entry.params.map((param) => (param.kind === "scalar" ? param : { ...param, default: undefined }));
+  return { entry: { ...entry, params }, typed };
 }
 
 /** A value belongs to a name and a type, so it outlives reordering, and comes back when a type is changed back. */
@@ -54,11 +61,6 @@ function destination(index: number, names: (string | undefined)[], params: Param
   return inPlace && (inPlace.name === name || !names.includes(inPlace.name)) ? index : -1;
 }
 
-interface Given {
-  entry: PtxFunction;
-  typed: Typed;
-}
-
 /** What is typed for a function after an edit of the source: values follow parameters that were moved or renamed. */
 export function carry(before: Given, after: Given): Typed {
   const slotsOf = ({ entry }: Given) => entry.params.map(slotOf).join();
@@ -67,13 +69,13 @@ export function carry(before: Given, after: Given): Typed {
   if (!sharesScope && !isSameFunction && slotsOf(before) !== slotsOf(after)) {
     return after.typed;
   }
-  const fields = { ...after.typed.fields };
+  const fields = { ...(sharesScope && before.typed.fields), ...after.typed.fields };
   const names = before.entry.params.map(({ name }) => name);
   for (const [index, old] of before.entry.params.entries()) {
     const at = destination(index, names, after.entry.params);
     const param = after.entry.params[at];
     // A proposed number depends on its place, so one that moves is kept as if typed.
-    const moved = isSameFunction && at !== index && isGuessedNumber(old, before.entry);
+    const moved = isSameFunction && at !== index && old.kind === "scalar" && !before.entry.launchLine;
     const field = before.typed.fields[slotOf(old)] ?? (moved && defaultField(old));
     if (param && field && slotOf({ ...old, name: param.name }) === slotOf(param)) {
       fields[slotOf(param)] = field;
@@ -83,27 +85,20 @@ export function carry(before: Given, after: Given): Typed {
   return { fields, geometry: isSameKind ? before.typed.geometry : after.typed.geometry };
 }
 
-function isGuessedNumber(param: Param, entry: PtxFunction): boolean {
-  return param.kind === "scalar" && !entry.launchLine;
-}
-
-/** A stored launch as typed for a function. `leftOut` names the arguments that have no place in it. */
-export function typedFrom(loaded: SavedLaunch, entry: PtxFunction): Typed & { leftOut: string[] } {
-  const { args = [], form } = loaded;
+/** The launch of a link or an example, as typed for a function. `leftOut` names the arguments that have no place in it. */
+export function typedFrom(loaded: Launch, entry: PtxFunction): Typed & { leftOut: string[] } {
+  const { args = [] } = loaded;
   const names = args.map(({ name }) => name);
   const fields: Record<string, Field> = {};
   const leftOut: string[] = [];
   for (const [index, argument] of args.entries()) {
-    const at = destination(index, names, entry.params);
-    const param = entry.params[at];
-    const field = form?.fields[index];
-    const wasProposed = field === null;
-    if (!param || !fits(argument, param)) {
-      leftOut.push(...(wasProposed ? [] : [argument.name ? `“${argument.name}”` : String(index + 1)]));
-    } else if (!wasProposed || (at !== index && isGuessedNumber(param, entry))) {
-      fields[slotOf(param)] = field ?? fieldOf(argument, param);
+    const param = entry.params[destination(index, names, entry.params)];
+    if (param && fits(argument, param)) {
+      fields[slotOf(param)] = fieldOf(argument, param);
+    } else {
+      leftOut.push(argument.name ? `“${argument.name}”` : String(index + 1));
     }
   }
   const hasShape = entry.kernel || !isSingleThread(loaded);
-  return { fields, geometry: form?.geometry ?? (hasShape ? geometryOf(loaded) : {}), leftOut };
+  return { fields, geometry: hasShape ? geometryOf(loaded) : {}, leftOut };
 }

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Launch, PtxFunction } from "../api/types";
-import { carry, type SavedLaunch, scopeOf, slotOf, type Typed, typedFrom } from "../model/binding";
+import { carry, forDraft, type SavedLaunch, scopeOf, slotOf, type Typed, typedFrom } from "../model/binding";
 import { defaultField, type Field, parseField, unparsedArgument } from "../model/fields";
 import { type Geometry, geometryOf, parseByteCount, parseExtents } from "../model/geometry";
 import { provenanceOf } from "../model/provenance";
@@ -83,19 +83,16 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     if (unbound.value || !entry.value) {
       return unbound.value ?? undefined;
     }
-    const { fields, geometry } = typed.value;
-    const { sourceName } = entry.value;
-    return {
-      ...launch.value,
-      form: { sourceName, geometry, fields: rows.value.map(({ slot }) => fields[slot] ?? null) },
-    };
+    return { ...launch.value, form: forDraft({ entry: entry.value, typed: typed.value }) };
   });
 
   function load(loaded: SavedLaunch | undefined) {
     batch(() => {
       functions.value = [];
       scopes.value = {};
-      chosen.value = loaded?.entry ? { name: loaded.entry, sourceName: loaded.form?.sourceName ?? loaded.entry } : null;
+      chosen.value = loaded?.entry
+        ? { name: loaded.entry, sourceName: loaded.form?.entry.sourceName ?? loaded.entry }
+        : null;
       unbound.value = loaded ?? null;
     });
   }
@@ -111,8 +108,9 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     batch(() => {
       const before = entry.value && { entry: entry.value, typed: typed.value };
       const isBareEntry = ({ name }: PtxFunction) => name === bareEntry;
-      const isNew = unbound.value ? !unbound.value.entry : !functions.value.some(isBareEntry);
-      if (isNew) {
+      const isChosen = ({ sourceName, name }: PtxFunction) =>
+        [name, sourceName].includes(chosen.value?.sourceName ?? "");
+      if (unbound.value ? !built.some(isChosen) : !functions.value.some(isBareEntry)) {
         chosen.value = built.find(isBareEntry) ?? chosen.value;
       }
       functions.value = built;
@@ -125,12 +123,16 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
   }
 
   function bind(loaded: SavedLaunch, target: PtxFunction) {
+    chosen.value = target;
+    unbound.value = null;
+    if (loaded.form) {
+      setTyped(carry(loaded.form, { entry: target, typed: NOTHING }));
+      return;
+    }
     const { leftOut, ...bound } = typedFrom(loaded, target);
     if (leftOut.length > 0) {
       notices.warn(`The saved argument ${leftOut.join(", ")} does not fit “${target.sourceName}”, so it was left out.`);
     }
-    chosen.value = target;
-    unbound.value = null;
     setTyped(bound);
   }
 

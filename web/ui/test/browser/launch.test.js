@@ -38,3 +38,24 @@ test("arguments keep their names through a swap, an error and a reload", async (
   await playground.click("Run");
   assert.equal(await playground.returned(), "0x00000007");
 });
+
+test("a pasted tutorial runs with its own launch, and the form says what it guessed", async (playground, { page }) => {
+  await playground.write(
+    "cuda",
+    `__global__ void roll(float *v, int n) {
+  extern __shared__ float ring[];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  ring[threadIdx.x] = v[i];
+  __syncthreads();
+  v[i] = ring[(threadIdx.x + 1) % blockDim.x] + n;
+}
+int main() { int n = 2048; float *v; cudaMalloc(&v, n * sizeof(float)); roll<<<n / 64, 64, 256>>>(v, n); }`,
+  );
+  const values = ["Grid", "Block", "Shared bytes", "Value of v"].map((label) => playground.control(label).inputValue());
+  assert.deepEqual(await Promise.all(values), ["32", "64", "256", "2048"]);
+  await page.getByText("From the launch on line 8. Only guessed: the contents of v.").waitFor();
+  await playground.click("Run");
+  assert.match(await playground.result.textContent(), /2050\D*2051/);
+  await playground.fill("Block", "32");
+  await page.getByText("The launch on line 8 has block 64.").waitFor();
+});

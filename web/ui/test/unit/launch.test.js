@@ -98,3 +98,14 @@ test("a pasted kernel gets its own launch, and the form says what is guessed or 
   type(form, 0, "3");
   assert.deepEqual(form.provenance.value, { guessed: [], overruled: ["block 256", "n 0"] });
 });
+
+test("a draft whose function is gone gives way to bare statements, and no value changes its type", () => {
+  const half = { ...number("a", 0), type: "f16", size: 2, default: { type: "f16", value: "1" } };
+  const form = open(undefined, { ...taking([]), name: "old", sourceName: "old", params: [half] });
+  type(form, 0, "1.5");
+  form.load(form.saved.value);
+  form.setFunctions([taking(["a"]), { ...taking([]), name: "statements", sourceName: "statements" }], "statements");
+  assert.equal(form.entry.value.name, "statements");
+  form.choose("f");
+  assert.deepEqual(form.launch.value.args, [{ name: "a", type: "s32", value: "0" }]);
+});
