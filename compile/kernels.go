@@ -70,11 +70,13 @@ func (j *job) missingKernels(emitted []Signature) []Diagnostic {
 	for _, name := range cuda.KernelTemplates(j.tokens) {
 		if !instantiated[name.Text] {
 			list = append(list, Diagnostic{Severity: diag.Note, Line: name.Line, Column: name.Column, Message: fmt.Sprintf(
-				"the template %.80s gives no PTX until it is instantiated; launch it from a host function, or %s", name.Text, instantiating)})
+				"the template %.80s gives no PTX until it is instantiated; launch it from a host function, or %s",
+				name.Text, instantiating)})
 		}
 	}
 	if more := len(list) - maxNotes; more > 0 {
-		list = append(list[:maxNotes], Diagnostic{Severity: diag.Warning, Message: fmt.Sprintf("%d more kernels may be missing from the PTX", more)})
+		list = append(list[:maxNotes], Diagnostic{Severity: diag.Warning,
+			Message: fmt.Sprintf("%d more kernels may be missing from the PTX", more)})
 	}
 	return list
 }
@@ -89,7 +91,8 @@ func (j *job) hostLosses() []Diagnostic {
 		missing := slices.DeleteFunc(slices.Clone(loss.Kernels), func(name string) bool { return slices.Contains(j.restored, name) })
 		if len(missing) > 0 || len(loss.Kernels) == 0 {
 			d := loss.Cause
-			d.Severity, d.Message = diag.Warning, fmt.Sprintf("a launch was set aside, so %.200s may be missing from the PTX: %s. To be sure of it, %s",
+			d.Severity = diag.Warning
+			d.Message = fmt.Sprintf("a launch was set aside, so %.200s may be missing from the PTX: %s. To be sure of it, %s",
 				cmp.Or(strings.Join(missing, " and "), "its kernel"), d.Message, instantiating)
 			list = append(list, d)
 		}

@@ -50,6 +50,10 @@ define ptx_kernel void @k(ptr addrspace(1) %in, ptr %out, ptr %unused) {
 		"4: k(ptr addrspace(1) in = buffer f32, ptr out = buffer f64, ptr unused = buffer b32)")
 }
 
+func TestAZeroExtendedResultIsUnsigned(t *testing.T) {
+	wantSignatures(t, ir("sm_90", "define zeroext i8 @f() { ret i8 200 }"), "1: f() i8 = scalar u8")
+}
+
 func TestSignaturesFollowTheOptimiser(t *testing.T) {
 	wantSignatures(t, withOpt("O2", ir("sm_90", `define internal i32 @gone(i32 %a) { ret i32 %a }
 define internal i32 @trimmed(float %dead, i32 %b) noinline { %r = mul i32 %b, %b ret i32 %r }

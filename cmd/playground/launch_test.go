@@ -18,11 +18,14 @@ int main() { int *v; cudaMalloc(&v, 16); roll<<<1, 4, 16>>>(v); }`
 		flags  []string
 		want   []string
 	}{
-		{roll, nil, []string{":7: note: launched with --grid 1 --block 4 --shared-bytes 16\n", "only guessed: the contents of v\n", "v: s32[4] = 1 2 3 0\n"}},
-		{roll, []string{"--block", "2", "-a", "tensor([7, 8], device='cuda:0')"}, []string{"launched with --shared-bytes 16\n", "v: s32[2] = 8 7\n"}},
+		{roll, nil, []string{":7: note: launched with --grid 1 --block 4 --shared-bytes 16\n",
+			"only guessed: the contents of v\n", "v: s32[4] = 1 2 3 0\n"}},
+		{roll, []string{"--block", "2", "-a", "tensor([7, 8], device='cuda:0')"},
+			[]string{"launched with --shared-bytes 16\n", "v: s32[2] = 8 7\n"}},
 		{roll, []string{"-a", "int v[] = {7u, 8u};"}, []string{"to follow the source, add --block 4\n", "v: s32[2] = 7 8\n"}},
 		{roll, []string{"-a", "1,000 2,000"}, []string{`argument 1 (v): "1,000" may be one number or several`}},
-		{"template <int W> __global__ void bump(float *v) { *v += W; }", nil, []string{"bump gives no PTX until it is instantiated", "nothing to run"}},
+		{"template <int W> __global__ void bump(float *v) { *v += W; }", nil,
+			[]string{"bump gives no PTX until it is instantiated", "nothing to run"}},
 	} {
 		command := program(t, t.TempDir(), append([]string{"run", "-", "-x", "cuda"}, c.flags...)...)
 		command.Stdin = strings.NewReader(c.source)

@@ -74,17 +74,24 @@ func TestProposalsFollowHostCode(t *testing.T) {
 			for (int i = 0; i < n; i++) v[i] = i; k<<<grid, block>>>(v, n); }`, "<5, 32, 0>(f32[200], 200)"},
 		{"helper", `namespace app { bool go(float *v, int n) { k<<<n / 8, 8, 4, 0>>>(v, n); return check(); } }
 			int main() { float *v; cudaMalloc(&v, 256); if (!app::go(v, 64)) return 1; }`, "<8, 8, 4>(f32[64], 64)"},
-		{"branch not taken", "int main() { int t = 64; if (t < 8) k<<<1, 1>>>(0, 1); else k<<<2, t>>>(0, 2); }", "<2, 64, 0>(?f32[128], 2)"},
-		{"switch", "int main() { int t = 2; switch (t) { case 1: k<<<1, 1>>>(0, 1); break; case 2: { k<<<2, 2>>>(0, 2); } } }", "<2, 2, 0>(?f32[64], 2)"},
+		{"branch not taken", "int main() { int t = 64; if (t < 8) k<<<1, 1>>>(0, 1); else k<<<2, t>>>(0, 2); }",
+			"<2, 64, 0>(?f32[128], 2)"},
+		{"switch", "int main() { int t = 2; switch (t) { case 1: k<<<1, 1>>>(0, 1); break; case 2: { k<<<2, 2>>>(0, 2); } } }",
+			"<2, 2, 0>(?f32[64], 2)"},
 		{"lambda", "int main() { int n = 96; time([&] { k<<<1, n>>>(0, n); }); }", "<1, 96, 0>(?f32[96], 96)"},
-		{"library", "void go(torch::Tensor t) { int n = t.size(0); k<<<n / 64, 64, n>>>(t.data_ptr<float>(), n); }", "<?1, 64, ?1024>(?f32[64], ?8)"},
+		{"library", "void go(torch::Tensor t) { int n = t.size(0); k<<<n / 64, 64, n>>>(t.data_ptr<float>(), n); }",
+			"<?1, 64, ?1024>(?f32[64], ?8)"},
 		{"read by address", `int main() { int n = 7, t = 64; scanf("%d", &n); k<<<n, t>>>(0, n + 1); }`, "<?1, 64, 0>(?f32[64], ?8)"},
-		{"read from a stream", "int main() { int m, n = 7; std::cin >> m >> n; dim3 grid(n); k<<<grid, 2>>>(0, n); }", "<?1, 2, 0>(?f32[64], ?8)"},
-		{"by reference", "void pick(int &t) { t = 9; } int main() { int t = 7, n; pick(t); load(n); k<<<1, t>>>(0, n / 4 + 1); }", "<1, ?32, 0>(?f32[64], ?8)"},
+		{"read from a stream", "int main() { int m, n = 7; std::cin >> m >> n; dim3 grid(n); k<<<grid, 2>>>(0, n); }",
+			"<?1, 2, 0>(?f32[64], ?8)"},
+		{"by reference", "void pick(int &t) { t = 9; } int main() { int t = 7, n; pick(t); load(n); k<<<1, t>>>(0, n / 4 + 1); }",
+			"<1, ?32, 0>(?f32[64], ?8)"},
 		{"by an alias", "int main() { int t = 7; int &r = t; r = 9; k<<<1, t>>>(0, 1); }", "<1, ?32, 0>(?f32[64], 1)"},
-		{"in a loop", "int main() { int t = 1; while (t < 100) t *= 2; for (int i = 1; i < 3; i++) k<<<1, t>>>(0, i); }", "<1, ?32, 0>(?f32[64], ?8)"},
+		{"in a loop", "int main() { int t = 1; while (t < 100) t *= 2; for (int i = 1; i < 3; i++) k<<<1, t>>>(0, i); }",
+			"<1, ?32, 0>(?f32[64], ?8)"},
 		{"changed global", "int n = 1; void set() { n = 2; } int main() { set(); k<<<1, 1>>>(0, n); }", "<1, 1, 0>(?f32[64], ?8)"},
-		{"past the limits", "int main() { float *v; cudaMalloc(&v, 4ul << 30); k<<<1 << 22, 256, 8>>>(v, 1 << 30); }", "<?1, 256, 8>(?f32[256], ?8)"},
+		{"past the limits", "int main() { float *v; cudaMalloc(&v, 4ul << 30); k<<<1 << 22, 256, 8>>>(v, 1 << 30); }",
+			"<?1, 256, 8>(?f32[256], ?8)"},
 		{"no launch", "", "<?1, ?32, ?1024>(?f32[64], ?8)"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -97,7 +104,8 @@ func TestProposalsFollowHostCode(t *testing.T) {
 }
 
 func TestProposedNumbersKeepTheirValues(t *testing.T) {
-	b := build(t, document.CUDA, `template <class T> static __global__ void __launch_bounds__(64) k(T a, double b, unsigned c, short d, bool e, int2 f) {}
+	b := build(t, document.CUDA, `template <class T>
+static __global__ void __launch_bounds__(64) k(T a, double b, unsigned c, short d, bool e, int2 f) {}
 int main() { k<<<1, 2>>>(0.1f, 1e-300, -1, -2, true, make_int2(1, 2)); }`)
 	if got, want := spellProposal(b, ""), "<1, 2, 0>(0.1, 1e-300, 4294967295, -2, 1, ?)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -105,7 +113,8 @@ int main() { k<<<1, 2>>>(0.1f, 1e-300, -1, -2, true, make_int2(1, 2)); }`)
 }
 
 func TestProposalsFollowPTX(t *testing.T) {
-	const start = "{ .reg .b16 %h<3>; .reg .b32 %r<3>; .reg .b64 %a, %d; .shared .b32 s[2]; ld.param.u64 %d, [p]; cvta.to.global.u64 %a, %d;\n"
+	const start = "{ .reg .b16 %h<3>; .reg .b32 %r<3>; .reg .b64 %a, %d; .shared .b32 s[2];\n" +
+		"ld.param.u64 %d, [p]; cvta.to.global.u64 %a, %d;\n"
 	for _, c := range []struct{ directive, body, want string }{
 		{".maxntid 128, 1, 1", "st.global.u32 [%a], 7;", "<?1, ?128, 0>(?u32[128], ?8)"},
 		{".reqntid 8, 4", "ld.global.s16 %r0, [%a];", "<?1, 8 4, 0>(?s16[64], ?8)"},
@@ -113,7 +122,8 @@ func TestProposalsFollowPTX(t *testing.T) {
 		{"", "ld.global.b64 %d, [%a]; neg.f64 %d, %d;", "<?1, ?32, 0>(?f64[64], ?8)"},
 		{"", "ld.param.b32 %r0, [x]; add.f32 %r1, %r0, %r0; st.global.b32 [%a], %r1;", "<?1, ?32, 0>(?f32[64], ?0.1)"},
 		{"", "ld.global.b32 %r0, [%a]; mov.b32 {%h0, %h1}, %r0; cvt.f32.f16 %r1, %h1;", "<?1, ?32, 0>(?f16[64], ?8)"},
-		{"", "ld.global.b32 %r0, [%a]; mov.u32 %r1, s; st.shared.b32 [%r1], %r0; ld.shared.b32 %r2, [%r1]; neg.f32 %r2, %r2;", "<?1, ?32, 0>(?f32[64], ?8)"},
+		{"", "ld.global.b32 %r0, [%a]; mov.u32 %r1, s; st.shared.b32 [%r1], %r0; ld.shared.b32 %r2, [%r1]; neg.f32 %r2, %r2;",
+			"<?1, ?32, 0>(?f32[64], ?8)"},
 		{"", "ld.global.b32 %r0, [%a]; cvt.rn.f32.s32 %r1, %r0;", "<?1, ?32, 0>(?u32[64], ?8)"},
 	} {
 		b := build(t, document.PTX, ptxHeader+".entry k(.param .u64 p, .param .b32 x) "+c.directive+start+c.body+" }")
@@ -152,8 +162,10 @@ func TestNoKernelIsDroppedOrInventedWithoutAWord(t *testing.T) {
 	)
 	for _, c := range []struct{ name, source, kernels, warning string }{
 		{"condition", sized + "int main() { k<1><<<1, 1>>>(0); if (lib::launch(k<2>)) return 1; }", "k<1> k<2>", ""},
+
 		{"loop", sized + "int main() { const int n = 2; for (auto x : lib::all(k<n>)) k<1><<<1, 1>>>(0); }", "k<1>", "k<n> may be missing"},
-		{"macros", sized + "#define GO(W) k<W><<<1, W>>>(t.get());\n#define WRAP(f) void f(lib::T t) { GO(32) GO(64) }\nWRAP(f)", "k<32> k<64>", "'lib'"},
+		{"macros", sized + "#define GO(W) k<W><<<1, W>>>(t.get());\n#define WRAP(f) void f(lib::T t) { GO(32) GO(64) }\nWRAP(f)",
+			"k<32> k<64>", "'lib'"},
 		{"bad instance", sized + "int main() { lib::f(k<1>); lib::f(k<float>); }", "k<1>", "k<float> may be missing"},
 		{"unknown type", typed + "void go(lib::real d) { k<<<1, 1>>>(d); }", "", "'lib'"},
 		{"unknown field", typed + "struct S { real d; void go() { k<<<1, 1>>>(d); } };", "", "'real'"},
@@ -176,7 +188,8 @@ func TestNoKernelIsDroppedOrInventedWithoutAWord(t *testing.T) {
 			}
 			slices.Sort(kernels)
 			warnings := slices.DeleteFunc(slices.Clone(b.Diagnostics), func(d Diagnostic) bool { return d.Severity == diag.Note })
-			if strings.Join(kernels, " ") != c.kernels || (len(warnings) == 0) != (c.warning == "") || !strings.Contains(fmt.Sprint(warnings), c.warning) {
+			warnsRightly := (len(warnings) == 0) == (c.warning == "") && strings.Contains(fmt.Sprint(warnings), c.warning)
+			if strings.Join(kernels, " ") != c.kernels || !warnsRightly {
 				t.Errorf("%q: %+v", kernels, b.Diagnostics)
 			}
 		})

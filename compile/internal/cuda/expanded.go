@@ -18,9 +18,11 @@ func ProbeUnit(probe string, included map[string]bool) string {
 	return Unit(Headers(ctext.Scan("dim3 "+probe), included)+probeHeader, probe+"#pragma clang force_cuda_host_device end\n", false)
 }
 
+var qualifiers = expand("__{device,global,host,shared,constant,managed,grid_constant,forceinline,align,launch_bounds,cluster_dims}__")
+
 // ExpansionUnit is for the preprocessor alone. It leaves CUDA's qualifiers as they are written.
 func ExpansionUnit(headers, source string) string {
-	for _, name := range expand("__{device,global,host,shared,constant,managed,grid_constant,forceinline,align,launch_bounds,cluster_dims}__") {
+	for _, name := range qualifiers {
 		headers += fmt.Sprintf("#undef %s\n#define %[1]s %[1]s\n", name)
 	}
 	return Unit(headers, source, false)

@@ -60,7 +60,8 @@ func readLaunches(f llvmir.Function, kernels map[string]*Signature) {
 			buffer.Zeroed = count(call.Args[1]) == 0 && count(call.Args[2]) == buffer.Bytes && buffer.Bytes > 0
 			buffers[call.Args[0].Value.String()] = buffer
 		case name == "_launched" && len(call.Args) == 8:
-			pending = &Launch{Line: count(call.Args[0]), Grid: extents(call.Args[1:4]), Block: extents(call.Args[4:7]), SharedBytes: count(call.Args[7])}
+			args := call.Args
+			pending = &Launch{Line: count(args[0]), Grid: extents(args[1:4]), Block: extents(args[4:7]), SharedBytes: count(args[7])}
 		case pending != nil && kernels[name] != nil:
 			pending.Arguments = arguments(call.Args, kernels[name].Params, buffers)
 			kernels[name].Launch, pending = cmp.Or(kernels[name].Launch, pending), nil

@@ -108,6 +108,9 @@ func ofFunction(f llvmir.Function) Signature {
 	}
 	if typ, _ := f.Prefix.FirstType(); typ != nil && typ.String() != "void" {
 		s.Result = asResult(ofType(typ, f.Prefix))
+		if width, untyped := strings.CutPrefix(s.Result.Type, "b"); untyped && width != "f16" && f.Prefix.Has("zeroext") {
+			s.Result.Type = "u" + width
+		}
 	}
 	return s
 }

@@ -37,7 +37,8 @@ func (s *Source) mentionAt(i, to int) ctext.Tokens {
 }
 
 // builtInWords mean the same in every scope.
-var builtInWords = setOf("bool char short int long signed unsigned float double const true false sizeof size_t half __half nv_bfloat16 __nv_bfloat16")
+var builtInWords = setOf("bool char short int long signed unsigned float double const true false sizeof size_t " +
+	"half __half nv_bfloat16 __nv_bfloat16")
 
 // Instances lists the instances of kernel templates that a source names in words that need no declaration, as k<float, 2>.
 func Instances(text string) []string {

@@ -97,12 +97,13 @@ func (s *Source) recordDoubt(at span, faulty int) {
 	}
 	it, word := s.items[index], s.code.At(faulty)
 	name := s.find(it.from, it.body, it.name)
+	isUnknownMacro := macroLike.MatchString(it.name) && !hostMacros.MatchString(it.name) && s.macros[it.name] == nil
 	switch {
-	case macroLike.MatchString(it.name) && !hostMacros.MatchString(it.name) && s.macros[it.name] == nil && (name == it.from || faulty <= name):
+	case isUnknownMacro && (name == it.from || faulty <= name):
 		s.Doubted = append(s.Doubted, Doubt{Word: s.code[name]})
 	case faulty >= name || it.body == it.to || !word.IsWord() || !s.code[faulty+1].IsWord():
 		// The word is part of a type, or nothing is defined.
-	case faulty+1 < name || faulty > it.from && s.word(faulty-1) == "void" || macroLike.MatchString(word.Text) && !s.returnsValue(it):
+	case faulty+1 < name, faulty > it.from && s.word(faulty-1) == "void", macroLike.MatchString(word.Text) && !s.returnsValue(it):
 		s.Doubted = append(s.Doubted, Doubt{word, it.name})
 	}
 }

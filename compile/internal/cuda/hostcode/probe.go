@@ -113,7 +113,8 @@ var plainNumberTypes = setOf("int unsigned long size_t float double dim3")
 // probeItem is the step for what is no function that launches.
 func (s *Source) probeItem(it item, written set) *step {
 	whole := &step{parts: []part{s.part(it.from, it.to, "")}, defines: s.names(it)}
-	isPlainVariable := !it.isFunction && (plainNumberTypes[s.word(it.from)] || s.word(it.from) == "static" && plainNumberTypes[s.word(it.from+1)])
+	first := s.word(it.from)
+	isPlainVariable := !it.isFunction && (plainNumberTypes[first] || first == "static" && plainNumberTypes[s.word(it.from+1)])
 	switch {
 	case it.isFunction && setOf("__global__").anyIn(s.head(it)):
 		whole.parts = []part{s.part(it.from, it.body, ""), literal(";")}
@@ -121,13 +122,13 @@ func (s *Source) probeItem(it item, written set) *step {
 		whole.parts = s.classParts(it)
 	case isPlainVariable && !slices.ContainsFunc(whole.defines, func(name string) bool { return written[name] }):
 		whole.parts = slices.Insert(whole.parts, 0, literal("constexpr"))
-	case s.word(it.from) == "using" && s.word(it.from+1) == "namespace":
+	case first == "using" && s.word(it.from+1) == "namespace":
 		whole.isSeed = true
-	case s.word(it.from) == "enum":
+	case first == "enum":
 		whole.defines = whole.parts[0].words
 	case !it.isFunction && len(whole.defines) == 0:
 		// A specialisation changes what a name means without being named.
-		whole.isSeed = s.word(it.from) == "template" && s.word(it.from+1) == "<"
+		whole.isSeed = first == "template" && s.word(it.from+1) == "<"
 	}
 	return whole
 }

@@ -73,8 +73,9 @@ func (f *stepper) statement(n node, inLoop bool) {
 	for i, child := range n.children {
 		switch {
 		case first == "if" && len(n.conditions) == 1:
-			c := n.conditions[0]
-			f.add(launches, f.assigned(child.from, child.to), literal("if ("+strings.Repeat("!", i)+"bool("), f.part(c.from, c.to, anyValue), literal("))"))
+			// The else is an if of its own, so that either can be dropped.
+			c, opening := n.conditions[0], literal("if ("+strings.Repeat("!", i)+"bool(")
+			f.add(launches, f.assigned(child.from, child.to), opening, f.part(c.from, c.to, anyValue), literal("))"))
 			f.add(true, nil, literal("{"))
 			f.statement(child, inLoop)
 			f.add(true, nil, literal("}"))

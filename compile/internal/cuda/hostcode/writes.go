@@ -1,7 +1,6 @@
 package hostcode
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -10,7 +9,7 @@ func (s *Source) operatorAt(i int) string {
 	const longest = len("<<=")
 	operator := s.word(i)
 	for ; len(operator) < longest && operator != "" && s.code[i].Offset+1 == s.code.At(i+1).Offset; i++ {
-		if next := s.word(i + 1); !strings.Contains("+-<>=", next) || strings.HasSuffix(operator, "=") && next != "=" {
+		if next := s.word(i + 1); !operatorTails[next] || strings.HasSuffix(operator, "=") && next != "=" {
 			break
 		}
 		operator += s.word(i + 1)
@@ -18,7 +17,7 @@ func (s *Source) operatorAt(i int) string {
 	return operator
 }
 
-var assignments = setOf("= += -= *= /= %= &= |= ^= <<= >>= ++ --")
+var operatorTails, assignments = setOf("+ - < > ="), setOf("= += -= *= /= %= &= |= ^= <<= >>= ++ --")
 
 // isVariable reports whether token i is a name, and no field's.
 func (s *Source) isVariable(i int) bool {
@@ -91,10 +90,9 @@ func (s *Source) takesReference() set {
 	if s.references == nil {
 		s.references = set{}
 		for _, it := range s.items {
-			if it.isFunction {
-				s.references[it.name] = s.references[it.name] || slices.ContainsFunc(s.arguments(s.find(it.from, it.body, "(")), func(p span) bool {
-					return s.find(p.from, p.to, "&") < p.to && s.word(p.from) != "const"
-				})
+			for _, p := range s.arguments(s.find(it.from, it.body, "(")) {
+				isReference := s.find(p.from, p.to, "&") < p.to && s.word(p.from) != "const"
+				s.references[it.name] = s.references[it.name] || isReference
 			}
 		}
 	}
