@@ -26,8 +26,8 @@ type cudaSource struct {
 	// host is nil for a source without host code.
 	host    *hostcode.Source
 	skipped cuda.Skipped
-	// unpruned is the text with its host code, and expanded the same after the preprocessor, once that was needed.
-	unpruned, expanded string
+	// unpruned is the text with its host code.
+	unpruned string
 	// restored holds the instances of kernel templates that were put back after their host code was set aside.
 	restored []string
 }

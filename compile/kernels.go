@@ -30,7 +30,11 @@ func (j *job) restoreKernels(ctx context.Context, plain, twin build) (build, bui
 	if j.host == nil || len(j.host.Lost) == 0 || !plain.succeeded() {
 		return plain, twin
 	}
-	instances, pruned := hostcode.Instances(j.expandedSource(ctx)), j.text
+	expanded, err := j.expandedSource(ctx)
+	if err != nil {
+		return build{err: err}, twin
+	}
+	instances, pruned := hostcode.Instances(expanded), j.text
 	firstLine := strings.Count(pruned, "\n") + len("\n\n") + 1
 	for range 2 {
 		if len(instances) == 0 {

@@ -3,7 +3,6 @@ package compile
 import (
 	"context"
 	"strings"
-	"time"
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/cuda/hostcode"
@@ -20,49 +19,47 @@ type (
 	LaunchArgument = signature.Argument
 )
 
-const (
-	// maxProbeRounds bounds the builds that are spent on a probe of host code.
-	maxProbeRounds = 4
-	// probeShare is the part of the time that is left which they may take, since the compile is whole without them.
-	probeShare = 4
-)
+// maxProbeRounds bounds the builds that are spent on a probe of host code.
+const maxProbeRounds = 4
 
-// expandedSource is the source with its host code, after the preprocessor. It is empty if that fails.
-func (j *job) expandedSource(ctx context.Context) string {
-	if j.expanded == "" && !cuda.HasMacros(j.tokens) {
-		j.expanded = j.unpruned
-	} else if j.expanded == "" {
-		unit := cuda.ExpansionUnit(cuda.Headers(j.tokens, j.included), j.unpruned)
-		if output, err := j.pool.Run(ctx, j.tools.Preprocessor(j.settings), unit); err == nil && output.Ending == sandbox.Succeeded {
-			j.expanded = cuda.Expanded(output.Stdout, strings.Count(j.source, "\n")+1)
-		}
+// expandedSource is the source with its host code, after the preprocessor. It is empty if that refuses it.
+func (j *job) expandedSource(ctx context.Context) (string, error) {
+	if !cuda.HasMacros(j.tokens) {
+		return j.unpruned, nil
 	}
-	return j.expanded
+	unit := cuda.ExpansionUnit(cuda.Headers(j.tokens, j.included), j.unpruned)
+	output, err := j.pool.Run(ctx, j.tools.Preprocessor(j.settings), unit)
+	if err != nil || output.Ending != sandbox.Succeeded || len(output.Stdout) > j.limits.Source {
+		return "", err
+	}
+	return cuda.Expanded(output.Stdout, strings.Count(j.source, "\n")+1), nil
 }
 
-// addLaunches has LLVM work out how host code launches each kernel. What it cannot is left unknown.
-func (j *job) addLaunches(ctx context.Context, signatures []Signature) {
+// addLaunches has LLVM work out how host code launches each kernel. What it cannot is left unknown. Running out of time
+// is an error, so that a source's proposal never depends on how busy the machine is.
+func (j *job) addLaunches(ctx context.Context, signatures []Signature) error {
 	if j.host == nil || !hostcode.HasLaunch(j.tokens) {
-		return
+		return nil
 	}
-	deadline, _ := ctx.Deadline()
-	ctx, cancel := context.WithTimeout(ctx, time.Until(deadline)/probeShare)
-	defer cancel()
-	probe := hostcode.NewProbe(j.expandedSource(ctx))
-	settings := j.settings
+	expanded, err := j.expandedSource(ctx)
+	if err != nil {
+		return err
+	}
+	probe, settings := hostcode.NewProbe(expanded), j.settings
 	settings.Level = "O2"
 	for round := 0; probe != nil && round < maxProbeRounds; round++ {
 		text := probe.Text()
 		output, err := j.pool.Run(ctx, j.tools.FrontEnd(settings, false), cuda.ProbeUnit(text, j.included))
 		if err != nil || llvmir.CountTokens(output.Stdout) > j.maxIRTokens() {
-			return
+			return err
 		}
 		if output.Ending == sandbox.Succeeded {
 			signature.Launches(llvmir.Parse(output.Stdout), signatures)
-			return
+			break
 		}
 		if !probe.SetAside(message.Clang(output.Stderr, text, settings.Target)) {
-			return
+			break
 		}
 	}
+	return nil
 }

@@ -110,7 +110,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		if j.uncorrected {
 			result.Diagnostics = append(result.Diagnostics, uncorrectedWarning)
 		}
-		j.addLaunches(ctx, result.Signatures)
+		return result, j.addLaunches(ctx, result.Signatures)
 	}
 	return result, nil
 }
