@@ -57,6 +57,9 @@ func (j *job) result(plain, twin build) *Result {
 		result.Signatures = signature.OfCUDA(plain.final, located)
 	}
 	result.Variables = signature.Variables(plain.final, located, twin.last().Stderr)
+	if j.module == nil {
+		result.Variables.Returns = j.tokens.LinesWith("return")
+	}
 	result.setLinkedApart()
 	if j.language == document.HLSL {
 		j.spellDirections(result.Signatures)

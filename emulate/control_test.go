@@ -58,7 +58,7 @@ func TestLibraryCallsThatStopARun(t *testing.T) {
 	for code, want := range map[string]string{
 		"mov.u64 d1, name; call __assertfail, (d1, d1, 12, d1, 1);":       "thread 0 fails the assertion `x` on line 12, in x",
 		"call (d1), malloc, (8); call free, (d1); st.u32 [d1], 1;":        "in memory that was freed",
-		"call (d1), malloc, (8); st.u32 [d1+8], 1;":                       "offset 8 in a block from malloc, which has 8 bytes",
+		"call (d1), malloc, (8); st.u32 [d1+8], 1;":                       "offset 8 of a block from malloc, which has 8 bytes",
 		"call (d1), malloc, (8); call free, (d1); call free, (d1);":       "which is not a live block from malloc",
 		"mov.u64 d1, format; mov.u64 d2, 0; call (r), vprintf, (d1, d2);": "a null pointer",
 	} {

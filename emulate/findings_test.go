@@ -7,12 +7,13 @@ import (
 )
 
 func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
+	const useAnAtomic = "; to update one place from several threads, use an atomic"
 	for _, c := range []struct {
 		threads    int
 		code, want string
 	}{
-		{4, "st.u32 [d+20], 1;", "out-of-bounds 5 ×1: thread 3 writes 4 bytes at global address 0x70000000020, offset 32 in argument 1 (out), which has 32 bytes"},
-		{1, "ld.shared.u64 d, [tile+4];", "misaligned 5 ×1: thread 0 reads 8 bytes at shared address 0x404, which is not a multiple of 8"},
+		{4, "st.u32 [d+20], 1;", "out-of-bounds 5 ×1: thread 3 writes out[8], outside out, which has 8 elements"},
+		{1, "ld.shared.u64 d, [tile+4];", "misaligned 5 ×1: thread 0 reads tile[1] to tile[2]; its address, 0x404, is not a multiple of 8"},
 		{2, "setp.eq.u32 p, u, 1;\n@p trap;", "trap 6 ×1: thread 1 runs trap"},
 		{
 			64, "setp.lt.u32 p, u, 32;\n@p bar.sync 0;\n@!p bar.sync 1;",
@@ -25,24 +26,26 @@ func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
 		},
 		{
 			64, "st.shared.u32 [r7], u; xor.b32 r7, r7, 128;\nld.shared.u32 r, [r7];",
-			"race 5 ×64: thread 32 writes 4 bytes at shared address 0x480, which thread 0 reads on PTX line 6, and nothing such as __syncthreads (bar.sync) orders the two",
+			"race 5 ×64: thread 32 writes tile[32], which thread 0 reads on PTX line 6, and nothing such as __syncthreads (bar.sync) orders the two",
 		},
 		{
 			2, "st.shared.u32 [tile], u;",
-			"race 5 ×1: thread 1 writes 4 bytes at shared address 0x400, which thread 0 writes on PTX line 5, and nothing such as __syncwarp (bar.warp.sync) orders the two",
+			"race 5 ×1: thread 1 writes tile[0], which thread 0 writes on PTX line 5, and nothing such as __syncwarp (bar.warp.sync) orders the two" + useAnAtomic,
 		},
 		{3, "add.u32 r, r1, 1;\nst.u32 [d], r;", "uninitialized 5 ×3: thread 0 reads r1 before anything has written it; the value is stored to global memory on PTX line 6"},
 		{
 			1, ".local .b32 x; ld.local.u32 r, [x];\nsetp.eq.u32 p, r, 0;\n@p bra done; done:",
-			"uninitialized 5 ×1: thread 0 reads 4 bytes at local address 0x10000, which nothing has written; the value decides whether bra runs on PTX line 7",
+			"uninitialized 5 ×1: thread 0 reads x, which nothing has written; the value decides whether bra runs on PTX line 7",
 		},
 		{
 			1, "atom.shared.add.u32 r, [r7], 1;\nld.shared.u32 r, [r7]; st.u32 [d], r;",
-			"uninitialized 5 ×1: thread 0 updates 4 bytes at shared address 0x400, which nothing has written; the value is stored to global memory on PTX line 6",
+			"uninitialized 5 ×1: thread 0 updates tile[0], which nothing has written; the value is stored to global memory on PTX line 6",
 		},
 		{
-			1, "cp.async.ca.shared.global [r7], [d], 4;\nld.shared.u32 r, [r7]; st.u32 [d], r;",
-			"uninitialized 6 ×1: thread 0 reads 4 bytes at shared address 0x400, which nothing has written; the value is stored to global memory on PTX line 6",
+			1, "cp.async.ca.shared.global [r7], [d], 4;\nld.shared.u32 r, [r7]; st.u32 [d+4], r;",
+			"race 6 ×1: thread 0 reads tile[0] while the copy that it started on PTX line 5 may still be writing there; " +
+				"a thread must wait for its own copies (cp.async.wait_group), and others need a barrier after that wait\n" +
+				"uninitialized 6 ×1: thread 0 reads tile[0], which nothing has written; the value is stored to global memory on PTX line 6",
 		},
 		{
 			1, ".func (.reg .b32 y) same(.reg .b32 x) { mov.b32 y, x; } KERNEL call (r), same, (r1);\nst.u32 [d], r;",
@@ -59,7 +62,7 @@ func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
 		},
 		{
 			64, "st.shared.u32 [tile], u;",
-			"race 5 ×63: thread 1 writes 4 bytes at shared address 0x400, which thread 0 writes on PTX line 5, and nothing such as __syncthreads (bar.sync) orders the two",
+			"race 5 ×63: thread 1 writes tile[0], which thread 0 writes on PTX line 5, and nothing such as __syncthreads (bar.sync) orders the two" + useAnAtomic,
 		},
 		{1, "and.b32 r, r1, 1;\nst.u32 [d], r;", "uninitialized 5 ×1: thread 0 reads r1 before anything has written it; the value is stored to global memory on PTX line 6"},
 		{
@@ -73,9 +76,9 @@ func TestFindingsSayWhoWhereAndWhat(t *testing.T) {
 		},
 		{
 			64, "setp.lt.u32 p, u, 40;\n@p bar.sync 0;\nst.u32 [d], 1;",
-			"sync 6 ×24: thread 40 goes on to PTX line 7 without passing this bar.sync, which every thread of the block must reach or none",
+			"sync 6 ×24: thread 40 skips this bar.sync, which every thread of the block must reach or none",
 		},
-		{1, "mbarrier.arrive.shared.b64 _, [tile];", "trap 5 ×1: thread 0 uses the mbarrier at shared address 0x400, which mbarrier.init has not set up"},
+		{1, "mbarrier.arrive.shared.b64 _, [tile];", "trap 5 ×1: thread 0 uses tile[0] to tile[1] as an mbarrier, which mbarrier.init has not set up"},
 	} {
 		var got []string
 		for _, f := range launchKernel(t, c.code, 1, c.threads).Findings {

@@ -102,7 +102,7 @@ func words(data []byte) []uint32 {
 // of its word of the result in d, and that of its word of the shared array tile in r7. The result is twice as long as the block.
 func launchKernel(t testing.TB, code string, blocks, threads int) *emulate.Result {
 	t.Helper()
-	const prologue = ".shared .align 16 .b8 tile[4096]; mov.u32 u, %tid.x; ld.param.u64 d, [out]; mad.wide.u32 d, u, 4, d; mov.u32 r7, tile; mad.lo.u32 r7, u, 4, r7;"
+	const prologue = ".shared .align 16 .b32 tile[1024]; mov.u32 u, %tid.x; ld.param.u64 d, [out]; mad.wide.u32 d, u, 4, d; mov.u32 r7, tile; mad.lo.u32 r7, u, 4, r7;"
 	declarations, body, _ := strings.Cut(code, "KERNEL")
 	if body == "" {
 		declarations, body = "", code

@@ -96,7 +96,7 @@ func TestAKernelPastedWithoutItsLaunch(t *testing.T) {
 	program := load(t, header+`.extern .shared .align 4 .b8 smem[];
 .entry k() .reqntid 4 { .reg .b32 a, i; mov.u32 i, %tid.x; mov.u32 a, smem; mad.lo.u32 a, i, 4, a; st.shared.u32 [a], i; }`)
 	result, err := program.Run(t.Context(), emulate.Launch{SharedBytes: 12}, emulate.Options{})
-	const want = "thread 3 writes 4 bytes at shared address 0x40c, offset 12 in the block's shared memory, which has 12 bytes; " +
+	const want = "thread 3 writes 4 bytes at offset 12 of smem, which has 12 bytes; " +
 		"an extern shared array gets its size from the launch's shared bytes, now 12"
 	if err != nil || len(result.Findings) != 1 || result.Findings[0].Message != want {
 		t.Errorf("got %+v, %v; want %s", result, err, want)

@@ -12,16 +12,22 @@ import (
 	"ptxplay/emulate/internal/timeline"
 	"ptxplay/internal/governor"
 	"ptxplay/internal/limits"
+	"ptxplay/internal/variable"
 )
 
 // Options are the settings of a run.
 type Options struct {
-	// Checks looks for races, reads of undefined values and misuse of .sync, at some cost in speed.
+	// Checks looks for races, overruns, reads of undefined values and misuse of .sync, at some cost in speed.
 	Checks bool
 	Limits Limits
 	// SourceLines gives, for each line of PTX, the source line that it came from or 0. Findings are merged, and StepLine goes, by those.
 	SourceLines []int
+	// Variables lets findings name memory as the source does. It comes from a compile's result.
+	Variables Variables
 }
+
+// Variables describes a module's memory as its source declares it.
+type Variables = variable.Table
 
 // Limits bound a run. A field left at zero has its default. Time is bounded by the context.
 type Limits struct {
@@ -70,6 +76,7 @@ type Thread struct{ Block, Index int }
 // Finding is a fault, or something that a check found.
 type Finding struct {
 	// Kind is out-of-bounds, misaligned, trap or deadlock, which stop a run, or race, uninitialized or sync, which don't.
+	// Nor does an out-of-bounds access that lands in a neighbouring variable, which only the checks see.
 	Kind, Message string
 	// OtherLine is the other side of a race, or where an undefined value came from.
 	Line, OtherLine int
@@ -93,6 +100,8 @@ type Result struct {
 	Args     [][]byte
 	Stdout   string
 	Findings []Finding
+	// Unchecked says why the checks may have missed races, and is empty if they covered the whole run.
+	Unchecked string
 }
 
 func (p *Program) start(request Launch, options Options, track bool) (*machine.Machine, error) {
@@ -100,16 +109,17 @@ func (p *Program) start(request Launch, options Options, track bool) (*machine.M
 	if err != nil {
 		return nil, err
 	}
+	prepared.Source = options.Variables
 	m := machine.New(p.lowered, prepared, track)
 	if options.Checks {
-		m.Observer = check.New(options.SourceLines)
+		m.Observer = check.New(m.Setup, options.SourceLines)
 	}
 	return m, nil
 }
 
 // finish reports whether the run ended before ctx did. beside is the memory that the caller holds besides the machine's.
 func finish(ctx context.Context, m *machine.Machine, beside int) bool {
-	for !m.Ended && governor.Pause(ctx, m.Footprint()+beside) == nil {
+	for !m.Ended && governor.Pause(ctx, m.Footprint()+m.ObserverBytes()+beside) == nil {
 		m.Run(m.Step + timeline.Chunk)
 	}
 	return m.Ended
@@ -159,6 +169,9 @@ func resultOf(m *machine.Machine) *Result {
 			data = slices.Clip(m.Regions[region].Data)
 		}
 		result.Args = append(result.Args, data)
+	}
+	if checker, ok := m.Observer.(*check.Checker); ok {
+		result.Unchecked = checker.Unchecked()
 	}
 	if result.Findings = checked(m); m.Stopped == nil {
 		return result

@@ -105,10 +105,10 @@ func TestMatrixInstructionsStopOnMistakes(t *testing.T) {
 	data := make([]byte, 256)
 	for code, want := range map[string]string{
 		"ldmatrix.sync.aligned.m8n8.x1.shared.b16 {a0}, [tile+8];":    "not a multiple of 16",
-		"ldmatrix.sync.aligned.m8n8.x1.shared.b16 {a0}, [tile+1024];": "offset 1024 in the block's shared memory",
+		"ldmatrix.sync.aligned.m8n8.x1.shared.b16 {a0}, [tile+1024];": "offset 1024 of tile",
 		"ldmatrix.sync.aligned.m8n8.x1.b16 {a0}, [pa];":               "cannot reach global memory",
 		sums + "[pa], 9;":  "not a multiple of 16",
-		sums + "[pa], 16;": "offset 256 in argument 1",
+		sums + "[pa], 16;": "A[256] to A[287], outside A",
 		"mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {d0, d1}, {a0, a1}, {b0, b1}, {c0, c1}, lane, 0;": "is not emulated",
 		"ldmatrix.sync.aligned.m16n16.x1.trans.shared.b8 {a0, a1}, [tile];":                                     "is not emulated",
 	} {

@@ -9,6 +9,7 @@ import (
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
 	"ptxplay/internal/number"
+	"ptxplay/internal/variable"
 )
 
 // Outcome is how a run ended, or why it could not start.
@@ -24,6 +25,8 @@ type Outcome struct {
 	Args     []*Memory
 	Stdout   string
 	Findings []Finding
+	// Unchecked says why the checks may have missed races. It is also among the Diagnostics.
+	Unchecked string
 }
 
 // Finding is the emulator's, with its source lines.
@@ -41,8 +44,7 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	if err != nil {
 		return nil, err
 	}
-	options.SourceLines, options.Limits = b.Lines, b.within(options.Limits)
-	result, err := b.program.Run(ctx, launch, options)
+	result, err := b.program.Run(ctx, launch, b.complete(options))
 	if err != nil {
 		return nil, entry.misfit(err)
 	}
@@ -50,6 +52,21 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 		result.Message = entry.misfit(errors.New(result.Message)).Error()
 	}
 	return b.outcome(entry, launch, result), nil
+}
+
+// complete adds what the build knows to a run's options.
+func (b *Build) complete(options emulate.Options) emulate.Options {
+	options.SourceLines, options.Variables, options.Limits = b.Lines, b.variables, b.within(options.Limits)
+	options.Variables.Params = map[string][]variable.Variable{}
+	for _, function := range b.Functions {
+		params := make([]variable.Variable, len(function.Params))
+		copy(params, b.variables.Params[function.Name])
+		for i, param := range function.Params {
+			params[i].Name = param.Name
+		}
+		options.Variables.Params[function.Name] = params
+	}
+	return options
 }
 
 // bind finds a launch's entry, and gives the launch that function's PTX name.
@@ -72,6 +89,9 @@ func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.
 		outcome.Diagnostics = append(outcome.Diagnostics, b.diagnosticAt(result.Line, diag.Error, result.Message))
 	} else if entry.Result != nil && len(result.Return) > 0 {
 		outcome.Return = readReturn(*entry.Result, result.Return)
+	}
+	if outcome.Unchecked = result.Unchecked; outcome.Unchecked != "" {
+		outcome.Diagnostics = append(outcome.Diagnostics, b.diagnosticAt(0, diag.Warning, "races may have been missed: "+result.Unchecked))
 	}
 	for i, data := range result.Args {
 		if argument := launch.Args[i]; argument.Buffer != nil || argument.Surface != nil {

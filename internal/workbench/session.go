@@ -27,7 +27,7 @@ func (b *Build) Debug(ctx context.Context, launch document.Launch, options emula
 	if err != nil {
 		return nil, err
 	}
-	options.SourceLines, options.Limits = b.Lines, b.within(options.Limits)
+	options = b.complete(options)
 	session, err := b.program.Debug(ctx, launch, options)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

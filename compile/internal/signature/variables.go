@@ -24,7 +24,11 @@ func Variables(plain, twin *llvmir.Module, remarks string) variable.Table {
 		// A variable that the optimiser has split keeps the description of the whole.
 		isFragment := slices.ContainsFunc(expression.Operands, func(field llvmir.Tokens) bool { return field.Has("DW_OP_LLVM_fragment") })
 		if declared.Kind != "" && !isFragment {
-			table.Module[symbol(global)] = nodes.variable(declared.Field("name").Name(), declared.Field("type").Text)
+			name := SourceName(global.Name.Name())
+			if nodes[declared.Field("scope").Text].Kind == "DISubprogram" {
+				name = declared.Field("name").Name()
+			}
+			table.Module[symbol(global)] = nodes.variable(name, declared.Field("type").Text)
 		}
 	}
 	frames, declarations := readFrames(remarks), nodes.localDeclarations()

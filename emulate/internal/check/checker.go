@@ -1,22 +1,17 @@
-// Package check finds the bugs that a run survives: races in shared memory, uses of undefined values and misuse of .sync.
+// Package check finds the bugs that a run survives: races, overruns from one variable into the next, uses of undefined
+// values and misuse of .sync.
 package check
 
 import (
-	"cmp"
-	"slices"
-
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 )
 
-// maxFindings is more distinct bugs than anyone reads.
-const maxFindings = 100
-
 // Checker is a machine's observer. It must watch the run from its first step.
 type Checker struct {
-	found []machine.Finding
-	// places gives the index in found of each distinct bug.
-	places map[place]int
+	*findings
+	races    *races
+	pointers *pointers
 	// heap is the state of each block from malloc, by its address.
 	heap map[uint64]*memory
 	// loaded is what the running collective has read.
@@ -26,153 +21,178 @@ type Checker struct {
 	}
 	// notes is the number of origins kept beside memory.
 	notes int
+	// names remembers what was said of reads of undefined memory, most of which are never reported.
+	names map[undefinedRead]string
 	// beyond remembers liesBeyond.
-	beyond      map[[2]*machine.Op]bool
-	sourceLines []int
-}
-
-// place is what the repeats of one bug have in common.
-type place struct {
-	kind        machine.Kind
-	line, other int
-	format      string
+	beyond map[[2]*machine.Op]bool
 }
 
 // New makes a Checker. Given the source line of each PTX line, it merges the copies that unrolling makes of a bug.
-func New(sourceLines []int) *Checker {
-	return &Checker{places: map[place]int{}, heap: map[uint64]*memory{}, beyond: map[[2]*machine.Op]bool{}, sourceLines: sourceLines}
-}
-
-// sourceLine is negative, to keep it apart from the PTX lines that stand for themselves.
-func (k *Checker) sourceLine(line int) int {
-	if line >= 1 && line <= len(k.sourceLines) && k.sourceLines[line-1] != 0 {
-		return -k.sourceLines[line-1]
+func New(setup *machine.Setup, sourceLines []int) *Checker {
+	found := &findings{places: map[place]*finding{}, sourceLines: sourceLines}
+	return &Checker{
+		findings: found, races: newRaces(setup, found), pointers: newPointers(setup.Program, found),
+		heap: map[uint64]*memory{}, names: map[undefinedRead]string{}, beyond: map[[2]*machine.Op]bool{},
 	}
-	return line
 }
 
-// Count is the number of findings.
-func (k *Checker) Count() int { return len(k.found) }
+// Unchecked says why the run may have races that were not found. It is empty if all of it was checked.
+func (k *Checker) Unchecked() string { return k.races.unchecked }
 
-// Findings gives what has been found so far, in the order of the run.
-func (k *Checker) Findings() []machine.Finding {
-	found := slices.Clone(k.found)
-	slices.SortStableFunc(found, func(a, b machine.Finding) int { return cmp.Compare(a.Step, b.Step) })
-	return found
+// Bytes is about the memory that the checker takes, besides what it keeps beside registers and stacks.
+func (k *Checker) Bytes() int { return k.races.bytes() }
+
+// blockState is what the checker keeps for a block.
+type blockState struct {
+	blockRaces
+	defined memory
 }
 
-// report counts a repeat, and describes only a bug that is new. It gives nil once the list is full.
-func (k *Checker) report(at place, describe func() machine.Finding) *machine.Finding {
-	line, other := k.sourceLine(at.line), k.sourceLine(at.other)
-	at.line, at.other = max(line, other), min(line, other)
-	index, known := k.places[at]
-	switch {
-	case known:
-		k.found[index].Count++
-	case len(k.found) == maxFindings:
-		return nil
-	default:
-		index, k.places[at] = len(k.found), len(k.found)
-		k.found = append(k.found, describe())
+func (k *Checker) blockOf(c *machine.Context) *blockState {
+	block, ok := c.Block.Shadow.(*blockState)
+	if !ok {
+		block = &blockState{blockRaces: k.races.startBlock(c), defined: memory{states: make([]state, c.SharedBytes)}}
+		c.Block.Shadow = block
 	}
-	return &k.found[index]
+	return block
+}
+
+// warpState is what the checker keeps for a warp.
+type warpState struct {
+	stacks [lanes.Count]memory
+	// spilled holds the pointers that are on the lanes' stacks.
+	spilled map[stackCell]spilledPointer
+	// accessed is each lane's last access to shared or global memory.
+	accessed [lanes.Count]*machine.Op
+	divergence
+}
+
+func warpStateOf(w *machine.Warp) *warpState {
+	state, ok := w.Shadow.(*warpState)
+	if !ok {
+		state = &warpState{}
+		w.Shadow = state
+	}
+	return state
+}
+
+// inOrder changes the order of the running block, while that is followed.
+func (k *Checker) inOrder(c *machine.Context, change func(o *order)) {
+	if !k.races.abandoned {
+		change(&k.blockOf(c).order)
+	}
 }
 
 // Misuse implements machine.Observer.
 func (k *Checker) Misuse(c *machine.Context, lane int, format string, args []any) {
-	k.report(place{kind: machine.Sync, line: c.Op.Line, format: format}, func() machine.Finding { return c.Finding(machine.Sync, lane, format, args...) })
+	k.add(place{kind: machine.Sync, line: c.Op.Line, format: format}, func() machine.Finding {
+		return c.Finding(machine.Sync, lane, format, args...)
+	})
 }
 
 // Issue implements machine.Observer.
 func (k *Checker) Issue(c *machine.Context) {
+	block := k.blockOf(c)
+	k.races.startStep(c, &block.blockRaces)
 	k.checkOperands(c)
-	if c.Op.Flow == machine.Exit || c.Op.Flow == machine.Return && c.Frame.Caller == nil {
+	if c.Mask != c.Active && c.Op.Flow != machine.Straight {
+		noteGuard(c)
+	}
+	returns := c.Op.Flow == machine.Return && c.Frame.Caller == nil
+	if returns {
 		k.checkResults(c)
-		if order := orderOf(c); order != nil {
-			order.exit(threadsOf(c, c.Mask))
-		}
+		noteReturn(c)
+	}
+	if (returns || c.Op.Flow == machine.Exit) && c.Mask == c.Warp.Live && liveWarps(c.Block).Size() == 1 {
+		k.races.endBlock(&block.blockRaces)
 	}
 }
 
 // Retire implements machine.Observer.
-func (*Checker) Retire(*machine.Context) {}
+func (k *Checker) Retire(c *machine.Context) { k.pointers.retire(c) }
 
 // Access implements machine.Observer.
 func (k *Checker) Access(c *machine.Context, access *machine.Access) {
 	k.carryThroughMemory(c, access)
-	if access.Space == machine.Shared || access.Space == machine.Global {
-		warpStateOf(c.Warp).touched[access.Lane] = c.Op
+	// A copy that lands was checked as it started.
+	if access.Op == nil {
+		k.checkAccess(c, access)
 	}
-	if access.Space == machine.Shared || access.Space == machine.Global && access.Mode&(machine.Atomic|machine.Volatile) != 0 {
-		k.checkOrder(c, access)
+}
+
+func (k *Checker) checkAccess(c *machine.Context, access *machine.Access) {
+	if access.Space != machine.Global {
+		k.pointers.access(c, access)
 	}
+	if access.Space != machine.Shared && access.Space != machine.Global {
+		return
+	}
+	if !k.races.abandoned {
+		k.races.access(c, &k.blockOf(c).blockRaces, access)
+	}
+	k.noteAccess(c, access)
+}
+
+// Intended implements machine.PointerTracker.
+func (k *Checker) Intended(c *machine.Context, access *machine.Access) (machine.Object, bool) {
+	if target := k.pointers.targetOf(c, access); target != nil {
+		return *target, true
+	}
+	return machine.Object{}, false
 }
 
 // Exchange implements machine.Observer.
 func (k *Checker) Exchange(c *machine.Context, x *machine.Exchange) {
-	k.carryAcrossLanes(c, x)
-	if order := orderOf(c); order != nil && c.Op.Collective.Orders {
-		var meeting gathering
-		order.arrive(&meeting, threadsOf(c, x.Mask))
-		order.depart(&meeting, threadsOf(c, x.Mask))
+	if k.carryAcrossLanes(c, x); c.Op.Collective.Orders {
+		k.inOrder(c, func(o *order) { o.meet(c.Warp.Index, x.Mask) })
 	}
 }
 
+// Pass implements machine.Observer.
+func (k *Checker) Pass(c *machine.Context, lane int, from, to machine.Location) {
+	k.carryThroughCall(c, lane, from, to)
+	k.pointers.pass(c, lane, from, to)
+}
+
 // Arrive implements machine.Observer.
-func (*Checker) Arrive(c *machine.Context, barrier int, mask lanes.Mask) {
-	for lane := range mask.Each() {
-		warpStateOf(c.Warp).touched[lane] = nil
-	}
-	if order := orderOf(c); order != nil {
-		order.arrive(&order.barriers[barrier], threadsOf(c, mask))
+func (k *Checker) Arrive(c *machine.Context, barrier int, mask lanes.Mask) {
+	if k.checkWholeWarp(c, mask); c.Op.Collective.Barrier.Passes {
+		k.inOrder(c, func(o *order) { o.pass(barrier, c.Warp) })
 	}
 }
 
 // Release implements machine.Observer.
 func (k *Checker) Release(c *machine.Context, barrier int, warps uint32) {
 	k.checkSkippers(c, lanes.Mask(warps))
-	order := orderOf(c)
-	if order == nil {
-		return
-	}
-	// A thread that has exited counts as arrived.
-	order.barriers[barrier].absorb(order.exited.snapshot())
-	for index := range lanes.Mask(warps).Each() {
-		order.depart(&order.barriers[barrier], threads{index * lanes.Count, c.Block.Warps[index].Live})
-	}
-	order.barriers[barrier] = gathering{}
+	k.inOrder(c, func(o *order) { o.release(barrier, c.Block, lanes.Mask(warps)) })
 }
 
 // Fence implements machine.Observer.
-func (*Checker) Fence(c *machine.Context) {
-	if order := orderOf(c); order != nil {
-		order.fence(threadsOf(c, c.Mask))
+func (k *Checker) Fence(c *machine.Context, mode machine.Mode) {
+	widest := toGrid
+	if mode&machine.BlockScope != 0 {
+		widest = toBlock
 	}
+	k.inOrder(c, func(o *order) { o.fence(c.Warp.Index, c.Mask, widest) })
 }
 
-// blockState is what the checker keeps for a block that has shared memory.
-type blockState struct {
-	order
-	shared  memory
-	history []history
+// StartCopy implements machine.Observer.
+func (k *Checker) StartCopy(c *machine.Context, destination *machine.Access) {
+	k.checkAccess(c, destination)
 }
 
-func stateOf(c *machine.Context) *blockState {
-	block, ok := c.Block.Shadow.(*blockState)
-	if !ok {
-		block = &blockState{
-			order:  newOrder(c.Setup.Block.Count()),
-			shared: memory{states: make([]state, c.SharedBytes)}, history: make([]history, (c.SharedBytes+wordBytes-1)/wordBytes),
-		}
-		c.Block.Shadow = block
-	}
-	return block
+// CommitCopies implements machine.Observer.
+func (k *Checker) CommitCopies(c *machine.Context) {
+	k.inOrder(c, func(o *order) { o.commitCopies(c.Warp.Index, c.Mask) })
 }
 
-// orderOf is nil for a block with no shared memory, in which nothing can race.
-func orderOf(c *machine.Context) *order {
-	if c.SharedBytes == 0 {
-		return nil
-	}
-	return &stateOf(c).order
+// AwaitCopies implements machine.Observer.
+func (k *Checker) AwaitCopies(c *machine.Context, age int) {
+	k.inOrder(c, func(o *order) { o.awaitCopies(c.Warp.Index, c.Mask, age) })
+}
+
+// Free implements machine.Observer.
+func (k *Checker) Free(_ *machine.Context, block *machine.Region) {
+	delete(k.heap, block.Base)
+	k.races.shadow.free(block)
 }

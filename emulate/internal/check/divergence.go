@@ -2,28 +2,113 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 )
 
-// A barrier does not wait for threads that have exited, so one that some threads skip does not hang. What tells that from
-// an early return is that those threads went on to touch memory in the code that follows the barrier.
+// A barrier does not wait for threads that have exited, so here one that some threads skip does not hang, as it may on a GPU.
+// An early return is harmless, but compiles to the same branch. Threads are taken to have gone round the barrier if they
+// go on to touch memory in the code after it, or if part of a warp branches away where the source has no return.
 
-// warpState is what the checker keeps for a warp.
-type warpState struct {
-	stacks [lanes.Count]memory
-	// touched is each lane's last access to shared or global memory since it came to a barrier.
-	touched [lanes.Count]*machine.Op
+// divergence is what the checks of barriers keep for a warp.
+type divergence struct {
+	// wentOn is each lane's last sign of having gone round a barrier, since it came to one.
+	wentOn [lanes.Count]*machine.Op
+	// parted is the last branch on which each lane parted from others.
+	parted [lanes.Count]*machine.Op
+	// ended holds the lanes that have ended apart from the others since the last barrier.
+	ended lanes.Mask
 }
 
-func warpStateOf(w *machine.Warp) *warpState {
-	state, ok := w.Shadow.(*warpState)
-	if !ok {
-		state = &warpState{}
-		w.Shadow = state
+func isAlignedBarrier(op *machine.Op) bool {
+	return op.Collective != nil && op.Collective.Barrier != nil && op.Collective.Aligned
+}
+
+// noteAccess passes over an access that the optimiser may have merged from an early return and the code after a barrier.
+// Such a one has no source line. Where the lines are not those of statements, shared memory is the safe sign.
+func (k *Checker) noteAccess(c *machine.Context, access *machine.Access) {
+	state, isSign := warpStateOf(c.Warp), access.Space == machine.Shared
+	if c.Source.Returns != nil {
+		isSign = k.sourceLine(c.Op.Line) != 0
 	}
-	return state
+	if state.accessed[access.Lane] = c.Op; isSign {
+		state.wentOn[access.Lane] = c.Op
+	}
+}
+
+// noteGuard is for an operation whose guard holds some lanes back.
+func noteGuard(c *machine.Context) {
+	switch state := warpStateOf(c.Warp); {
+	case isAlignedBarrier(c.Op):
+		for lane := range (c.Active &^ c.Mask).Each() {
+			state.wentOn[lane] = c.Op
+		}
+	case c.Op.Flow == machine.Branch && c.Mask != 0:
+		for lane := range c.Active.Each() {
+			state.parted[lane] = c.Op
+		}
+	}
+}
+
+// noteReturn is for lanes that end at a ret with no guard, which is where a branch round the rest of a kernel leads.
+func noteReturn(c *machine.Context) {
+	if c.Mask != c.Warp.Live && c.Op.Guard == machine.NoSlot {
+		warpStateOf(c.Warp).ended |= c.Mask
+	}
+}
+
+// checkWholeWarp runs as some lanes arrive at a barrier.
+func (k *Checker) checkWholeWarp(c *machine.Context, arrived lanes.Mask) {
+	state := warpStateOf(c.Warp)
+	for lane := range arrived.Each() {
+		state.wentOn[lane] = nil
+	}
+	ended := state.ended
+	if state.ended = 0; !c.Op.Collective.Aligned {
+		return
+	}
+	for lane := range ended.Each() {
+		if branch := state.parted[lane]; branch != nil && !k.mayBeReturn(c, branch, arrived) {
+			k.add(place{kind: machine.Sync, line: c.Op.Line, format: "skipped"}, func() machine.Finding {
+				finding := c.Finding(machine.Sync, arrived.First(),
+					"reaches %s without %s of its warp, which the branch on PTX line %d takes round it; "+
+						"a warp must reach it whole or not at all, or a GPU may hang", c.Op.Name, ended, branch.Line)
+				finding.OtherLine = branch.Line
+				return finding
+			})
+			return
+		}
+	}
+}
+
+// mayBeReturn reports whether a branch that kept lanes from the running barrier can stand for an early return. With no
+// source to ask, one is taken to be a test of bounds, which leaves a gapless stretch of each row of threads.
+func (k *Checker) mayBeReturn(c *machine.Context, branch *machine.Op, arrived lanes.Mask) bool {
+	if c.Source.Returns == nil {
+		return isGapless(c, arrived)
+	}
+	first, last := k.sourceLine(branch.Line), k.sourceLine(c.Op.Line)
+	if last < first || last == 0 {
+		for _, op := range c.Frame.Function.Ops {
+			last = max(last, k.sourceLine(op.Line))
+		}
+	}
+	next, _ := slices.BinarySearch(c.Source.Returns, first)
+	return next < len(c.Source.Returns) && c.Source.Returns[next] <= last
+}
+
+func isGapless(c *machine.Context, mask lanes.Mask) bool {
+	row := func(lane int) int { return c.Thread(lane).Index / c.Setup.Block[0] }
+	previous := mask.First()
+	for lane := range mask.Each() {
+		if lane > previous+1 && row(lane) == row(previous) {
+			return false
+		}
+		previous = lane
+	}
+	return true
 }
 
 // checkSkippers runs as a barrier lets some warps go.
@@ -33,16 +118,16 @@ func (k *Checker) checkSkippers(c *machine.Context, waiting lanes.Mask) {
 	}
 	waiter := c.Block.Warps[waiting.First()]
 	at := waiter.GroupOf(waiter.Live.First())
-	if barrier := at.Op().Collective; barrier == nil || barrier.Barrier == nil || !barrier.Aligned || barrier.Barrier.Threads != machine.NoSlot {
+	if !isAlignedBarrier(at.Op()) || at.Op().Collective.Barrier.Threads != machine.NoSlot {
 		return
 	}
 	for _, w := range c.Block.Warps {
 		for lane := range (w.Present &^ w.Live).Each() {
-			touched := &warpStateOf(w).touched[lane]
-			if *touched != nil && k.liesBeyond(at.Frame.Function, at.Op(), *touched) {
-				k.reportSkipper(c, at.Op(), *touched, machine.Thread{Block: c.Block.Index, Index: w.Index*lanes.Count + lane})
+			sign := &warpStateOf(w).wentOn[lane]
+			if *sign != nil && (*sign == at.Op() || k.liesBeyond(at.Frame.Function, at.Op(), *sign)) {
+				k.reportSkipper(c, at.Op(), *sign, machine.Thread{Block: c.Block.Index, Index: w.Index*lanes.Count + lane})
 			}
-			*touched = nil
+			*sign = nil
 		}
 	}
 }
@@ -58,12 +143,15 @@ func (k *Checker) liesBeyond(function *machine.Function, barrier, op *machine.Op
 	return beyond
 }
 
-func (k *Checker) reportSkipper(c *machine.Context, barrier, touched *machine.Op, thread machine.Thread) {
-	k.report(place{kind: machine.Sync, line: barrier.Line, format: "skipped"}, func() machine.Finding {
+func (k *Checker) reportSkipper(c *machine.Context, barrier, sign *machine.Op, thread machine.Thread) {
+	k.add(place{kind: machine.Sync, line: barrier.Line, format: "skipped"}, func() machine.Finding {
+		action := fmt.Sprintf("goes on to PTX line %d without passing", sign.Line)
+		if sign == barrier {
+			action = "skips"
+		}
 		return machine.Finding{
-			Kind: machine.Sync, Line: barrier.Line, OtherLine: touched.Line, Thread: thread, Step: c.Step, Count: 1,
-			Message: fmt.Sprintf("%s goes on to PTX line %d without passing this %s, which every thread of the block must reach or none",
-				c.ThreadName(thread), touched.Line, barrier.Name),
+			Kind: machine.Sync, Line: barrier.Line, OtherLine: sign.Line, Thread: thread, Step: c.Step, Count: 1,
+			Message: fmt.Sprintf("%s %s this %s, which every thread of the block must reach or none", c.ThreadName(thread), action, barrier.Name),
 		}
 	})
 }

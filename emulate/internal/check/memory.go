@@ -27,7 +27,7 @@ type memory struct {
 }
 
 // read gives nil if any of the bytes is defined, as a copy of a struct with padding is.
-func (m *memory) read(c *machine.Context, access *machine.Access, offset, size int) *origin {
+func (k *Checker) read(c *machine.Context, m *memory, access *machine.Access, offset, size int) *origin {
 	if slices.Contains(m.states[offset:][:size], defined) {
 		return nil
 	}
@@ -35,8 +35,26 @@ func (m *memory) read(c *machine.Context, access *machine.Access, offset, size i
 		return m.origins[offset]
 	}
 	from := newOrigin(c, access.Lane)
-	from.access = machine.Access{Space: access.Space, Address: access.Address, Size: access.Size, Mode: access.Mode}
+	from.access = k.describeRead(c, access)
 	return from
+}
+
+type undefinedRead struct {
+	op      *machine.Op
+	address uint64
+}
+
+// describeRead cannot wait for the value's use, when the variable may be gone.
+func (k *Checker) describeRead(c *machine.Context, access *machine.Access) string {
+	const maxNames = 1 << 12
+	read := undefinedRead{c.Op, access.Address}
+	if k.names[read] == "" {
+		if len(k.names) == maxNames {
+			clear(k.names)
+		}
+		k.names[read] = c.Describe(access)
+	}
+	return k.names[read]
 }
 
 func (k *Checker) write(m *memory, offset, size int, from *origin) {
@@ -82,30 +100,19 @@ func (*Checker) Allocate(c *machine.Context, lane int, from, to uint64) {
 func (k *Checker) memoryOf(c *machine.Context, access *machine.Access) (m *memory, offset int) {
 	switch access.Space {
 	case machine.Shared:
-		return &stateOf(c).shared, int(access.Address - machine.SharedBase)
+		return &k.blockOf(c).defined, int(access.Address - machine.SharedBase)
 	case machine.Local:
 		return stackOf(c, access.Lane), int(access.Address - machine.LocalBase)
 	case machine.Global:
 		if region := c.RegionBelow(access.Address); region.Heap {
-			k.forgetFreed(c, region)
+			if k.heap[region.Base] == nil {
+				k.heap[region.Base] = &memory{states: make([]state, len(region.Data))}
+			}
 			return k.heap[region.Base], int(access.Address - region.Base)
 		}
 	default:
 	}
 	return nil, 0
-}
-
-// forgetFreed starts to follow a block from malloc if it is new, and then drops those that were freed.
-func (k *Checker) forgetFreed(c *machine.Context, region *machine.Region) {
-	if k.heap[region.Base] != nil {
-		return
-	}
-	for base := range k.heap {
-		if c.RegionBelow(base).Freed {
-			delete(k.heap, base)
-		}
-	}
-	k.heap[region.Base] = &memory{states: make([]state, len(region.Data))}
 }
 
 func (k *Checker) carryThroughMemory(c *machine.Context, access *machine.Access) {
@@ -125,7 +132,7 @@ func (k *Checker) carryThroughMemory(c *machine.Context, access *machine.Access)
 			k.write(m, at, size, r.read(c, slot, access.Lane))
 			continue
 		}
-		from := m.read(c, access, at, size)
+		from := k.read(c, m, access, at, size)
 		r.write(slot, access.Lane, from)
 		if access.Mode&machine.Replaces != 0 {
 			from = nil
@@ -152,7 +159,7 @@ func (k *Checker) accessWhole(c *machine.Context, access *machine.Access, m *mem
 	var from *origin
 	reads, writes := access.Mode&machine.Reads != 0, access.Mode&machine.Writes != 0
 	if reads && m != nil {
-		from = m.read(c, access, offset, access.Size)
+		from = k.read(c, m, access, offset, access.Size)
 	}
 	switch {
 	case reads && writes && len(c.Op.Writes) == 0:
@@ -169,11 +176,10 @@ func (k *Checker) accessWhole(c *machine.Context, access *machine.Access, m *mem
 	}
 }
 
-// Pass implements machine.Observer.
-func (k *Checker) Pass(c *machine.Context, lane int, from, to machine.Location) {
+func (k *Checker) carryThroughCall(c *machine.Context, lane int, from, to machine.Location) {
 	origins := make([]*origin, to.Place.Size)
 	if from.Place != nil {
-		origins = readPlace(c, lane, from)
+		origins = k.readPlace(c, lane, from)
 	}
 	if to.Place.Slots == nil {
 		for i, source := range origins {
@@ -196,7 +202,7 @@ func ifAll(origins []*origin) *origin {
 }
 
 // readPlace gives the origin of each byte of an argument or result.
-func readPlace(c *machine.Context, lane int, at machine.Location) []*origin {
+func (k *Checker) readPlace(c *machine.Context, lane int, at machine.Location) []*origin {
 	origins := make([]*origin, at.Place.Size)
 	for i := range origins {
 		if slots := at.Place.Slots; slots != nil {
@@ -204,19 +210,16 @@ func readPlace(c *machine.Context, lane int, at machine.Location) []*origin {
 			continue
 		}
 		access := machine.Access{Lane: lane, Space: machine.Local, Address: at.Address(lane), Size: at.Place.Size, Mode: machine.Reads}
-		origins[i] = stackOf(c, lane).read(c, &access, int(access.Address-machine.LocalBase)+i, 1)
+		origins[i] = k.read(c, stackOf(c, lane), &access, int(access.Address-machine.LocalBase)+i, 1)
 	}
 	return origins
 }
 
 // checkResults looks at what a plain function hands back to the user.
 func (k *Checker) checkResults(c *machine.Context) {
-	if c.Op.Flow != machine.Return {
-		return
-	}
 	for i := range c.Entry.Results {
 		for lane := range c.Mask.Each() {
-			if from := ifAll(readPlace(c, lane, machine.Location{Frame: c.Frame, Place: &c.Entry.Results[i]})); from != nil {
+			if from := ifAll(k.readPlace(c, lane, machine.Location{Frame: c.Frame, Place: &c.Entry.Results[i]})); from != nil {
 				k.use(c, from, "is returned")
 			}
 		}

@@ -1,174 +1,219 @@
 package check
 
 import (
-	"iter"
-	"slices"
-
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 )
 
-// clock holds, for each thread of a block, the latest of its times that is known to lie in the past.
-// A clock that a thread holds never changes, so all who leave a barrier together share one.
-type clock []uint32
+// scope says who can see something.
+type scope int
 
-func (c clock) same(other clock) bool {
-	return len(c) == len(other) && (len(c) == 0 || &c[0] == &other[0])
+const (
+	toBlock scope = iota
+	toGrid
+	scopes
+)
+
+// maxCommits is more groups of copies than a kernel keeps in flight.
+const maxCommits = 256
+
+// moment is a thread's own accesses up to a time, and all that came before them.
+type moment struct {
+	past *clock
+	time uint32
 }
 
-// threads is some lanes of one warp.
-type threads struct {
-	first int
-	mask  lanes.Mask
+// knowledge is one thread's place in the order.
+type knowledge struct {
+	// past is what happens before the thread's next access.
+	past *clock
+	// fenced is what fences have made visible. The thread's next atomic or volatile write hands that on.
+	fenced [scopes]moment
 }
 
-func threadsOf(c *machine.Context, mask lanes.Mask) threads {
-	return threads{c.Warp.Index * lanes.Count, mask}
+// order is the happens-before relation as the threads of one block know it. They share one time, which moves on after each
+// step that hands something over, so that threads that do the same have the same times.
+type order struct {
+	*clocks
+	// threads and copies are the agents of the block's first thread.
+	threads, copies agent
+	time            uint32
+	// handedOver is set by a step that lets others know of the present time.
+	handedOver bool
+	// settled is the time of the last barrier of the whole block, and common what all knew after it.
+	settled uint32
+	common  knowledge
+	// warps is nil for those that know no more than common.
+	warps [machine.MaxBlockSize / lanes.Count]*[lanes.Count]knowledge
+	// arrived holds what bar.arrive has left at each barrier.
+	arrived map[int]knowledge
+	// commits has the times at which each thread closed its groups of copies in flight.
+	commits  map[int][]uint32
+	channels channels
 }
 
-func (t threads) each() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for lane := range t.mask.Each() {
-			if !yield(t.first + lane) {
-				return
-			}
+func (o *order) knowledgeOf(thread int) *knowledge {
+	if warp := o.warps[thread/lanes.Count]; warp != nil {
+		return &warp[thread%lanes.Count]
+	}
+	return &o.common
+}
+
+// own gives a warp's knowledge for changing.
+func (o *order) own(warp int) *[lanes.Count]knowledge {
+	if o.warps[warp] == nil {
+		o.warps[warp] = new([lanes.Count]knowledge)
+		for lane := range o.warps[warp] {
+			o.warps[warp][lane] = o.common
 		}
 	}
+	return o.warps[warp]
 }
 
-// moment is a thread's time, and all that came before it.
-type moment struct {
-	time uint32
-	past clock
-}
-
-// gathering collects the pasts of threads that meet, or that have released through one location.
-type gathering struct {
-	joined clock
-	// absorbed is the last clock joined. Neighbours nearly always bring the same.
-	absorbed clock
-	// frozen means that threads hold joined, so a change must copy it first.
-	frozen bool
-}
-
-func (g *gathering) thaw(size int) {
-	if g.joined == nil {
-		g.joined = make(clock, size)
-	} else if g.frozen {
-		g.joined = slices.Clone(g.joined)
+// with adds the moment that some lanes share to a clock.
+func (o *order) with(c *clock, first agent, mask lanes.Mask, at moment) *clock {
+	if c = o.join(c, at.past); at.time > 0 {
+		c = o.join(c, o.ofLanes(first, mask, at.time))
 	}
-	g.frozen = false
+	return c
 }
 
-func (g *gathering) absorb(past clock) {
-	if past == nil || past.same(g.absorbed) || past.same(g.joined) {
+// gather adds what some lanes know, and all that they have done, to a meeting.
+func (o *order) gather(meeting *knowledge, warp int, mask lanes.Mask) {
+	first := o.threads + agent(warp*lanes.Count)
+	meeting.past = o.with(meeting.past, first, mask, moment{time: o.time})
+	eachDistinct(mask, func(lane int) knowledge { return *o.knowledgeOf(warp*lanes.Count + lane) }, func(known knowledge, same lanes.Mask) {
+		meeting.past = o.join(meeting.past, known.past)
+		for to, at := range known.fenced {
+			meeting.fenced[to].past = o.with(meeting.fenced[to].past, first, same, at)
+		}
+	})
+	o.handedOver = true
+}
+
+// eachDistinct visits each run of lanes that have one value.
+func eachDistinct[T comparable](mask lanes.Mask, valueOf func(lane int) T, visit func(value T, same lanes.Mask)) {
+	for mask != 0 {
+		value, same := valueOf(mask.First()), lanes.Mask(0)
+		for ; mask != 0 && valueOf(mask.First()) == value; mask &= mask - 1 {
+			same |= lanes.Only(mask.First())
+		}
+		visit(value, same)
+	}
+}
+
+func (o *order) share(meeting knowledge, warp int, mask lanes.Mask) {
+	own := o.own(warp)
+	for lane := range mask.Each() {
+		own[lane] = meeting
+	}
+}
+
+// meet is bar.warp.sync.
+func (o *order) meet(warp int, mask lanes.Mask) {
+	var meeting knowledge
+	o.gather(&meeting, warp, mask)
+	o.share(meeting, warp, mask)
+}
+
+// pass is a warp that arrives at a barrier and does not wait.
+func (o *order) pass(barrier int, w *machine.Warp) {
+	meeting := o.arrived[barrier]
+	o.gather(&meeting, w.Index, w.Present)
+	o.arrived[barrier] = meeting
+}
+
+// release is a barrier that lets the waiting warps go. Threads that have exited count as arrived, if all the others wait.
+func (o *order) release(barrier int, block *machine.Block, waiting lanes.Mask) {
+	meeting := o.arrived[barrier]
+	delete(o.arrived, barrier)
+	if waiting == liveWarps(block) {
+		o.settle(block)
 		return
 	}
-	g.thaw(len(past))
-	for thread, time := range past {
-		g.joined[thread] = max(g.joined[thread], time)
+	for warp := range waiting.Each() {
+		o.gather(&meeting, warp, block.Warps[warp].Present)
 	}
-	g.absorbed = past
-}
-
-func (g *gathering) add(thread int, at moment) {
-	g.absorb(at.past)
-	if g.joined[thread] < at.time {
-		g.thaw(len(at.past))
-		g.joined[thread] = at.time
+	for warp := range waiting.Each() {
+		o.share(meeting, warp, lanes.All)
 	}
 }
 
-func (g *gathering) snapshot() clock {
-	g.frozen = true
-	return g.joined
+func liveWarps(block *machine.Block) (live lanes.Mask) {
+	for _, w := range block.Warps {
+		if w.Live != 0 {
+			live |= lanes.Only(w.Index)
+		}
+	}
+	return live
 }
 
-// maxChannels bounds the locations that carry order. Past it they share one, which can hide a race but never invent one.
-const maxChannels = 256
-
-// order is the happens-before relation among the threads of a block.
-type order struct {
-	now []moment
-	// fenced is each thread's moment at its last fence, which a later atomic write publishes.
-	fenced   []moment
-	barriers [16]gathering
-	exited   gathering
-	channels map[uint64]*gathering
-	overflow gathering
-	// lastJoin spares the lanes of a warp from each joining the same two clocks.
-	lastJoin struct{ own, other, result clock }
+func (o *order) settle(block *machine.Block) {
+	meeting := o.common
+	meeting.past = o.join(meeting.past, o.ofBlock(o.threads, o.time))
+	for _, w := range block.Warps {
+		if o.warps[w.Index] != nil {
+			o.gather(&meeting, w.Index, w.Present)
+			o.warps[w.Index] = nil
+		}
+	}
+	o.common, o.settled, o.handedOver = meeting, o.time, true
 }
 
-func newOrder(count int) order {
-	o := order{now: make([]moment, count), fenced: make([]moment, count), channels: map[uint64]*gathering{}}
-	start := make(clock, count)
-	for thread := range o.now {
-		o.now[thread] = moment{1, start}
+func (o *order) fence(warp int, mask lanes.Mask, widest scope) {
+	own := o.own(warp)
+	for lane := range mask.Each() {
+		for to := range widest + 1 {
+			own[lane].fenced[to] = moment{own[lane].past, o.time}
+		}
 	}
-	return o
+	o.handedOver = true
 }
 
-// precedes reports whether what one thread did at some time is ordered before what another does now.
-func (o *order) precedes(earlier int, time uint32, thread int) bool {
-	return earlier == thread || time <= o.now[thread].past[earlier]
+func (o *order) commitCopies(warp int, mask lanes.Mask) {
+	for lane := range mask.Each() {
+		commits := o.commits[warp*lanes.Count+lane]
+		o.commits[warp*lanes.Count+lane] = append(commits[max(len(commits)-maxCommits, 0):], o.time)
+	}
+	o.handedOver = true
 }
 
-func (o *order) arrive(at *gathering, who threads) {
-	for thread := range who.each() {
-		at.add(thread, o.now[thread])
-		o.now[thread].time++
+// awaitCopies orders the copies that have seen some number of commits before the threads that started them.
+func (o *order) awaitCopies(warp int, mask lanes.Mask, age int) {
+	own := o.own(warp)
+	landed := func(lane int) moment {
+		switch commits := o.commits[warp*lanes.Count+lane]; {
+		case age == 0:
+			return moment{own[lane].past, o.time}
+		case age > len(commits):
+			return moment{own[lane].past, 0}
+		default:
+			return moment{own[lane].past, commits[len(commits)-age]}
+		}
 	}
+	eachDistinct(mask, landed, func(at moment, same lanes.Mask) {
+		past := o.with(nil, o.copies+agent(warp*lanes.Count), same, at)
+		for lane := range same.Each() {
+			own[lane].past = past
+		}
+	})
+	o.handedOver = true
 }
 
-// depart is for threads that have arrived, whose own pasts the gathering therefore holds.
-func (o *order) depart(from *gathering, who threads) {
-	for thread := range who.each() {
-		o.now[thread].past = from.snapshot()
+// bytes is the memory of the clocks that a weighing has not yet counted.
+func (o *order) bytes() int {
+	bytes := o.channels.bytes(o.clocks)
+	weigh := func(known *knowledge) {
+		bytes += o.weigh(known.past) + o.weigh(known.fenced[toBlock].past) + o.weigh(known.fenced[toGrid].past)
 	}
-}
-
-func (o *order) exit(who threads) { o.arrive(&o.exited, who) }
-
-func (o *order) fence(who threads) {
-	for thread := range who.each() {
-		o.fenced[thread] = o.now[thread]
-		o.now[thread].time++
+	weigh(&o.common)
+	for _, known := range o.arrived {
+		weigh(&known)
 	}
-}
-
-// publish hands a thread's past to whoever later reads a location: all of it with release, and else up to its last fence.
-func (o *order) publish(address uint64, thread int, releases bool) {
-	at := o.fenced[thread]
-	if releases {
-		at = o.now[thread]
-		o.now[thread].time++
+	for _, warp := range o.warps {
+		for lane := 0; warp != nil && lane < lanes.Count; lane++ {
+			weigh(&warp[lane])
+		}
 	}
-	if at.past == nil {
-		return
-	}
-	if o.channels[address] == nil && len(o.channels) < maxChannels {
-		o.channels[address] = &gathering{}
-	}
-	o.channel(address).add(thread, at)
-}
-
-func (o *order) channel(address uint64) *gathering {
-	if channel := o.channels[address]; channel != nil {
-		return channel
-	}
-	return &o.overflow
-}
-
-func (o *order) acquire(address uint64, thread int) {
-	own, other, last := o.now[thread].past, o.channel(address).snapshot(), &o.lastJoin
-	if other == nil || other.same(last.other) && own.same(last.result) {
-		return
-	}
-	if !own.same(last.own) || !other.same(last.other) {
-		joined := gathering{joined: slices.Clone(own)}
-		joined.absorb(other)
-		last.own, last.other, last.result = own, other, joined.joined
-	}
-	o.now[thread].past = last.result
+	return bytes
 }

@@ -1,132 +1,195 @@
 package check
 
 import (
-	"cmp"
-	"strings"
+	"math"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 )
 
+// Why a run may have races that were not found.
 const (
-	wordBytes = 4
-	warpCure  = "__syncwarp (bar.warp.sync)"
-	blockCure = "__syncthreads (bar.sync)"
+	tooMuchMemory = "the run touches too much memory, in too irregular a way, for every access to be remembered"
+	tooManyFlags  = "the run has too many flags and locks to tell them all apart"
+	tooMuchOrder  = "the run has too many threads and hand-overs to follow to its end"
 )
 
-// record is one access to a word of shared memory.
-type record struct {
-	time   uint32
-	op     int32
-	thread uint16
-	// bytes has a bit for each byte of the word that was touched. It is zero in an empty record.
-	bytes uint8
-	mode  machine.Mode
+const strong = machine.Atomic | machine.Volatile
+
+// races finds accesses to shared and global memory that nothing orders. Forgetting one can hide a race, but never invents one.
+type races struct {
+	*findings
+	clocks    *clocks
+	shadow    shadow
+	channels  channels
+	roles     []role
+	blockSize uint32
+	// placings remembers placingOf.
+	placings map[[2]*machine.Op]placing
+	// clockBytes is what the clocks took when they were last weighed.
+	clockBytes int
+	unchecked  string
+	// abandoned is set once order is no longer followed.
+	abandoned bool
 }
 
-// history keeps a few accesses to a word. Forgetting one can hide a race, but never invents one.
-type history [4]record
-
-func (r *record) writes() bool { return r.mode&machine.Writes != 0 }
-
-func (r *record) conflicts(other *record) bool {
-	const strong = machine.Atomic | machine.Volatile
-	// Two volatile accesses race like plain ones: that is the mistake of assuming that a warp runs in lockstep.
-	synchronises := r.mode&strong != 0 && other.mode&strong != 0 && (r.mode|other.mode)&machine.Atomic != 0
-	return r.bytes&other.bytes != 0 && (r.writes() || other.writes()) && !synchronises
+// blockRaces is what races keeps for a block.
+type blockRaces struct {
+	order
+	// first is the number of the block's first thread in the grid.
+	first  uint32
+	shared []page
 }
 
-// checkOrder looks for a race, and follows the order that atomics and flags create.
-func (k *Checker) checkOrder(c *machine.Context, access *machine.Access) {
-	if c.SharedBytes == 0 {
+func newRaces(setup *machine.Setup, found *findings) *races {
+	return &races{
+		findings: found, clocks: newClocks(2 * agent(setup.Grid.Count()) * machine.MaxBlockSize), roles: findRoles(setup.Program),
+		shadow: shadow{global: map[uint64]*page{}, budget: setup.Limits.MemoryBytes / 8}, blockSize: uint32(setup.Block.Count()),
+		placings: map[[2]*machine.Op]placing{},
+	}
+}
+
+func (r *races) bytes() int { return r.shadow.bytes() + r.clockBytes + r.clocks.made }
+
+func (r *races) startBlock(c *machine.Context) blockRaces {
+	index := c.Block.Index
+	if (index+1)*int(r.blockSize) > math.MaxUint32 {
+		r.abandon()
+	}
+	return blockRaces{
+		order: order{
+			clocks: r.clocks, threads: agentOf(c, index, false), copies: agentOf(c, index, true), time: 1,
+			arrived: map[int]knowledge{}, commits: map[int][]uint32{},
+		},
+		first: uint32(index) * r.blockSize, shared: make([]page, (machine.SharedBase+c.SharedBytes+pageBytes-1)/pageBytes),
+	}
+}
+
+func agentOf(c *machine.Context, block int, copies bool) agent {
+	if copies {
+		block += c.Grid.Count()
+	}
+	return agent(block) * machine.MaxBlockSize
+}
+
+func (r *races) endBlock(b *blockRaces) {
+	for i := range b.shared {
+		r.shadow.discard(&b.shared[i])
+	}
+}
+
+func (r *races) abandon() { r.abandoned, r.unchecked = true, tooMuchOrder }
+
+// startStep moves the block's time on if that is due, and holds the clocks to their budget.
+func (r *races) startStep(c *machine.Context, b *blockRaces) {
+	if b.handedOver {
+		if b.time, b.handedOver = b.time+1, false; b.time == math.MaxUint32 {
+			r.abandon()
+		}
+	}
+	if r.clocks.made < r.shadow.budget/2 {
 		return
 	}
-	block, thread, mode := stateOf(c), c.Thread(access.Lane).Index, access.Mode
-	if mode&machine.Volatile != 0 && mode&machine.Writes != 0 && block.justFenced(thread) {
+	r.clocks.startWeighing()
+	r.clockBytes = r.channels.bytes(r.clocks)
+	for _, block := range c.Resident {
+		if state, started := block.Shadow.(*blockState); started {
+			r.clockBytes += state.bytes()
+		}
+	}
+	if r.clockBytes > r.shadow.budget {
+		r.abandon()
+	}
+}
+
+// visit is an access on its way through the cells that it touches.
+type visit struct {
+	*machine.Access
+	record
+	context *machine.Context
+	block   *blockRaces
+	role    role
+	past    *clock
+}
+
+// access looks for a race, and follows the order that atomics and flags create.
+func (r *races) access(c *machine.Context, b *blockRaces, access *machine.Access) {
+	thread := c.Warp.Index*lanes.Count + access.Lane
+	v := visit{Access: access, context: c, block: b, role: r.roles[c.Op.ID]}
+	mode := v.role.apply(access.Mode)
+	if mode&(machine.Volatile|machine.Writes) == machine.Volatile|machine.Writes && b.knowledgeOf(thread).fenced[toBlock] != (moment{}) {
 		// A volatile store after a fence is the usual way to raise a flag.
-		mode |= machine.Atomic
+		mode |= machine.Releases
 	}
-	strong := mode&(machine.Atomic|machine.Volatile) != 0
-	if strong && mode&machine.Reads != 0 && mode&machine.Peeks == 0 {
-		block.acquire(access.Address, thread)
+	acquires := mode&(machine.Atomic|machine.Reads|machine.Peeks) == machine.Atomic|machine.Reads
+	if acquires {
+		r.acquire(&b.order, thread, access)
 	}
-	if access.Space == machine.Shared {
-		k.checkWords(c, block, access, record{time: block.now[thread].time, op: int32(cmp.Or(access.Op, c.Op).ID), thread: uint16(thread), mode: mode})
+	v.record, v.past = newRecord(b.first+uint32(thread), b.time, c.Op, mode), b.knowledgeOf(thread).past
+	observes := acquires && (mode&machine.Writes != 0 || v.role&waits != 0)
+	for at, end := access.Address, access.Address+uint64(access.Size); at < end; {
+		size := min(end-at, pageBytes-at%pageBytes)
+		r.visitPage(&v, r.pageAt(b, access.Space, at), int(at%pageBytes), int(size), observes)
+		at += size
 	}
-	if strong && mode&machine.Writes != 0 {
-		block.publish(access.Address, thread, mode&machine.Releases != 0)
+	if mode&strong != 0 && mode&machine.Writes != 0 {
+		r.publish(&b.order, thread, access)
 	}
 }
 
-// justFenced reports whether a thread's last synchronisation was a fence.
-func (o *order) justFenced(thread int) bool {
-	return o.fenced[thread].past != nil && o.fenced[thread].time+1 == o.now[thread].time
+func (r *races) pageAt(b *blockRaces, space machine.Space, address uint64) *page {
+	if space == machine.Shared {
+		return &b.shared[address/pageBytes]
+	}
+	return r.shadow.globalPage(address / pageBytes)
 }
 
-func (k *Checker) checkWords(c *machine.Context, block *blockState, access *machine.Access, now record) {
-	start := int(access.Address - machine.SharedBase)
-	for at := start &^ (wordBytes - 1); at < start+access.Size; at += wordBytes {
-		from, to := max(start-at, 0), min(start+access.Size-at, wordBytes)
-		now.bytes = 1<<to - 1<<from
-		word := &block.history[at/wordBytes]
-		for i := range word {
-			old := &word[i]
-			if old.conflicts(&now) && !block.precedes(int(old.thread), old.time, int(now.thread)) && (!old.writes() || !storesTheSame(c, access)) {
-				k.reportRace(c, access, old)
-				break
+// visitPage checks and records the part of an access that lies in one page. To observe a cell is to act on what the atomic
+// writes so far have left there, which puts them all in the past: the last to count itself in may reset the counter.
+func (r *races) visitPage(v *visit, p *page, offset, size int, observes bool) {
+	first, end := r.shadow.open(p, offset, size)
+	rivals := uint8(0xff)
+	if v.mode()&machine.Writes == 0 {
+		rivals <<= plainWrites
+	}
+	if p.forgotten&rivals != 0 {
+		r.unchecked = tooMuchMemory
+	}
+	if rivals &= p.inUse; rivals != 0 {
+		r.checkCells(v, p, rivals, first, end)
+	}
+	if observes && p.inUse>>atomicWrites != 0 {
+		for _, layer := range p.layers[atomicWrites:] {
+			if layer != nil {
+				r.checkLockstep(v, &layer[first])
+				clear(layer[first:end])
 			}
 		}
-		word[block.victim(word, &now)] = now
+	}
+	kind := layerOf(v.mode())
+	layer := r.shadow.layer(p, kind)
+	for cell := first; cell < end; cell++ {
+		if kept := &layer[cell]; kept.time == 0 || r.precedes(kept, v) {
+			*kept = v.record
+			continue
+		}
+		// Of three that nothing orders, the two furthest apart are the least likely to be ordered later.
+		second := &r.shadow.layer(p, kind+1)[cell]
+		if second.time == 0 || r.distance(&layer[cell], &v.record) >= r.distance(&layer[cell], second) || r.precedes(second, v) {
+			*second = v.record
+		}
 	}
 }
 
-// storesTheSame is for the many correct kernels in which several threads write one value to one place.
-func storesTheSame(c *machine.Context, access *machine.Access) bool {
-	if access.Mode&machine.Reads != 0 || access.Slots == nil {
-		return false
-	}
-	size := access.Size / len(access.Slots)
-	for i, slot := range access.Slots {
-		if machine.Load(access.Data[i*size:][:size]) != c.Regs[slot][access.Lane]&(1<<(8*size)-1) {
-			return false
-		}
-	}
-	return true
-}
-
-// victim picks the record that a new one makes least useful.
-func (o *order) victim(word *history, now *record) int {
-	best, bestScore := 0, -1
-	for i := range word {
-		old, score := &word[i], 0
-		switch {
-		case old.bytes&^now.bytes == 0 && old.bytes != 0 && (now.writes() || !old.writes()) && o.precedes(int(old.thread), old.time, int(now.thread)):
-			return i
-		case old.bytes == 0:
-			score = 3
-		case !old.writes() && old.thread/lanes.Count == now.thread/lanes.Count:
-			score = 2
-		case !old.writes():
-			score = 1
-		}
-		if score >= bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
-}
-
-func (k *Checker) reportRace(c *machine.Context, access *machine.Access, old *record) {
-	line, otherLine := cmp.Or(access.Op, c.Op).Line, c.Program.Ops[old.op].Line
-	other := machine.Thread{Block: c.Block.Index, Index: int(old.thread)}
-	finding := k.report(place{kind: machine.Race, line: line, other: otherLine}, func() machine.Finding {
-		finding := c.Finding(machine.Race, access.Lane, "%s, which %s %s on PTX line %d, and nothing such as %s orders the two",
-			access.Describe(), c.ThreadName(other), old.mode, otherLine, warpCure)
-		finding.Line, finding.OtherLine = line, otherLine
-		return finding
-	})
-	// A race between warps decides the advice for all at its place.
-	if finding != nil && other.Warp() != c.Warp.Index {
-		finding.Message = strings.Replace(finding.Message, warpCure, blockCure, 1)
+func layerOf(mode machine.Mode) int {
+	switch {
+	case mode&machine.Writes != 0 && mode&strong != 0:
+		return atomicWrites
+	case mode&machine.Writes != 0:
+		return plainWrites
+	case mode&machine.Atomic != 0:
+		return atomicReads
+	default:
+		return plainReads
 	}
 }

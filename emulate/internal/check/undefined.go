@@ -18,7 +18,7 @@ type origin struct {
 	thread machine.Thread
 	// One of these says what was read: a register, memory, or a lane.
 	register string
-	access   machine.Access
+	access   string
 	lane     int
 	// masked is set once an and has cleared some of the value's bits.
 	masked bool
@@ -35,13 +35,13 @@ func (o *origin) describe() string {
 	case o.kind == machine.Sync:
 		return fmt.Sprintf("shuffles a value from lane %d, which takes no part", o.lane)
 	default:
-		return o.access.Describe() + ", which nothing has written"
+		return o.access + ", which nothing has written"
 	}
 }
 
 // use reports an undefined value. how continues "the value".
 func (k *Checker) use(c *machine.Context, from *origin, how string) {
-	k.report(place{kind: from.kind, line: from.line}, func() machine.Finding {
+	k.add(place{kind: from.kind, line: from.line}, func() machine.Finding {
 		return machine.Finding{
 			Kind: from.kind, Line: from.line, OtherLine: c.Op.Line, Thread: from.thread, Step: from.step, Count: 1,
 			Message: fmt.Sprintf("%s %s; the value %s on PTX line %d", c.ThreadName(from.thread), from.describe(), how, c.Op.Line),
@@ -54,6 +54,8 @@ type registers struct {
 	undefined []lanes.Mask
 	origins   []*[lanes.Count]*origin
 	slots     []machine.SlotInfo
+	// targets says what each points into.
+	targets []targets
 }
 
 func registersOf(frame *machine.Frame) *registers {
@@ -61,7 +63,10 @@ func registersOf(frame *machine.Frame) *registers {
 		return known
 	}
 	slots := frame.Function.Slots
-	r := &registers{undefined: make([]lanes.Mask, len(slots)), origins: make([]*[lanes.Count]*origin, len(slots)), slots: slots}
+	r := &registers{
+		undefined: make([]lanes.Mask, len(slots)), origins: make([]*[lanes.Count]*origin, len(slots)), slots: slots,
+		targets: make([]targets, len(slots)),
+	}
 	for slot := range slots {
 		if slots[slot].Name != "" {
 			r.undefined[slot] = lanes.All

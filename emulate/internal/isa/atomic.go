@@ -47,7 +47,7 @@ var atomicFamilies = []*family{
 	},
 	{
 		summary:  "Orders this thread's earlier memory accesses before its later ones, as other threads see them.",
-		caveat:   "Here every access is seen at once by all threads, so a missing fence shows only as a race in shared memory.",
+		caveat:   "Here every access is seen at once by all threads, so a missing fence changes no result, and shows only as a race.",
 		fidelity: Hardware, build: buildFence,
 		terms: map[string]string{
 			"gl": "ordered for all threads on this GPU", "sc": "all such fences also fall into one order",
@@ -108,7 +108,7 @@ func buildAtomic(in *instruction) {
 		in.Fail("the .L2 hints of %s are for global memory only", in.Op.Name)
 	}
 	in.Op.Carry, in.Op.Polls = machine.ThroughMemory, results != nil
-	mode := machine.Reads | machine.Writes | machine.Atomic | pick(in, orderings)
+	mode := machine.Reads | machine.Writes | machine.Atomic | in.ordering()
 	if in.has("exch") {
 		mode |= machine.Replaces
 	}
@@ -147,9 +147,10 @@ func buildFence(in *instruction) {
 		in.Address(in.Next(), machine.Generic)
 		in.Immediate(in.Next())
 	}
+	releases, mode := !in.has("proxy") && !in.has("acquire"), in.ordering()
 	in.Op.Exec = func(c *machine.Context) {
-		if c.Observer != nil {
-			c.Observer.Fence(c)
+		if c.Observer != nil && releases {
+			c.Observer.Fence(c, mode)
 		}
 	}
 }

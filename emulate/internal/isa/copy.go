@@ -41,7 +41,7 @@ func buildCopy(in *instruction) {
 			return
 		}
 		if count > 0 {
-			source := machine.Access{Lane: lane, Space: from.Space, Address: from.At(c, lane), Size: int(count), Mode: machine.Reads}
+			source := machine.Access{Lane: lane, Space: from.Space, Address: from.At(c, lane), Size: int(count), Mode: machine.Reads | machine.Async}
 			copy(started.Data[:], c.TouchAligned(source, started.Size))
 		}
 		c.StartCopy(started)
@@ -75,5 +75,5 @@ func buildCopyWait(in *instruction) {
 	if in.has("wait_group") {
 		age = int(uint32(in.Immediate(in.Next()))) + 1
 	}
-	in.Op.Exec = func(c *machine.Context) { c.LandCopies(age) }
+	in.Op.Exec = func(c *machine.Context) { c.AwaitCopies(age) }
 }

@@ -2,6 +2,7 @@ package isa
 
 import (
 	"fmt"
+	"slices"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/lower"
@@ -85,7 +86,10 @@ func (in *instruction) takeFragment(element number.Type, count int, written bool
 		in.Results(operand, fragmentType(element), count, 0)
 		return len(in.Op.Writes) - count
 	}
-	in.Sources(operand, fragmentType(element), count, 0)
+	if fragmentType(element) == "b32" && !slices.ContainsFunc(in.Elements(operand), func(e ptx.Operand) bool { return e.Kind != ptx.Literal }) {
+		in.FailAt(operand.Span, "%s needs at least one register among these", in.Op.Name)
+	}
+	in.Sources(operand, fragmentType(element), count, lower.Fragment)
 	return len(in.Op.Reads) - count
 }
 

@@ -97,7 +97,7 @@ func touchMatrix(c *machine.Context, access machine.Access, align int, global bo
 		space, _ = c.Program.Resolve(access.Address)
 	}
 	if space != machine.Shared && (space != machine.Global || !global) {
-		c.Stop(machine.OutOfBounds, access.Lane, "%s, but %s cannot reach %s memory", access.Describe(), c.Op.Name, space)
+		c.Stop(machine.OutOfBounds, access.Lane, "gives %s the address %#x, but that cannot reach %s memory", c.Op.Name, access.Address, space)
 		return nil
 	}
 	return c.TouchAligned(access, align)

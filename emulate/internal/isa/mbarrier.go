@@ -82,7 +82,8 @@ func (o *barrierOperation) open(c *machine.Context, lane int, mode machine.Mode)
 	case space != machine.Shared:
 		c.Stop(machine.OutOfBounds, lane, "uses %s address %#x as an mbarrier, which must be in shared memory", space, address)
 	case mode != machine.Writes && !unpackBarrier(machine.Load(data)).valid:
-		c.Stop(machine.Trap, lane, "uses the mbarrier at shared address %#x, which mbarrier.init has not set up", address)
+		c.Stop(machine.Trap, lane, "uses %s as an mbarrier, which mbarrier.init has not set up",
+			c.NameMemory(&machine.Access{Lane: lane, Space: space, Address: address, Size: access.Size}))
 	default:
 		return data
 	}
@@ -130,7 +131,8 @@ func buildMemoryBarrier(in *instruction) {
 }
 
 func (in *instruction) barrierOperands() *barrierOperation {
-	o := &barrierOperation{mode: machine.Reads | machine.Writes | machine.Atomic}
+	// To arrive is not to wait, so it orders nothing before this thread.
+	o := &barrierOperation{mode: machine.Reads | machine.Writes | machine.Atomic | machine.Peeks}
 	arrives := in.has("arrive") || in.has("arrive_drop")
 	if arrives && in.is("mbarrier") {
 		if in.has("shared::cluster") && !in.Peek().IsSink() {
@@ -147,9 +149,12 @@ func (in *instruction) barrierOperands() *barrierOperation {
 		in.Needs(since("90/7.8"))
 		o.operand = in.steering("u32")
 	}
-	if in.has("init") {
+	switch {
+	case in.has("init"):
 		o.mode = machine.Writes
-	} else if arrives && !in.has("relaxed") {
+	case in.is("cp"):
+		o.mode |= machine.Releases | machine.ReleasesCopies
+	case arrives && !in.has("relaxed"):
 		o.mode |= machine.Releases
 	}
 	return o

@@ -1,6 +1,8 @@
 package isa
 
 import (
+	"slices"
+
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
 )
@@ -63,9 +65,17 @@ var orderings = map[string]machine.Mode{
 	"release": machine.Atomic | machine.Releases, "acq_rel": machine.Atomic | machine.Releases,
 }
 
+// ordering is what an access's modifiers say of its order. A block is its own cluster here.
+func (in *instruction) ordering() machine.Mode {
+	if in.which("cta", "cluster") != "" {
+		return pick(in, orderings) | machine.BlockScope
+	}
+	return pick(in, orderings)
+}
+
 // finishTransfer checks what the table cannot, and takes the cache policy if there is one.
 func (in *instruction) finishTransfer(t *transfer, direction machine.Mode) {
-	t.size, t.mode = min(in.types[0].Size(), 8), direction|pick(in, orderings)
+	t.size, t.mode = min(in.types[0].Size(), 8), direction|in.ordering()
 	in.Op.Carry = machine.ThroughMemory
 	global := in.space() == machine.Generic || in.space() == machine.Global
 	switch bytes := t.size * len(t.slots); {
@@ -107,9 +117,15 @@ func buildLoad(in *instruction) {
 
 func buildStore(in *instruction) {
 	t := &transfer{address: in.Address(in.Next(), in.space())}
-	t.slots = in.Sources(in.Next(), in.types[0], in.vectorLength(), lower.Wider)
+	rules := lower.Wider
+	if in.types[0].Size()*in.vectorLength() == 32 {
+		rules |= lower.Sinkable
+	}
+	t.slots = in.Sources(in.Next(), in.types[0], in.vectorLength(), rules)
 	in.finishTransfer(t, machine.Writes)
-	in.Op.Exec = t.store
+	if in.Op.Exec = t.store; slices.Contains(t.slots, machine.NoSlot) {
+		in.eachLane(t.storeWithGaps)
+	}
 }
 
 func buildCacheAdvice(in *instruction) {

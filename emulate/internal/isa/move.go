@@ -54,7 +54,11 @@ func identity(a, _, _, _ uint64) uint64 { return a }
 
 func buildMove(in *instruction) {
 	t, to, from := in.types[0], in.Next(), in.Next()
-	results, sources := len(in.Elements(to)), len(in.Elements(from))
+	results := len(in.Elements(to))
+	if results > 1 || t == "b128" {
+		from = in.inBraces(from)
+	}
+	sources := len(in.Elements(from))
 	switch count := in.vectorLength(); {
 	case count > 1 || t == "b128" && results == 1 && sources == 1:
 		in.Op.Carry = machine.FromEach

@@ -2,6 +2,7 @@ package isa
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"ptxplay/emulate/internal/lanes"
@@ -88,6 +89,36 @@ func (*Set) IsSpecial(name string) bool {
 	return known || driverRegisters.MatchString(name)
 }
 
+// Special implements lower.InstructionSet.
+func (*Set) Special(in *lower.Instruction, operand *ptx.Operand, t number.Type) (machine.Slot, bool) {
+	before := len(in.Op.Reads)
+	switch isSpecial := (&instruction{Instruction: in}).special(operand, lower.Untyped(t.Bits()), 0); {
+	case !isSpecial:
+		return machine.NoSlot, false
+	case len(in.Op.Reads) == before:
+		// It is not emulated.
+		return in.Reads(in.Literal(0), t), true
+	default:
+		return in.Op.Reads[before].Slot, true
+	}
+}
+
+// inBraces spells out a special register that mov takes apart: %tid and its kin as their four elements, any other as one.
+func (in *instruction) inBraces(operand *ptx.Operand) *ptx.Operand {
+	register, known := specialRegisters[operand.Name]
+	if operand.Kind != ptx.Name || !known || in.Declares(operand.Name) {
+		return operand
+	}
+	vector := &ptx.Operand{Span: operand.Span, Kind: ptx.Vector, Items: []ptx.Operand{*operand}}
+	if register.axes != nil && operand.Selector == "" {
+		vector.Items = slices.Repeat(vector.Items, 4)
+		for i := range vector.Items {
+			vector.Items[i].Selector = "xyzw"[i : i+1]
+		}
+	}
+	return vector
+}
+
 // special takes a source if it is a special register, and reports whether it was.
 func (in *instruction) special(operand *ptx.Operand, t number.Type, rules lower.Rules) bool {
 	if operand.Kind != ptx.Name || t.IsFloat() || in.Declares(operand.Name) {
@@ -109,7 +140,7 @@ func (in *instruction) special(operand *ptx.Operand, t number.Type, rules lower.
 	if (t == "pred") != (register.t == "pred") || t.Bits() > register.t.Bits() || t.Bits() < register.t.Bits() && !narrowable {
 		in.FailAt(operand.Span, "%s is a .%s register, but %s needs .%s here", operand.Name, register.t, in.Op.Name, t)
 	}
-	value, axis := register.value, strings.Index("xyzw", operand.Selector)
+	value, axis := register.value, max(strings.Index("xyzw", operand.Selector), strings.Index("rgba", operand.Selector))
 	switch {
 	case (register.axes == nil) != (operand.Selector == "") || axis < 0 || len(operand.Selector) > 1:
 		in.FailAt(operand.Span, "%%tid, %%ntid, %%ctaid and their kin are read as .x, .y or .z, and other special registers whole")

@@ -86,3 +86,22 @@ func (t *transfer) store(c *machine.Context) {
 		}
 	}
 }
+
+// storeWithGaps leaves the elements that are _ untouched.
+func (t *transfer) storeWithGaps(c *machine.Context, lane int) {
+	access := machine.Access{Lane: lane, Space: t.address.Space, Address: t.address.At(c, lane), Size: t.size * len(t.slots), Mode: t.mode}
+	if access.Address%uint64(access.Size) != 0 {
+		// This stops the run.
+		c.Touch(access)
+		return
+	}
+	c.Changed()
+	for i, slot := range t.slots {
+		if slot == machine.NoSlot {
+			continue
+		}
+		element := access
+		element.Address, element.Size, element.Slots = access.Address+uint64(i*t.size), t.size, t.slots[i:i+1]
+		machine.Store(c.Touch(element), c.Regs[slot][lane])
+	}
+}

@@ -6,21 +6,13 @@ import (
 	"ptxplay/internal/ptx"
 )
 
-// Address is a memory operand: a register plus an offset, in a space.
-type Address struct {
-	Space        machine.Space
-	Base         machine.Slot
-	Offset, Mask uint64
-}
-
-// At is the address in one lane.
-func (a *Address) At(c *machine.Context, lane int) uint64 {
-	return (c.Regs[a.Base][lane] + a.Offset) & a.Mask
-}
+// Address is a memory operand.
+type Address = machine.Address
 
 // Address takes [register+offset], [variable+offset] or variable[index].
 func (in *Instruction) Address(operand *ptx.Operand, space machine.Space) Address {
 	address := Address{Space: space, Mask: in.function.program.AddressMask()}
+	in.Op.Addresses = append(in.Op.Addresses, &address)
 	inner := operand
 	if operand.Kind == ptx.Address && len(operand.Items) == 1 {
 		inner = &operand.Items[0]
@@ -94,11 +86,16 @@ func (in *Instruction) locate(entry *symbol, operand *ptx.Operand, t number.Type
 	offset = uint64(operand.Offset)
 	switch {
 	case entry.variable != nil:
-		base = in.function.constant(machine.Constant{Variable: entry.variable}, t)
+		base, in.Op.Variable = in.function.constant(machine.Constant{Variable: entry.variable}, t), entry.variable
 	case entry.space == machine.Param:
 		base = in.Literal(uint64(machine.ParamBase + entry.place.Offset))
+	case entry.place.Open:
+		base = entry.place.Base
 	default:
 		base, offset = machine.FrameBase, offset+uint64(entry.place.Offset)
+		if entry.declaration.Space == "local" {
+			in.Op.Local = entry.place
+		}
 	}
 	if len(operand.Items) == 0 {
 		return base, offset

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/internal/ptx"
 )
@@ -65,11 +63,7 @@ func (in *Instruction) Call() *machine.CallSite {
 		in.FailAt(target.Span, "%s is not a device function", target.Name)
 	}
 	site.Args, site.Results = in.places(args, callee.Params, false), in.places(results, callee.Results, true)
-	switch {
-	case site.Callee == nil || site.Fits(callee):
-	case slices.ContainsFunc(callee.Params, func(p machine.Place) bool { return p.Size == 0 }):
-		in.Unsupported("%s takes an array of open size, which is not emulated", callee.Name)
-	default:
+	if site.Callee != nil && !site.Fits(callee) {
 		in.FailAt(target.Span, "the number or size of the arguments and results does not match %s, declared on line %d", callee.Name, callee.Line)
 	}
 	return site
@@ -79,9 +73,13 @@ func (in *Instruction) places(operands []ptx.Operand, declared []machine.Place, 
 	places := make([]machine.Place, len(operands))
 	for i := range operands {
 		operand := &operands[i]
+		if written && operand.IsSink() {
+			places[i].Discarded = true
+			continue
+		}
 		t := in.RegisterType(operand)
 		if t == "" && operand.Kind == ptx.Name {
-			if entry := in.memory(operand); entry != nil && entry.space == machine.Local {
+			if entry := in.memory(operand); entry != nil && entry.space == machine.Local && !entry.place.Open {
 				places[i] = *entry.place
 			} else {
 				in.FailAt(operand.Span, "a call passes registers, constants and its own .param variables; %s is none of those", operand.Name)

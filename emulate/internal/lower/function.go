@@ -9,6 +9,7 @@ import (
 // function is the state of lowering one function.
 type function struct {
 	*module
+	source  *ptx.Function
 	lowered *machine.Function
 	scope   *scope
 	// top is the end of the frame's memory in the current scope. Sibling scopes share their room.
@@ -49,7 +50,7 @@ func (m *module) function(source *ptx.Function) {
 		FrameAlign: 1, Slots: []machine.SlotInfo{machine.FrameBase: {Type: "b64"}},
 	}
 	f := &function{
-		module: m, lowered: lowered, scope: newScope(m.globals), carry: machine.NoSlot,
+		module: m, source: source, lowered: lowered, scope: newScope(m.globals), carry: machine.NoSlot,
 		constants: map[constantKey]machine.Slot{}, jumps: map[int][]*int{}, paramLoads: map[machine.Slot]*machine.Place{},
 	}
 	lowered.Results = f.parameters(source.Results, false)
@@ -78,6 +79,7 @@ func (f *function) body(block *ptx.Block) {
 	}
 	f.lowered.Rank()
 	f.findPointers()
+	f.divideDepot()
 }
 
 func (f *function) parameters(declared []*ptx.Variable, kernel bool) []machine.Place {
@@ -91,6 +93,12 @@ func (f *function) parameters(declared []*ptx.Variable, kernel bool) []machine.P
 		case v.Space == "reg":
 			entry = &symbol{declaration: v}
 			places[i] = machine.Place{Name: v.Name, Type: v.Type, Size: size, Slots: f.slotsOf(v.Name, entry)}
+		case len(v.Dimensions) > 0 && v.Dimensions[0] == 0:
+			if last := len(f.source.Params) - 1; kernel || last < 0 || v != f.source.Params[last] {
+				f.errorf(v.Span, "only the last parameter of a .func can be an array of open size")
+			}
+			places[i], entry.space = machine.Place{Name: v.Name, Type: v.Type, Dimensions: shape(v), Open: true}, machine.Local
+			places[i].Base = f.newSlot(machine.SlotInfo{Type: "b64"})
 		case kernel:
 			offset = machine.AlignUp(machine.ParamBase+offset, align) - machine.ParamBase
 			places[i] = machine.Place{Name: v.Name, Type: v.Type, Offset: offset, Size: size}
@@ -114,7 +122,7 @@ func (f *function) allocate(v *ptx.Variable) machine.Place {
 	offset := machine.AlignUp(f.top, align)
 	f.top = min(offset+size, maxVariableBytes)
 	f.lowered.FrameSize, f.lowered.FrameAlign = max(f.lowered.FrameSize, f.top), max(f.lowered.FrameAlign, align)
-	return machine.Place{Name: v.Name, Type: v.Type, Offset: offset, Size: size}
+	return machine.Place{Name: v.Name, Type: v.Type, Offset: offset, Size: size, Dimensions: shape(v)}
 }
 
 func (f *function) block(block *ptx.Block) {
@@ -156,7 +164,7 @@ func (f *function) variable(declared *ptx.Variable) {
 	}
 	switch {
 	case !inFrame:
-		f.declareVariable(f.scope, declared)
+		f.declareVariable(f.scope, f.lowered, declared)
 	case declared.Initializer != nil:
 		f.errorf(declared.Span, "only .global and .const variables can have an initial value")
 	case declared.Space != "reg":

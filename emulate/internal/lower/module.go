@@ -8,6 +8,7 @@ import (
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/number"
 	"ptxplay/internal/ptx"
 )
 
@@ -17,6 +18,8 @@ type InstructionSet interface {
 	Lower(in *Instruction)
 	// IsSpecial reports whether a name is a special register.
 	IsSpecial(name string) bool
+	// Special takes an element of a vector as a source if it is a special register, and reports whether it was.
+	Special(in *Instruction, operand *ptx.Operand, t number.Type) (machine.Slot, bool)
 	// Builtin is the library function that a declaration stands for, or nil.
 	Builtin(declared *machine.Function) machine.Builtin
 }
@@ -33,6 +36,7 @@ type module struct {
 	counts      map[diag.Severity]int
 	warned      map[string]bool
 	calls       []namedCall
+	variables   []declaredVariable
 	// maxRegisters bounds what one function declares, and copies counts the variables that x<N> has made.
 	maxRegisters, copies int
 }
@@ -41,7 +45,7 @@ type module struct {
 func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.Program, []diag.Diagnostic) {
 	m := &module{
 		Module: source, set: set, maxRegisters: maxRegisters, globals: newScope(nil), counts: map[diag.Severity]int{}, warned: map[string]bool{},
-		program: &machine.Program{AddressBits: source.AddressBits, Ops: []*machine.Op{nil}},
+		program: &machine.Program{AddressBits: source.AddressBits, Lockstep: source.Target.SM < 70, Ops: []*machine.Op{nil}},
 	}
 	if first := source.Target.FirstVersion(); source.Version < first {
 		m.report(diag.Error, source.TargetSpan, document.Target{PTX: first.String()},
@@ -50,7 +54,7 @@ func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.
 	for _, declaration := range source.Declarations {
 		switch declaration := declaration.(type) {
 		case *ptx.Variable:
-			m.declareVariable(m.globals, declaration)
+			m.declareVariable(m.globals, nil, declaration)
 		case *ptx.Function:
 			m.function(declaration)
 		case *ptx.Alias:
@@ -58,6 +62,7 @@ func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.
 		}
 	}
 	m.warnOfUndefined()
+	m.checkCapacity()
 	return m.program, m.diagnostics
 }
 

@@ -16,10 +16,12 @@ type Rules uint8
 const (
 	// Wider allows a register wider than the type, as ld, st and cvt do.
 	Wider Rules = 1 << iota
-	// Sinkable allows _ as a result.
+	// Sinkable allows _.
 	Sinkable
 	// Steering marks a source that decides what happens and is no part of the result.
 	Steering
+	// Fragment marks the registers of a matrix.
+	Fragment
 )
 
 func fits(register, t number.Type, rules Rules) bool {
@@ -203,41 +205,6 @@ func (in *Instruction) ResultPair(operand *ptx.Operand, t number.Type, rules Rul
 		return in.Result(&operand.Items[0], t, rules), in.Result(&operand.Items[1], "pred", Sinkable)
 	}
 	return in.Result(operand, t, rules), in.Writes(in.Temporary(), "pred")
-}
-
-// Sources takes a vector of values, which may stand without braces if there is one. 128 bits give two slots.
-func (in *Instruction) Sources(operand *ptx.Operand, t number.Type, count int, rules Rules) []machine.Slot {
-	return in.vector(operand, t, count, rules, in.source)
-}
-
-// Results is Sources for registers to write. An element may be _.
-func (in *Instruction) Results(operand *ptx.Operand, t number.Type, count int, rules Rules) []machine.Slot {
-	if count > 1 {
-		rules |= Sinkable
-	}
-	return in.vector(operand, t, count, rules, in.result)
-}
-
-func (in *Instruction) vector(
-	operand *ptx.Operand, t number.Type, count int, rules Rules, take func(*ptx.Operand, number.Type, Rules) []machine.Slot,
-) []machine.Slot {
-	elements := in.Elements(operand)
-	if len(elements) != count {
-		in.FailAt(operand.Span, "%s needs %d elements here, not %d", in.Op.Name, count, len(elements))
-		elements = slices.Repeat([]ptx.Operand{*operand}, count)
-	}
-	var slots []machine.Slot
-	width := 0
-	for i := range elements {
-		slots = append(slots, take(&elements[i], t, rules)...)
-		if bits := in.RegisterType(&elements[i]).Bits(); bits != 0 {
-			if width != 0 && width != bits {
-				in.FailAt(operand.Span, "the registers of a vector must all have one width")
-			}
-			width = bits
-		}
-	}
-	return slots
 }
 
 // Immediate takes an integer that is written in the text.

@@ -61,9 +61,9 @@ func (m *module) expand(v *ptx.Variable) []*ptx.Variable {
 }
 
 // declareVariable declares memory that lives outside frames.
-func (m *module) declareVariable(in *scope, declared *ptx.Variable) {
+func (m *module) declareVariable(in *scope, owner *machine.Function, declared *ptx.Variable) {
 	for _, v := range m.expand(declared) {
-		variable := &machine.Variable{Name: v.Name, Space: machine.SpaceNamed(v.Space), Type: v.Type}
+		variable := &machine.Variable{Variable: machine.Declared(v.Name, v.Type, shape(v)), Space: machine.SpaceNamed(v.Space)}
 		variable.Size, variable.Align = m.measure(v)
 		variable.Dynamic = v.Extern && v.Space == "shared"
 		variable.Missing = v.Opaque || v.Space == "tex" || v.Extern && !variable.Dynamic
@@ -76,6 +76,7 @@ func (m *module) declareVariable(in *scope, declared *ptx.Variable) {
 			variable = earlier.variable
 		default:
 			m.declare(in, v.Span, v.Name, &symbol{declaration: v, variable: variable, space: variable.Space})
+			m.variables = append(m.variables, declaredVariable{variable, v.Span, owner})
 		}
 		switch {
 		case v.Initializer == nil || v.Opaque:

@@ -13,8 +13,8 @@ var privateOpcodes = strings.Fields(`ld ldu st mov cvt cvta isspacep trap alloca
 
 // Reachable lists the functions that the launch can run, the entry first.
 func (m *Machine) Reachable() []*Function {
-	scratch := Machine{Setup: &Setup{Entry: m.Entry}}
-	return scratch.findReachable()
+	functions, _ := m.Entry.Reachable()
+	return functions
 }
 
 // LanesAreIndependent reports whether no thread of the launch can tell which lane it is in, or that there are others.

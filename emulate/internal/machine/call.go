@@ -1,6 +1,10 @@
 package machine
 
-import "ptxplay/emulate/internal/lanes"
+import (
+	"slices"
+
+	"ptxplay/emulate/internal/lanes"
+)
 
 func (c *Context) call(from Group) {
 	if callee := c.Op.Call.Callee; callee != nil {
@@ -22,19 +26,18 @@ func (c *Context) call(from Group) {
 
 // Fits reports whether the call passes and takes what a function declares.
 func (s *CallSite) Fits(callee *Function) bool {
-	return sameSizes(s.Args, callee.Params) && sameSizes(s.Results, callee.Results)
+	params := callee.Params
+	if len(s.Args) == len(params)-1 && params[len(s.Args)].Open {
+		params = params[:len(s.Args)]
+	}
+	return slices.EqualFunc(s.Args, params, fits) && slices.EqualFunc(s.Results, callee.Results, fits)
 }
 
-func sameSizes(given, declared []Place) bool {
-	if len(given) != len(declared) {
-		return false
+func fits(given, declared Place) bool {
+	if declared.Open {
+		return given.Dimensions != nil
 	}
-	for i := range given {
-		if given[i].Size != declared[i].Size {
-			return false
-		}
-	}
-	return true
+	return given.Size == declared.Size || given.Discarded
 }
 
 func (c *Context) enterFunction(from Group, callee *Function, mask lanes.Mask) {
@@ -60,14 +63,21 @@ func (c *Context) enterFunction(from Group, callee *Function, mask lanes.Mask) {
 			return
 		}
 		frame.Regs[FrameBase][lane] = base
-		for i := range callee.Params {
-			c.pass(lane, Location{from.Frame, &c.Op.Call.Args[i]}, Location{frame, &callee.Params[i]}, WrittenByCaller)
+		for i := range c.Op.Call.Args {
+			if argument, param := (Location{from.Frame, &c.Op.Call.Args[i]}), &callee.Params[i]; param.Open {
+				frame.Regs[param.Base][lane] = argument.Address(lane)
+			} else {
+				c.pass(lane, argument, Location{frame, param}, WrittenByCaller)
+			}
 		}
 	}
 	c.Warp.split(Group{Frame: frame, Mask: mask})
 }
 
 func (c *Context) pass(lane int, from, to Location, writer int32) {
+	if to.Place.Discarded {
+		return
+	}
 	c.passing = c.Warp.read(c.passing[:0], from, lane)
 	c.Warp.write(to, lane, c.passing, writer)
 	if c.Observer != nil {
@@ -88,6 +98,9 @@ func (c *Context) callBuiltin(builtin Builtin, mask lanes.Mask) {
 			return
 		}
 		for i := range site.Results {
+			if site.Results[i].Discarded {
+				continue
+			}
 			data, to := make([]byte, site.Results[i].Size), Location{c.Frame, &site.Results[i]}
 			Store(data, result)
 			c.Warp.write(to, lane, data, int32(c.Op.ID))

@@ -59,6 +59,10 @@ func (c *Context) meet(at Group) {
 		if outside := mask &^ lanes.Mask(ticket); collective.Barrier == nil && outside != 0 {
 			c.Misuse(outside.First(), "runs %s with the mask %#08x, which leaves out its own lane, %d", c.Op.Name, ticket, outside.First())
 		}
+		if apart := lanes.Mask(ticket) & c.Warp.Live &^ c.Mask; collective.Barrier == nil && c.Program.Lockstep && apart != 0 {
+			c.Misuse(mask.First(), "runs %s without %s, which its mask names; before sm_70 they must all run this one instruction together",
+				c.Op.Name, apart)
+		}
 		c.Warp.split(Group{Frame: at.Frame, PC: at.PC, Mask: mask, Wait: ForLanes, Ticket: uint32(ticket)})
 	})
 }

@@ -97,6 +97,8 @@ type Machine struct {
 	// Observer, if any, sees every operation. Track makes frames and warps remember what last touched them.
 	Observer Observer
 	Track    bool
+	// TrackFrom is the first block that Track is for. A replay runs those before it at full speed.
+	TrackFrom int
 	// Counts, if it is set beside Track, counts each operation by its ID. Snapshots leave it out.
 	Counts []Count
 
@@ -107,7 +109,9 @@ type Machine struct {
 	started int
 	quantum int
 	held    int
-	heap    int
+	// heap is the bytes that malloc has given out, from heapStart on, and freed the number of Regions that are Freed.
+	heap, freed int
+	heapStart   uint64
 	// top is the end of the last region.
 	top uint64
 	// changes counts writes to memory, so that a loop that waits in vain can be told from one that works.
@@ -182,13 +186,21 @@ func (c *Context) reserve(lane, bytes int) bool {
 	return true
 }
 
-// Footprint is about the memory that the machine and its observer take.
+// Footprint is about the memory that the machine takes, with what its observer keeps beside registers and stacks.
 func (m *Machine) Footprint() int {
 	bytes := m.held + m.heap + m.spare.bytes + m.blockBytes() + len(m.Stdout)
 	if m.Observer != nil {
-		bytes += bytes/2 + (len(m.Resident)+1)*m.SharedBytes*checkBytes
+		bytes += bytes/2 + (len(m.Resident)+1)*m.SharedBytes
 	}
 	return bytes
+}
+
+// ObserverBytes is about the memory that the observer takes besides.
+func (m *Machine) ObserverBytes() int {
+	if sized, ok := m.Observer.(interface{ Bytes() int }); ok {
+		return sized.Bytes()
+	}
+	return 0
 }
 
 // Print adds to the run's output.

@@ -2,25 +2,26 @@ package machine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"sort"
 
 	"ptxplay/internal/number"
+	"ptxplay/internal/variable"
 )
 
 // Region is one allocation in global memory.
 type Region struct {
-	// Name is how messages refer to it.
-	Name  string
-	Type  number.Type
-	Base  uint64
-	Data  []byte
-	Heap  bool
-	Freed bool
+	Name string
+	// Source is how messages refer to it.
+	Source variable.Variable
+	Type   number.Type
+	Base   uint64
+	Data   []byte
+	Heap   bool
+	Freed  bool
 }
 
 // Mode says what an access does and how it is ordered.
-type Mode uint8
+type Mode uint16
 
 // The parts of a mode.
 const (
@@ -29,12 +30,18 @@ const (
 	// Atomic accesses do not race with each other.
 	Atomic
 	Volatile
+	// BlockScope marks an atomic access that is so only among the threads of its block.
+	BlockScope
+	// Async marks the accesses of a copy, which go on beside its thread until that waits for them.
+	Async
 	// Releases orders the thread's earlier accesses before whoever next reads this location atomically.
 	Releases
 	// Replaces marks an update whose new value does not depend on the old.
 	Replaces
 	// Peeks marks an atomic read that orders nothing.
 	Peeks
+	// ReleasesCopies orders the thread's earlier copies before whoever next reads this location atomically.
+	ReleasesCopies
 )
 
 func (m Mode) String() string {
@@ -118,13 +125,13 @@ func (c *Context) locate(access *Access, align int) bool {
 	offset := access.Address - base
 	switch {
 	case access.Address&uint64(align-1) != 0:
-		c.Stop(Misaligned, access.Lane, "%s, which is not a multiple of %d", access.Describe(), align)
+		c.Stop(Misaligned, access.Lane, "%s; its address, %#x, is not a multiple of %d", c.Describe(access), access.Address, align)
 	case offset > uint64(len(data)) || uint64(access.Size) > uint64(len(data))-offset:
-		c.Stop(OutOfBounds, access.Lane, "%s, %s", access.Describe(), c.describeMiss(access, base, len(data)))
+		c.Stop(OutOfBounds, access.Lane, "%s", c.describeMiss(access, base, len(data)))
 	case access.Mode&Writes != 0 && access.Space >= Const:
-		c.Stop(OutOfBounds, access.Lane, "%s, but that space is read-only", access.Describe())
+		c.Stop(OutOfBounds, access.Lane, "%s, but .%s memory is read-only", c.Describe(access), access.Space)
 	case access.Mode&(Reads|Writes) == Reads|Writes && access.Space == Local:
-		c.Stop(OutOfBounds, access.Lane, "%s, but atomics work only on global and shared memory", access.Describe())
+		c.Stop(OutOfBounds, access.Lane, "%s, but atomics work only on global and shared memory", c.Describe(access))
 	default:
 		access.Data = data[offset:][:access.Size]
 		return true
@@ -143,80 +150,18 @@ func (c *Context) Observe(access Access) {
 // Changed notes that an operation may have altered memory.
 func (c *Context) Changed() { c.changes++ }
 
-// Describe says what the access does, as the predicate of a sentence.
-func (a *Access) Describe() string {
-	return fmt.Sprintf("%s %s at %s address %#x", a.Mode, byteCount(uint64(a.Size)), a.Space, a.Address)
-}
-
-func byteCount(n uint64) string {
-	if n == 1 {
-		return "1 byte"
-	}
-	return fmt.Sprint(n, " bytes")
-}
-
-// nearby is how far outside an allocation an address may be and still be blamed on it.
-const nearby = 1 << 31
-
-func (c *Context) describeMiss(access *Access, base uint64, size int) string {
-	name := map[Space]string{
-		Shared: "the block's shared memory", Local: "the thread's stack", Const: "constant memory", Param: "the kernel's parameters",
-	}[access.Space]
-	if access.Space == Global {
-		region := c.nearestRegion(access.Address)
-		switch {
-		case access.Address < 1<<16:
-			return "a null pointer or close to one"
-		case region == nil:
-			return "far from any buffer or variable"
-		case region.Freed:
-			return "in memory that was freed"
-		}
-		name, base, size = region.Name, region.Base, len(region.Data)
-	}
-	text := fmt.Sprintf("offset %d in %s, which has %s", int64(access.Address-base), name, byteCount(uint64(size)))
-	if access.Space == Shared && access.Address >= base && c.hasDynamicArray() {
-		text += fmt.Sprintf("; an extern shared array gets its size from the launch's shared bytes, now %d", c.DynamicBytes)
-	}
-	return text
-}
-
-func (m *Machine) hasDynamicArray() bool {
-	for variable := range m.Addresses {
-		if variable.Dynamic {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *Machine) nearestRegion(address uint64) *Region {
-	var nearest *Region
-	least := uint64(nearby)
-	for i := range m.Regions {
-		region := &m.Regions[i]
-		distance := min(region.Base-address, address-region.Base-min(address-region.Base, uint64(len(region.Data))))
-		if distance < least {
-			nearest, least = region, distance
-		}
-	}
-	return nearest
-}
-
 // addRegion places memory far enough from the rest that an overrun faults rather than landing in a neighbour.
 func (m *Machine) addRegion(region Region) *Region {
-	gap := uint64(1) << 32
-	if m.Program.AddressBits == 32 {
-		gap = 1 << 16
-	}
 	region.Base = m.Program.Window(code + 1)
-	if count := len(m.Regions); count > 0 {
+	if gap := m.Program.regionGap(); m.top > 0 {
 		region.Base = AlignUp(m.top, gap) + gap
 	}
 	m.top = region.Base + uint64(len(region.Data))
 	m.Regions = append(m.Regions, region)
 	return &m.Regions[len(m.Regions)-1]
 }
+
+func (p *Program) regionGap() uint64 { return 1 << (p.AddressBits / 2) }
 
 // Load reads a little-endian number of up to 8 bytes.
 func Load(data []byte) uint64 {
@@ -240,35 +185,4 @@ func Store(data []byte, value uint64) {
 	var padded [8]byte
 	binary.LittleEndian.PutUint64(padded[:], value)
 	copy(data, padded[:])
-}
-
-// The heap has CUDA's default size. The count bounds the address space that its gaps take.
-const (
-	heapBytes  = 8 << 20
-	heapBlocks = 1 << 14
-)
-
-// Allocate is the device's malloc. It gives 0 when the heap is full.
-func (c *Context) Allocate(lane int, size uint64) uint64 {
-	if size > uint64(heapBytes-c.heap) {
-		return 0
-	}
-	if len(c.Regions) >= heapBlocks {
-		c.Stop(Limit, lane, "calls malloc past the limit of %d allocations", heapBlocks)
-		return 0
-	}
-	c.heap += int(size)
-	return c.addRegion(Region{Name: "a block from malloc", Type: "b8", Data: make([]byte, size), Heap: true}).Base
-}
-
-// Free is the device's free.
-func (c *Context) Free(lane int, address uint64) {
-	switch region := c.RegionBelow(address); {
-	case address == 0:
-	case region == nil || !region.Heap || region.Freed || region.Base != address:
-		c.Stop(OutOfBounds, lane, "frees address %#x, which is not a live block from malloc", address)
-	default:
-		c.heap -= len(region.Data)
-		region.Data, region.Freed = nil, true
-	}
 }

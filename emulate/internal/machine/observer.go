@@ -18,8 +18,21 @@ type Observer interface {
 	// Arrive is some lanes of the running warp reaching a barrier, and Release that barrier letting a set of warps go.
 	Arrive(c *Context, barrier int, mask lanes.Mask)
 	Release(c *Context, barrier int, warps uint32)
-	Fence(c *Context)
+	// Fence is one that releases. With BlockScope in its mode, it does so only to the thread's block.
+	Fence(c *Context, mode Mode)
+	// StartCopy names the destination of the copy that a lane has just queued, whose landing is an Access.
+	StartCopy(c *Context, destination *Access)
+	CommitCopies(c *Context)
+	// AwaitCopies is the end of a wait for the copies that have seen at least some number of commits.
+	AwaitCopies(c *Context, age int)
+	// Free comes before a block goes back to the heap.
+	Free(c *Context, block *Region)
 	Misuse(c *Context, lane int, format string, args []any)
+}
+
+// PointerTracker is an Observer that knows which variable an access was meant for, so that a fault can name it.
+type PointerTracker interface {
+	Intended(c *Context, access *Access) (Object, bool)
 }
 
 // Location is a place in a particular frame.
@@ -61,7 +74,19 @@ func (Unobservant) Arrive(*Context, int, lanes.Mask) {}
 func (Unobservant) Release(*Context, int, uint32) {}
 
 // Fence implements Observer.
-func (Unobservant) Fence(*Context) {}
+func (Unobservant) Fence(*Context, Mode) {}
+
+// StartCopy implements Observer.
+func (Unobservant) StartCopy(*Context, *Access) {}
+
+// CommitCopies implements Observer.
+func (Unobservant) CommitCopies(*Context) {}
+
+// AwaitCopies implements Observer.
+func (Unobservant) AwaitCopies(*Context, int) {}
+
+// Free implements Observer.
+func (Unobservant) Free(*Context, *Region) {}
 
 // Misuse implements Observer.
 func (Unobservant) Misuse(*Context, int, string, []any) {}

@@ -5,12 +5,15 @@ package machine
 import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/internal/number"
+	"ptxplay/internal/variable"
 )
 
 // Program is a lowered module. It never changes, so any number of machines can share it.
 type Program struct {
 	AddressBits int
-	Functions   []*Function
+	// Lockstep is set for targets before sm_70, where a warp has one program counter for all its lanes.
+	Lockstep  bool
+	Functions []*Function
 	// Ops lists every operation by its ID. Entry 0 is nil, so that 0 can mean "none".
 	Ops []*Op
 }
@@ -28,7 +31,9 @@ type Function struct {
 	// A kernel's Params are offsets in parameter space; all other places are in the function's frame.
 	Params, Results []Place
 	// Locals are the named pieces of the frame.
-	Locals                []Place
+	Locals []Place
+	// Depot is the one of them in which LLVM and nvcc put all the source's local variables, or nil.
+	Depot                 *Place
 	FrameSize, FrameAlign int
 	// Tuning holds directives such as "reqntid".
 	Tuning map[string][]int
@@ -64,9 +69,9 @@ type Constant struct {
 
 // Variable is memory outside any frame.
 type Variable struct {
-	Name        string
+	// Variable is as the PTX declares it.
+	variable.Variable
 	Space       Space
-	Type        number.Type
 	Size, Align int
 	// Dynamic marks .extern .shared arrays, which all start where the launch's shared bytes do.
 	Dynamic bool
@@ -87,12 +92,34 @@ type Place struct {
 	Type         number.Type
 	Slots        []Slot
 	Offset, Size int
+	// Dimensions are the extents of an array.
+	Dimensions []int
+	// InDepot marks one variable inside the function's Depot. Its Size reaches to the next.
+	InDepot bool
+	// Open marks a last parameter that takes as many bytes as a call passes. They stay in the caller's frame, and the slot
+	// Base holds their address.
+	Open bool
+	Base Slot
+	// Discarded marks a result that a call writes as _.
+	Discarded bool
 	// Pointer is set where a parameter is declared or used as an address.
 	Pointer bool
 	// SurfaceUse is the name of an instruction that takes a parameter for a surface's handle.
 	SurfaceUse string
 	// UsedAs is the type that the code seems to give a parameter's value or, for a pointer, its elements.
 	UsedAs number.Type
+}
+
+// Layout is the place as the PTX declares it.
+func (p *Place) Layout() variable.Variable { return Declared(p.Name, p.Type, p.Dimensions) }
+
+// Declared describes a variable of PTX. Compilers declare any array as bytes, which then says nothing of its elements.
+func Declared(name string, t number.Type, dimensions []int) variable.Variable {
+	v := variable.Variable{Name: name, Type: t, Dimensions: dimensions}
+	if t != "b8" {
+		v.ElementSize = t.Size()
+	}
+	return v
 }
 
 // Flow is what an operation does to the program counter.
@@ -126,6 +153,8 @@ type Op struct {
 	Plain bool
 	// Rank orders diverged lanes: the lowest runs first.
 	Rank int32
+	// Loop tells apart the innermost loops that operations lie in. It is 0 outside any, and higher than for the loops around it.
+	Loop int32
 	// Targets are indexes into the function's operations. A Switch picks one by the value in A.
 	Targets    []int
 	Fills      []Fill
@@ -147,10 +176,27 @@ type Origin struct {
 	Name          string
 	Reads, Writes []Use
 	Carry         Carry
+	// Variable or Local is what the operation names, to take its address or to reach its memory.
+	Variable *Variable
+	Local    *Place
+	// Addresses are the operands in brackets. Of a copy's two, the destination is first.
+	Addresses []*Address
 	// ReadsSpecial is set where a source is a special register, such as %tid.
 	ReadsSpecial bool
 	// Detail is for whoever explains the instruction.
 	Detail any
+}
+
+// Address is a memory operand: a register plus an offset, in a space.
+type Address struct {
+	Space        Space
+	Base         Slot
+	Offset, Mask uint64
+}
+
+// At is the address in one lane.
+func (a *Address) At(c *Context, lane int) uint64 {
+	return (c.Regs[a.Base][lane] + a.Offset) & a.Mask
 }
 
 // Use is one operand.

@@ -17,25 +17,9 @@ func (f *Function) Rank() {
 	r.rank(all, all, 0)
 }
 
-// Leads reports whether some path goes from one operation to another. Either may be another function's, and then none does.
-func (f *Function) Leads(from, to *Op) bool {
-	first, r := f.Ops[0].ID, ranker{ops: f.Ops}
-	if min(from.ID, to.ID) < first || max(from.ID, to.ID) >= first+len(f.Ops) {
-		return false
-	}
-	seen, pending := make([]bool, len(f.Ops)), slices.Clone(r.successors(from.ID-first))
-	for len(pending) > 0 {
-		pc := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; !seen[pc] {
-			seen[pc], pending = true, append(pending, r.successors(pc)...)
-		}
-	}
-	return seen[to.ID-first]
-}
-
 type ranker struct {
-	ops  []Op
-	next int32
+	ops         []Op
+	next, loops int32
 	// Tarjan's algorithm runs on the operations whose scope is the current one.
 	scope, index, low []int
 	current, clock    int
@@ -43,14 +27,7 @@ type ranker struct {
 	components        [][]int
 }
 
-func (r *ranker) successors(pc int) []int {
-	op := &r.ops[pc]
-	jumps := op.Flow == Branch || op.Flow == Switch || op.Flow == Return || op.Flow == Exit
-	if jumps && op.Guard == NoSlot || pc+1 == len(r.ops) {
-		return op.Targets
-	}
-	return append(slices.Clip(op.Targets), pc+1)
-}
+func (r *ranker) successors(pc int) []int { return successors(r.ops, pc) }
 
 func (r *ranker) rank(members, entries []int, depth int) {
 	r.current++
@@ -65,6 +42,12 @@ func (r *ranker) rank(members, entries []int, depth int) {
 	}
 	for _, component := range slices.Backward(r.components) {
 		head, body := component[0], component[1:]
+		if len(body) > 0 || slices.Contains(r.successors(head), head) {
+			r.loops++
+			for _, pc := range component {
+				r.ops[pc].Loop = r.loops
+			}
+		}
 		if len(body) > 0 && depth < maxLoopDepth {
 			r.rank(body, r.successors(head), depth+1)
 		} else {

@@ -2,10 +2,10 @@ package machine
 
 import (
 	"fmt"
-	"slices"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/internal/number"
+	"ptxplay/internal/variable"
 )
 
 // Setup is the part of a machine that is fixed at launch.
@@ -22,6 +22,8 @@ type Setup struct {
 	// Variables are those that the entry can reach, in the order of their addresses within each space.
 	Variables []*Variable
 	Addresses map[*Variable]uint64
+	// Source gives variables their names and layouts in messages.
+	Source variable.Table
 	// ArgumentRegions has the index of each argument's region, or -1.
 	ArgumentRegions []int
 
@@ -55,6 +57,7 @@ type Launch struct {
 	Grid, Block Extent
 	SharedBytes int
 	Args        []Argument
+	Source      variable.Table
 	Limits      Limits
 }
 
@@ -62,15 +65,17 @@ type Launch struct {
 func New(program *Program, launch Launch, track bool) *Machine {
 	m := &Machine{Track: track, Setup: &Setup{
 		Program: program, Entry: launch.Entry, Grid: launch.Grid, Block: launch.Block, Limits: launch.Limits,
-		DynamicBytes: launch.SharedBytes, Addresses: map[*Variable]uint64{},
+		DynamicBytes: launch.SharedBytes, Source: launch.Source, Addresses: map[*Variable]uint64{},
 		constants: make([][]*lanes.Register, len(program.Functions)),
 	}}
 	m.placeArguments(launch.Args)
-	if cluster := m.Entry.Tuning["reqnctapercluster"]; slices.ContainsFunc(cluster, func(blocks int) bool { return blocks > 1 }) {
-		m.end(Finding{Kind: Unsupported, Message: m.Entry.Name + " has .reqnctapercluster, and clusters of blocks are not emulated", Line: m.Entry.Line, Count: 1})
+	if directive := m.Entry.clusterDirective(); directive != "" {
+		message := fmt.Sprintf("%s has .%s, and clusters of blocks are not emulated", m.Entry.Name, directive)
+		m.end(Finding{Kind: Unsupported, Message: message, Line: m.Entry.Line, Count: 1})
 		return m
 	}
-	functions := m.findReachable()
+	functions, variables := m.Entry.Reachable()
+	m.Variables = variables
 	if err := m.placeVariables(functions); err != nil {
 		m.end(Finding{Kind: Limit, Message: err.Error(), Line: m.Entry.Line, Count: 1})
 		return m
@@ -83,12 +88,23 @@ func New(program *Program, launch Launch, track bool) *Machine {
 	return m
 }
 
+// clusterDirective names the directive that asks for clusters, or is empty. Here each block is alone, and in no explicit cluster.
+func (f *Function) clusterDirective() string {
+	for _, directive := range []string{"reqnctapercluster", "explicitcluster"} {
+		if _, has := f.Tuning[directive]; has {
+			return directive
+		}
+	}
+	return ""
+}
+
 func (m *Machine) placeArguments(args []Argument) {
 	for i, arg := range args {
 		region := -1
 		if arg.Memory != nil {
 			region = len(m.Regions)
 			m.held += len(arg.Memory.Data)
+			arg.Memory.Source = m.pointee(i, arg)
 			value := m.addRegion(*arg.Memory).Base
 			if arg.Surface != nil {
 				arg.Surface.Region = region
@@ -106,39 +122,17 @@ func (m *Machine) placeArguments(args []Argument) {
 	}
 }
 
-// findReachable lists what the entry refers to, directly or not. As on a GPU, the rest takes no room.
-func (m *Machine) findReachable() []*Function {
-	functions := []*Function{m.Entry}
-	seen := map[any]bool{m.Entry: true}
-	note := func(c *Constant) {
-		if c.Function != nil && !seen[c.Function] {
-			seen[c.Function], functions = true, append(functions, c.Function)
-		}
-		if c.Variable != nil && !seen[c.Variable] {
-			seen[c.Variable], m.Variables = true, append(m.Variables, c.Variable)
-		}
+// pointee describes an argument's memory by the parameter's type in the source, or else by the argument's own.
+func (s *Setup) pointee(index int, arg Argument) variable.Variable {
+	layout := variable.Variable{Dimensions: []int{0}, ElementSize: arg.Memory.Type.Size()}
+	if params := s.Source.Params[s.Entry.Name]; index < len(params) && params[index].ElementSize > 0 {
+		layout = params[index]
 	}
-	for f, v := 0, 0; f < len(functions) || v < len(m.Variables); {
-		if v < len(m.Variables) {
-			for i := range m.Variables[v].Data {
-				note(&m.Variables[v].Data[i].Constant)
-			}
-			v++
-			continue
-		}
-		for _, slot := range functions[f].Slots {
-			if slot.Constant != nil {
-				note(slot.Constant)
-			}
-		}
-		for _, op := range functions[f].Ops {
-			if op.Call != nil {
-				note(&Constant{Function: op.Call.Callee})
-			}
-		}
-		f++
+	if shape := arg.Surface; shape != nil {
+		layout = variable.Variable{Dimensions: []int{0, shape.Width}, ElementSize: shape.Channels * shape.Type.Size()}
 	}
-	return functions
+	layout.Name = s.paramName(index)
+	return layout
 }
 
 func (m *Machine) placeVariables(functions []*Function) error {
@@ -190,7 +184,7 @@ func (m *Machine) initializeVariables(dynamicBase uint64) {
 			storage[v] = m.Constants[m.Addresses[v]-ConstBase:]
 		case v.Space == Global:
 			storage[v] = make([]byte, v.Size)
-			m.Addresses[v] = m.addRegion(Region{Name: v.Name, Type: v.Type, Data: storage[v]}).Base
+			m.Addresses[v] = m.addRegion(Region{Name: v.Name, Source: m.ObjectOf(v).Variable, Type: v.Type, Data: storage[v]}).Base
 		}
 	}
 	for v, data := range storage {

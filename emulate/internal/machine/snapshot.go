@@ -48,7 +48,7 @@ func (s *Snapshot) Bytes(earlier *Snapshot) int {
 	if earlier == nil {
 		return total
 	}
-	for i, old := range earlier.pages {
+	for i, old := range earlier.pages[:min(len(earlier.pages), len(s.pages))] {
 		for at, page := range s.pages[i] {
 			if at < len(old) && &old[at][0] == &page[0] {
 				total -= len(page)

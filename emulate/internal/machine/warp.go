@@ -64,17 +64,6 @@ type Visit struct {
 	Skipped bool
 }
 
-// Copy is a cp.async in flight.
-type Copy struct {
-	Op      *Op
-	Lane    int
-	Address uint64
-	Size    int
-	Data    [16]byte
-	// Age is the number of commits since it started.
-	Age int
-}
-
 // GroupOf finds the group that a lane is in, or nil if it is not live.
 func (w *Warp) GroupOf(lane int) *Group {
 	for i := range w.Groups {

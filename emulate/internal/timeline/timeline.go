@@ -75,7 +75,7 @@ func (t *Timeline) Trim() {
 }
 
 // Bytes is about what the timeline and the machines made from it hold.
-func (t *Timeline) Bytes() int { return t.bytes + Footprint(t.Scout) }
+func (t *Timeline) Bytes() int { return t.bytes + Footprint(t.Scout) + t.Scout.ObserverBytes() }
 
 // Footprint is what a timeline of a machine holds before its first checkpoint is added.
 func Footprint(scout *machine.Machine) int { return machines * scout.Footprint() }

@@ -1,0 +1,210 @@
+package check
+
+import (
+	"strings"
+
+	"ptxplay/emulate/internal/lanes"
+	"ptxplay/emulate/internal/machine"
+)
+
+// Shared, local and constant variables lie side by side, so an overrun of one lands in the next and does not fault. To see
+// it, each address is followed from the instruction that names its variable. One that is lost on the way is not checked.
+
+// maxTargets bounds what is remembered of variables, of which recursion makes ever more.
+const maxTargets = 1 << 10
+
+// targets says, for some lanes of a register, which variable each points into. Registers share the array, which never changes.
+type targets struct {
+	mask lanes.Mask
+	of   *[lanes.Count]*machine.Object
+}
+
+// mixed is the target of a distance between two variables, and of any sum with one.
+var mixed = targets{lanes.All, new([lanes.Count]*machine.Object)}
+
+func (t *targets) at(lane int) *machine.Object {
+	if !t.mask.Has(lane) {
+		return nil
+	}
+	return t.of[lane]
+}
+
+// set gives some lanes the targets that they have in another register.
+func (t *targets) set(mask lanes.Mask, from targets) {
+	kept, taken := t.mask&^mask, from.mask&mask
+	switch {
+	case taken == 0:
+	case kept == 0 || t.of == from.of:
+		t.of = from.of
+	default:
+		merged := *t.of
+		for lane := range taken.Each() {
+			merged[lane] = from.of[lane]
+		}
+		t.of = &merged
+	}
+	t.mask = kept | taken
+}
+
+// derivation is how an operation makes an address from others.
+type derivation uint8
+
+const (
+	unrelated derivation = iota
+	fromFirst
+	fromEither
+	fromAddend
+	fromChosen
+	difference
+	aligned
+)
+
+func derivationOf(op *machine.Op) derivation {
+	opcode, _, _ := strings.Cut(op.Name, ".")
+	if len(op.Writes) != 1 || op.Writes[0].Type.IsFloat() || opcode == "mov" && len(op.Reads) != 1 {
+		return unrelated
+	}
+	return derivations[opcode]
+}
+
+var derivations = map[string]derivation{
+	"mov": fromFirst, "cvt": fromFirst, "cvta": fromFirst, "add": fromEither, "or": fromEither,
+	"mad": fromAddend, "selp": fromChosen, "sub": difference, "and": aligned,
+}
+
+type pointers struct {
+	*findings
+	derivations []derivation
+	named       map[namedVariable]targets
+	// loaded holds the pointers that the running operation has taken from the stack, by result.
+	loaded map[machine.Slot]*targets
+}
+
+type namedVariable struct {
+	variable  *machine.Variable
+	local     *machine.Place
+	frameBase uint64
+}
+
+func newPointers(program *machine.Program, found *findings) *pointers {
+	p := &pointers{
+		findings: found, derivations: make([]derivation, len(program.Ops)),
+		named: map[namedVariable]targets{}, loaded: map[machine.Slot]*targets{},
+	}
+	for _, op := range program.Ops[1:] {
+		p.derivations[op.ID] = derivationOf(op)
+	}
+	return p
+}
+
+// retire gives an operation's results their targets.
+func (p *pointers) retire(c *machine.Context) {
+	op, all := c.Op, registersOf(c.Frame).targets
+	if how := p.derivations[op.ID]; how != unrelated {
+		all[op.Writes[0].Slot].set(c.Mask, p.derive(c, how, all))
+		return
+	}
+	for _, use := range op.Writes {
+		all[use.Slot].mask &^= c.Mask
+	}
+	if len(p.loaded) > 0 {
+		for slot, loaded := range p.loaded {
+			all[slot].set(c.Mask, *loaded)
+		}
+		clear(p.loaded)
+	}
+}
+
+func (p *pointers) derive(c *machine.Context, how derivation, all []targets) targets {
+	op := c.Op
+	if op.Variable != nil || op.Local != nil {
+		return p.targetsOfName(c)
+	}
+	result := all[op.Reads[0].Register]
+	if how == fromFirst {
+		return result
+	}
+	second := all[op.Reads[1].Register]
+	switch how {
+	case fromEither:
+		both := result.mask & second.mask
+		result.set(second.mask, second)
+		result.set(both, mixed)
+	case fromAddend:
+		result = all[op.Reads[2].Register]
+	case fromChosen:
+		result.set(^c.Regs[op.Reads[2].Slot].True(), second)
+	case difference:
+		result.set(second.mask, mixed)
+	default:
+		// Only an and that clears low bits leaves an address.
+		if mask := c.Frame.Function.Slots[op.Reads[1].Slot].Constant; mask == nil || int32(mask.Bits) >= 0 {
+			return targets{}
+		}
+	}
+	return result
+}
+
+// targetsOfName is for an operation that names a variable.
+func (p *pointers) targetsOfName(c *machine.Context) targets {
+	op, lane := c.Op, c.Mask.First()
+	key, mask := namedVariable{variable: op.Variable}, lanes.All
+	if op.Local != nil {
+		bases := c.Regs[machine.FrameBase]
+		key, mask = namedVariable{local: op.Local, frameBase: bases[lane]}, bases.Equal(bases[lane])
+	}
+	named, known := p.named[key]
+	if !known {
+		if len(p.named) == maxTargets {
+			clear(p.named)
+		}
+		var object machine.Object
+		if op.Local != nil {
+			object = c.LocalOf(machine.Location{Frame: c.Frame, Place: op.Local}, lane)
+		} else {
+			object = c.ObjectOf(op.Variable)
+		}
+		named.of = new([lanes.Count]*machine.Object)
+		for lane := range named.of {
+			named.of[lane] = &object
+		}
+		p.named[key] = named
+	}
+	return targets{mask, named.of}
+}
+
+// targetOf gives the variable that an access of the running operation is meant for, or nil.
+func (p *pointers) targetOf(c *machine.Context, access *machine.Access) *machine.Object {
+	op := c.Op
+	if len(op.Addresses) == 0 || access.Op != nil && access.Op != op {
+		return nil
+	}
+	address := op.Addresses[0]
+	if access.Mode&machine.Writes == 0 {
+		address = op.Addresses[len(op.Addresses)-1]
+	}
+	base := registersOf(c.Frame).targets[address.Base]
+	if c.Frame.Function.Slots[address.Base].Name == "" && (op.Variable != nil || op.Local != nil) {
+		base = p.targetsOfName(c)
+	}
+	if target := base.at(access.Lane); target != nil && target.Space == access.Space {
+		return target
+	}
+	return nil
+}
+
+// access looks for an overrun, and follows pointers to and from the stack.
+func (p *pointers) access(c *machine.Context, access *machine.Access) {
+	if target := p.targetOf(c, access); target != nil && !target.Holds(access.Address, access.Size) {
+		p.add(place{kind: machine.OutOfBounds, line: c.Op.Line}, func() machine.Finding {
+			text := c.DescribeOverrun(access, target)
+			if hit, found := c.ObjectAt(access); found && hit.Base != target.Base && hit.ElementSize > 0 {
+				text += "; here that is " + hit.Part(access.Address, access.Size)
+			}
+			return c.Finding(machine.OutOfBounds, access.Lane, "%s", text)
+		})
+	}
+	if access.Space == machine.Local && access.Slots != nil {
+		p.throughStack(c, access)
+	}
+}

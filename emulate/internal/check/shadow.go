@@ -1,0 +1,164 @@
+package check
+
+import (
+	"math/bits"
+
+	"ptxplay/emulate/internal/machine"
+)
+
+const (
+	pageBytes = 1 << 10
+	// widestCell is the log of the widest vector that most kernels move.
+	widestCell  = 4
+	recordBytes = 12
+	// pageOverhead is a page with its entries in the lists, and layersBytes what an unpacked one has besides its records.
+	pageOverhead, layersBytes = 96, 24 * layerCount
+)
+
+// record is one access. Its time is never zero, except in an empty one.
+type record struct {
+	// thread counts through the whole grid.
+	thread, time uint32
+	// what is the operation's ID above the low byte of the mode.
+	what uint32
+}
+
+func newRecord(thread, time uint32, op *machine.Op, mode machine.Mode) record {
+	return record{thread, time, uint32(op.ID)<<8 | uint32(uint8(mode))}
+}
+
+func (r *record) mode() machine.Mode { return machine.Mode(uint8(r.what)) }
+func (r *record) op() int            { return int(r.what >> 8) }
+
+// A cell keeps two accesses of each kind, so that no number of atomics pushes out a plain write. These are the first layers
+// of each pair.
+const (
+	plainReads = 2 * iota
+	atomicReads
+	plainWrites
+	atomicWrites
+	layerCount
+)
+
+// page is what is known of the accesses to a piece of memory. Its cells are as wide as its narrowest access.
+type page struct {
+	// layers has a record for each cell, in the layers that are in use. It is nil while the page is packed.
+	layers *[layerCount][]record
+	packed []run
+	// inUse has a bit for each layer, and forgotten for each whose records had to be dropped.
+	inUse, forgotten uint8
+	cellShift        uint8
+	// listed is set while the page is in the list of packed ones.
+	listed bool
+}
+
+// shadow keeps the pages of a launch within a budget: the oldest are packed, and the oldest of those forgotten.
+type shadow struct {
+	global map[uint64]*page
+	recent struct {
+		number uint64
+		*page
+	}
+	// budget is for the unpacked pages, and as much again for the packed ones.
+	budget                     int
+	unpacked, packed           []*page
+	unpackedBytes, packedBytes int
+	// spare holds layers for reuse, by the width of their cells. Blocks need the same again and again.
+	spare [widestCell + 1][][]record
+}
+
+func (s *shadow) bytes() int { return s.unpackedBytes + s.packedBytes + len(s.global)*pageOverhead }
+
+func (s *shadow) globalPage(number uint64) *page {
+	if s.recent.page == nil || s.recent.number != number {
+		p := s.global[number]
+		if p == nil {
+			p = &page{}
+			s.global[number] = p
+		}
+		s.recent.number, s.recent.page = number, p
+	}
+	return s.recent.page
+}
+
+// open makes a page ready for an access to some bytes of it, and gives the cells of those.
+func (s *shadow) open(p *page, offset, size int) (first, end int) {
+	shift := uint8(min(bits.TrailingZeros(uint(offset|size)), widestCell))
+	if p.layers == nil {
+		s.makeRoom()
+		if p.packed == nil {
+			p.cellShift = shift
+		}
+		s.unpack(p)
+	}
+	if shift < p.cellShift {
+		s.narrow(p, shift)
+	}
+	return offset >> p.cellShift, (offset + size) >> p.cellShift
+}
+
+// layer gives one of an open page's layers, for writing.
+func (s *shadow) layer(p *page, index int) []record {
+	if p.layers[index] == nil {
+		p.layers[index], p.inUse = s.newLayer(p.cellShift), p.inUse|1<<index
+	}
+	return p.layers[index]
+}
+
+func (s *shadow) newLayer(shift uint8) []record {
+	s.unpackedBytes += pageBytes >> shift * recordBytes
+	spare := s.spare[shift]
+	if len(spare) == 0 {
+		return make([]record, pageBytes>>shift)
+	}
+	s.spare[shift] = spare[:len(spare)-1]
+	return spare[len(spare)-1]
+}
+
+func (s *shadow) dropLayer(layer []record, shift uint8) {
+	const maxSpare = 64
+	if s.unpackedBytes -= len(layer) * recordBytes; len(s.spare[shift]) < maxSpare {
+		clear(layer)
+		s.spare[shift] = append(s.spare[shift], layer)
+	}
+}
+
+func (s *shadow) narrow(p *page, shift uint8) {
+	for index, wide := range p.layers {
+		if wide == nil {
+			continue
+		}
+		narrow := s.newLayer(shift)
+		for cell := range narrow {
+			narrow[cell] = wide[cell>>(p.cellShift-shift)]
+		}
+		s.dropLayer(wide, p.cellShift)
+		p.layers[index] = narrow
+	}
+	p.cellShift = shift
+}
+
+// discard empties a page. Its entries in the lists stay, and count, until their turn comes.
+func (s *shadow) discard(p *page) {
+	if p.layers != nil {
+		for _, layer := range p.layers {
+			if layer != nil {
+				s.dropLayer(layer, p.cellShift)
+			}
+		}
+		s.unpackedBytes -= layersBytes
+	}
+	s.packedBytes -= len(p.packed) * runBytes
+	p.layers, p.packed, p.inUse = nil, nil, 0
+}
+
+// free discards the pages of a block from malloc.
+func (s *shadow) free(region *machine.Region) {
+	for number := region.Base / pageBytes; number*pageBytes < region.Base+uint64(len(region.Data)); number++ {
+		if p := s.global[number]; p != nil {
+			s.discard(p)
+			delete(s.global, number)
+		}
+	}
+	s.recent.page = nil
+}
