@@ -47,7 +47,7 @@ func FuzzIRRewriting(f *testing.F) {
 		}
 		module.Declarations()
 		module.NamedTypes()
-		module.WithLocations("f")
+		module.WithLocations("f", true)
 		module.WithoutDebugInfo()
 		signature.OfIR(module, module)
 		maths.Functions(maths.Calls(module, false))

@@ -44,7 +44,7 @@ func (j *job) result(plain, twin build) *Result {
 
 	result.Status, result.PTX, result.Target.PTX = StatusOK, plain.last().Stdout, plain.version
 	if twin.succeeded() {
-		result.Lines = linemap.Build(result.PTX, twin.last().Stdout, cuda.SourceName)
+		result.Lines, result.Places = linemap.Build(result.PTX, twin.last().Stdout, cuda.SourceName)
 		j.dropForeignLines(result.Lines)
 	} else {
 		result.Lines = make([]int, strings.Count(result.PTX, "\n")+1)

@@ -72,7 +72,7 @@ func (b *builder) runTool(ctx context.Context, s stage, command sandbox.Command,
 func (b *builder) translateSource(ctx context.Context) *llvmir.Module {
 	if b.module != nil {
 		if b.twin {
-			return llvmir.Parse(b.module.WithLocations(cuda.SourceName))
+			return llvmir.Parse(b.module.WithLocations(cuda.SourceName, toolchain.Major(b.tools.Version) >= 22))
 		}
 		return b.module
 	}

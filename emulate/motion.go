@@ -134,6 +134,11 @@ func (s *Session) atBreakpoint() func(*machine.Machine) bool {
 	}
 }
 
+func (s *Session) stopAtBreakpoint() {
+	s.selectNext()
+	s.stopped = AtBreakpoint
+}
+
 func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
 	if err := s.Seek(ctx, finding.Step-1); err != nil {
 		return err
@@ -144,6 +149,14 @@ func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
 
 func (s *Session) forward(ctx context.Context) error {
 	start, scout, atBreakpoint := s.view.Step, s.timeline.Scout, s.atBreakpoint()
+	earliest := start + 1
+	// Nothing leads up to the first instruction, so a run stops before it unless it already has.
+	if start == 0 && s.stopped != AtBreakpoint && s.stopped != AtFinding {
+		if earliest = 0; atBreakpoint(s.view) {
+			s.stopAtBreakpoint()
+			return nil
+		}
+	}
 	var findings []Finding
 	for reached := start; ; {
 		horizon := reached + timeline.Chunk
@@ -157,7 +170,7 @@ func (s *Session) forward(ctx context.Context) error {
 		if checker, ok := scout.Observer.(*check.Checker); ok && checker.Count() != len(findings) {
 			findings = checked(scout)
 		}
-		next := slices.IndexFunc(findings, func(f Finding) bool { return f.Step-1 > start })
+		next := slices.IndexFunc(findings, func(f Finding) bool { return f.Step-1 >= earliest })
 		if reached = min(horizon, scout.Step); next >= 0 {
 			reached = min(reached, findings[next].Step-1)
 		}
@@ -166,8 +179,7 @@ func (s *Session) forward(ctx context.Context) error {
 				return err
 			}
 			if atBreakpoint(s.view) {
-				s.selectNext()
-				s.stopped = AtBreakpoint
+				s.stopAtBreakpoint()
 				return nil
 			}
 		}
@@ -196,8 +208,7 @@ func (s *Session) backward(ctx context.Context) error {
 			if err := s.Seek(ctx, step); err != nil {
 				return err
 			}
-			s.selectNext()
-			s.stopped = AtBreakpoint
+			s.stopAtBreakpoint()
 			return nil
 		}
 	}

@@ -31,6 +31,7 @@ type Build struct {
 
 	program   *emulate.Program
 	variables compile.Variables
+	places    []int
 	limits    emulate.Limits
 	hash      string
 	bytes     int
@@ -72,6 +73,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
 	b.Runs, b.Commands, b.variables = result.Runs, result.Commands, result.Variables
+	b.places = result.Places
 	for _, d := range result.Diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: d})
 	}
@@ -103,7 +105,7 @@ func (b *Build) Hash() string { return b.hash }
 
 // Bytes is about the memory that the build holds.
 func (b *Build) Bytes() int {
-	return b.bytes + len(b.PTX) + len(b.IR) + 8*len(b.Lines) + 512*(len(b.Diagnostics)+len(b.Functions)+1)
+	return b.bytes + len(b.PTX) + len(b.IR) + 16*len(b.Lines) + 512*(len(b.Diagnostics)+len(b.Functions)+1)
 }
 
 func (b *Build) load(within limits.Limits) (*emulate.Program, []emulate.Diagnostic) {

@@ -3,7 +3,6 @@ package workbench
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"ptxplay/emulate"
 	"ptxplay/internal/document"
@@ -16,6 +15,8 @@ type Session struct {
 
 	entry  Function
 	launch document.Launch
+	// passStarts are the PTX lines for breakpoints on the source's breakLines.
+	breakLines, passStarts []int
 }
 
 // Debug starts a session at step 0. The error is a *RequestError or ctx's.
@@ -73,27 +74,14 @@ func (s *Session) NameRegions(regions []emulate.Region) {
 	}
 }
 
-// SetBreakpoints turns each source line into the first of its instructions in every basic block.
+// SetBreakpoints turns each source line into the instructions that start its passes.
 func (s *Session) SetBreakpoints(breakpoints document.Breakpoints) {
-	s.Breakpoints = slices.Clone(breakpoints.PTX)
-	if len(breakpoints.Source) == 0 {
-		return
-	}
-	wanted := map[int]bool{}
-	for _, line := range breakpoints.Source {
-		wanted[line] = true
-	}
-	seen, ptxLine := map[int]bool{}, 0
-	for text := range strings.Lines(s.Build.PTX) {
-		ptxLine++
-		code, _, _ := strings.Cut(text, "//")
-		code = strings.TrimSpace(code)
-		isInstruction := code != "" && !strings.ContainsAny(code[:1], ".{})") && !strings.HasSuffix(code, ":")
-		if line := s.Build.SourceLine(ptxLine); wanted[line] && (s.Build.isSource || isInstruction && !seen[line]) {
-			seen[line], s.Breakpoints = true, append(s.Breakpoints, ptxLine)
-		}
-		if strings.HasSuffix(code, ":") || strings.HasPrefix(text, "{") {
-			clear(seen)
+	// Every step brings its breakpoints, and nearly always the same ones.
+	if !slices.Equal(breakpoints.Source, s.breakLines) {
+		s.breakLines, s.passStarts = breakpoints.Source, breakpoints.Source
+		if !s.Build.isSource {
+			s.passStarts = s.PassStarts(breakpoints.Source, s.Build.places)
 		}
 	}
+	s.Breakpoints = slices.Concat(breakpoints.PTX, s.passStarts)
 }

@@ -5,6 +5,7 @@
 package linemap
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,23 +16,38 @@ type instruction struct {
 	text                     string
 	first, last              int
 	sourceLine, sourceColumn int
+	loc                      directive
 }
 
-// Build returns, for each line of plain, the line of file that it came from, or 0.
-func Build(plain, twin, file string) []int {
-	lines := make([]int, strings.Count(plain, "\n")+1)
+// A directive is a .loc: its line in the twin, and its place with all that the code was inlined through.
+type directive struct {
+	line  int
+	place string
+}
+
+// Build returns, for each line of plain, the line of file that it came from, or 0. Where the twin has a new .loc,
+// places has a number for what that names.
+func Build(plain, twin, file string) (lines, places []int) {
+	lines = make([]int, strings.Count(plain, "\n")+1)
+	places = make([]int, len(lines))
 	located := read(twin, file)
 	for name, instructions := range read(plain, file) {
+		var last directive
+		numbers := map[string]int{}
 		for i, j := range align(instructions, located[name]) {
 			if j == unmatched {
 				continue
+			}
+			if now := located[name][j].loc; now != last {
+				numbers[now.place] = cmp.Or(numbers[now.place], len(numbers)+1)
+				places[instructions[i].first], last = numbers[now.place], now
 			}
 			for line := instructions[i].first; line <= instructions[i].last; line++ {
 				lines[line] = located[name][j].sourceLine
 			}
 		}
 	}
-	return lines
+	return lines, places
 }
 
 // read returns each function's instructions. It relies on llc's layout and comments.
@@ -42,6 +58,7 @@ func read(ptx, file string) map[string][]instruction {
 	var function string
 	var inBody, continued bool
 	var sourceLine, sourceColumn int
+	var at directive
 	for i, line := range strings.Split(ptx, "\n") {
 		code, comment, _ := strings.Cut(line, "//")
 		code = strings.TrimSpace(code)
@@ -54,7 +71,7 @@ func read(ptx, file string) map[string][]instruction {
 		case !inBody:
 			inBody = function != "" && code == "{"
 		case strings.HasPrefix(code, ".loc\t") || strings.HasPrefix(code, ".loc "):
-			sourceLine = 0
+			sourceLine, at = 0, directive{i, comment}
 			if match := place.FindStringSubmatch(comment); match != nil {
 				sourceLine, _ = strconv.Atoi(match[1])
 				sourceColumn, _ = strconv.Atoi(match[2])
@@ -65,7 +82,7 @@ func read(ptx, file string) map[string][]instruction {
 			current.last = i
 			continued = !strings.Contains(code, ";")
 		case isInstruction(code):
-			functions[function] = append(functions[function], instruction{code, i, i, sourceLine, sourceColumn})
+			functions[function] = append(functions[function], instruction{code, i, i, sourceLine, sourceColumn, at})
 			continued = !strings.Contains(code, ";")
 		}
 	}

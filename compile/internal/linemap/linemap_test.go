@@ -16,7 +16,8 @@ func function(body ...string) string {
 func loc(line int) string { return fmt.Sprintf("\t.loc\t1 %d 0 // src:%[1]d:0", line) }
 
 func bodyLines(plain, twin []string) []int {
-	return Build(function(plain...), function(twin...), "src")[4 : 4+len(plain)]
+	lines, _ := Build(function(plain...), function(twin...), "src")
+	return lines[4 : 4+len(plain)]
 }
 
 func TestDifferingTwin(t *testing.T) {

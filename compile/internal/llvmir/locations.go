@@ -8,7 +8,8 @@ import (
 
 // WithLocations returns the source with debug information that places each instruction on its own line of a file
 // of the given name. It replaces any that the source has, which speaks of some other file.
-func (m *Module) WithLocations(file string) string {
+// With atoms, which older versions of LLVM cannot read, each copy that unrolling makes of an instruction gets its own .loc.
+func (m *Module) WithLocations(file string, atoms bool) string {
 	next := m.UnusedNumber()
 	var nodes strings.Builder
 	node := func(format string, args ...any) int {
@@ -20,11 +21,14 @@ func (m *Module) WithLocations(file string) string {
 	unit := node(`distinct !DICompileUnit(language: DW_LANG_C, file: !%d, emissionKind: DebugDirectivesOnly)`, fileID)
 	signature := node(`!DISubroutineType(types: !{})`)
 	version := node(`!{i32 2, !"Debug Info Version", i32 3}`)
+	definition := fmt.Sprintf(`name: "f", file: !%d, type: !%d, spFlags: DISPFlagDefinition, unit: !%d`, fileID, signature, unit)
+	if atoms {
+		definition += ", keyInstructions: true"
+	}
 
 	var edits []edit
 	for _, f := range m.Functions {
-		scope := node(`distinct !DISubprogram(name: "f", file: !%d, line: %d, scopeLine: %[2]d, type: !%d, spFlags: DISPFlagDefinition, unit: !%d)`,
-			fileID, f.Line(), signature, unit)
+		scope := node(`distinct !DISubprogram(line: %d, scopeLine: %[1]d, %s)`, f.Line(), definition)
 		// Attachments come last in the header, so this one goes just before the brace.
 		edits = append(edits, edit{f.open.Offset, f.open.Offset, fmt.Sprintf(" !dbg !%d ", scope)})
 		for _, instruction := range f.Instructions {
@@ -33,7 +37,11 @@ func (m *Module) WithLocations(file string) string {
 				continue
 			}
 			end := instruction[len(instruction)-1].end()
-			edits = append(edits, edit{end, end, fmt.Sprintf(", !dbg !DILocation(line: %d, scope: !%d) ", instruction[0].Line, scope)})
+			location := fmt.Sprintf("line: %d, scope: !%d", instruction[0].Line, scope)
+			if atoms {
+				location += fmt.Sprintf(", atomGroup: %d, atomRank: 1", len(edits))
+			}
+			edits = append(edits, edit{end, end, ", !dbg !DILocation(" + location + ") "})
 		}
 	}
 	// LLVM appends to named metadata that is defined twice.

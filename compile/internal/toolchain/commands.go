@@ -145,6 +145,10 @@ func (t *Toolchain) clang(s Settings, debugInfo bool, language ...string) sandbo
 			// With assignment tracking a stack slot loses its variable's name.
 			args = append(args, "-fexperimental-assignment-tracking=disabled")
 		}
+		if Major(t.Version) >= 22 {
+			// Each copy of a statement in an unrolled loop then gets a .loc of its own, which breakpoints need.
+			args = append(args, "-gkey-instructions")
+		}
 	}
 	clang := command(t.Clang, args...)
 	// With this overlay clang's file system is its headers alone, also where the system cannot confine it.
