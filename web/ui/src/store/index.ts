@@ -221,7 +221,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     return link.save({ ...document.value, launch: form.launch.value });
   }
 
-  const opening = createOpening({ examples, example, document, source, history, drafts });
+  const opening = createOpening({ examples, example, pristine, document, source, history, drafts });
   const blank = () => ({ ...source.settingsFor(source.languageId.value), source: "" });
 
   return {

@@ -4,13 +4,15 @@ import { followLines } from "../model/breakpoints";
 import { replacesMostOf } from "../model/text";
 import type { Drafts } from "./drafts";
 import type { History } from "./history";
-import type { Snapshot } from "./snapshot";
+import { type Snapshot, snapshotOfExample } from "./snapshot";
 import type { Source } from "./source";
 
 interface Page {
   examples: Example[];
   /** The example that is open. */
   example: ReadonlySignal<Example | undefined>;
+  /** Whether that example has every setting as it was opened. */
+  pristine: ReadonlySignal<boolean>;
   document: ReadonlySignal<PlaygroundDocument>;
   source: Source;
   history: History;
@@ -18,7 +20,7 @@ interface Page {
 }
 
 /** The ways in which another text takes the place of the present one, and keeps its target and level. */
-export function createOpening({ examples, example, document, source, history, drafts }: Page) {
+export function createOpening({ examples, example, pristine, document, source, history, drafts }: Page) {
   const open = (snapshot: Snapshot) => source.keepingChosenOpt(() => history.open(snapshot));
 
   function openAsDraft(snapshot: Snapshot, fileName?: string) {
@@ -32,7 +34,10 @@ export function createOpening({ examples, example, document, source, history, dr
   function chooseLanguage(id: string) {
     const untouched = example.value?.document.source === source.text.value;
     const replacement = examples.find((candidate) => candidate.document.language === id);
-    if (untouched && replacement) {
+    if (pristine.value && replacement) {
+      // Nothing was chosen, and the last example's target may not suit the next.
+      history.open(snapshotOfExample(replacement));
+    } else if (untouched && replacement) {
       open({ document: { ...replacement.document, ...source.settingsFor(id) }, exampleId: replacement.id });
     } else {
       source.setLanguage(id);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FakeStorage, nextTurn, Tab } from "./tabs.js";
+import { EXAMPLES, FakeStorage, nextTurn, Tab } from "./tabs.js";
 
 function settingsAfter(store, languages) {
   return languages.map((id) => {
@@ -25,6 +25,11 @@ for (const [what, text] of [["an untouched example"], ["the user's text", "my ow
     assert.equal(tab.text, text ?? "the llvm example");
   });
 }
+
+test("a change of language gives an example its own target where none was chosen", () => {
+  const examples = EXAMPLES.with(0, { id: "old", document: { ...EXAMPLES[0].document, target: { sm: "sm_52" } } });
+  assert.deepEqual(settingsAfter(new Tab(new FakeStorage(), { examples }).store, ["cuda"]), ["sm_100 O2"]);
+});
 
 test("a fix or a file that changes the language keeps the chosen sm and level", async () => {
   const { source, applyFix, openFiles } = new Tab(new FakeStorage()).store;
