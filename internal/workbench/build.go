@@ -86,7 +86,7 @@ func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 		placed.Needs = d.Needs
 		if d.Severity == diag.Error {
 			if placed.Limit = d.Limit; !d.Limit {
-				placed.Message = "LLVM's PTX is not valid: " + d.Message
+				placed.Message = "LLVM's PTX is not valid: " + placed.Message
 			}
 			b.invalid = append(b.invalid, placed)
 			placed.Severity = diag.Warning
