@@ -134,8 +134,8 @@ func (k *Checker) checkAccess(c *machine.Context, access *machine.Access) {
 }
 
 // Intended implements machine.PointerTracker.
-func (k *Checker) Intended(c *machine.Context, access *machine.Access) (machine.Object, bool) {
-	if target := k.pointers.targetOf(c, access); target != nil {
+func (k *Checker) Intended(c *machine.Context, access machine.Access) (machine.Object, bool) {
+	if target := k.pointers.targetOf(c, &access); target != nil {
 		return *target, true
 	}
 	return machine.Object{}, false

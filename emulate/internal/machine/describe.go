@@ -38,7 +38,7 @@ func (c *Context) DescribeOverrun(access *Access, meant *Object) string {
 // intended is the object from whose address that of an access was computed, where the observer follows that.
 func (c *Context) intended(access *Access) (Object, bool) {
 	if tracker, ok := c.Observer.(PointerTracker); ok {
-		return tracker.Intended(c, access)
+		return tracker.Intended(c, *access)
 	}
 	return Object{}, false
 }

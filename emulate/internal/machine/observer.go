@@ -32,7 +32,8 @@ type Observer interface {
 
 // PointerTracker is an Observer that knows which variable an access was meant for, so that a fault can name it.
 type PointerTracker interface {
-	Intended(c *Context, access *Access) (Object, bool)
+	// Intended takes a copy, or else every access would be put on the heap.
+	Intended(c *Context, access Access) (Object, bool)
 }
 
 // Location is a place in a particular frame.
