@@ -39,7 +39,7 @@ var lastBits = map[string]*tolerance{"math_sin_cos_f32": {Type: "f32", Rel: 0x1p
 
 // unmatched holds the recordings that docs/cuda.md counts apart, each with what the playground says of it.
 var unmatched = map[string]string{
-	"cub_reduce_scan": "'cub/block/block_load.cuh' file not found", "cluster_neighbour": "this_cluster",
+	"cub_reduce_scan": "CUDA's libraries are not available", "cluster_neighbour": "this_cluster",
 	"bulk_copy_round_trip": "not emulated", "wgmma_shared_operands": "not emulated",
 }
 
