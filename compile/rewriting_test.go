@@ -2,6 +2,8 @@ package compile_test
 
 import (
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -53,11 +55,27 @@ func TestWrappingHalfTypedCUDAKeepsItsCode(t *testing.T) {
 		text := halfTyped(random, source)
 		tokens := ctext.Scan(text)
 		wrapped, _ := cudasource.WrapBare(text, tokens, "f")
+		lines := numberLines(wrapped)
 		for _, token := range tokens {
-			var found bool
-			if _, wrapped, found = strings.Cut(wrapped, token.Text); !found {
-				t.Fatalf("%q lost %q", text, token.Text)
+			start, _, _ := strings.Cut(token.Text, "\n")
+			holdsIt := func(line string) bool { return strings.HasPrefix(line[min(token.ByteColumn-1, len(line)):], start) }
+			if !slices.ContainsFunc(lines[token.Line], holdsIt) {
+				t.Fatalf("%q lost %q from its place: %q", text, token.Text, wrapped)
 			}
 		}
 	}
+}
+
+// numberLines groups the lines of a text by the numbers that #line directives give them.
+func numberLines(text string) map[int][]string {
+	lines, number := map[int][]string{}, 1
+	for line := range strings.Lines(text) {
+		if given, isDirective := strings.CutPrefix(line, "#line "); isDirective {
+			number, _ = strconv.Atoi(strings.TrimSpace(given))
+			continue
+		}
+		lines[number] = append(lines[number], line)
+		number++
+	}
+	return lines
 }
