@@ -39,8 +39,16 @@ func (s *Session) Move(ctx context.Context, motion Motion) error {
 	case StepInto, StepOver, StepOut, StepLine:
 		return s.step(ctx, motion)
 	case Continue:
-		return s.forward(ctx)
+		start := s.view.Step
+		err := s.forward(ctx)
+		if err != nil && s.view.Step > start {
+			s.stopped, s.isPaused = AtStep, true
+		}
+		return err
 	case StepBack:
+		if err := s.recallBlock(ctx); err != nil {
+			return err
+		}
 		if w, _ := s.place(); w != nil && w.Last[s.thread.Lane()].Step > 0 {
 			return s.Seek(ctx, w.Last[s.thread.Lane()].Step-1)
 		}
@@ -63,7 +71,7 @@ func (s *Session) step(ctx context.Context, motion Motion) error {
 	if s.view.Ended {
 		return nil
 	}
-	if _, group := s.place(); group == nil {
+	if block := s.heldBlock(); block == nil || block.Warps[s.thread.Warp()].GroupOf(s.thread.Lane()) == nil {
 		s.selectNext()
 	}
 	_, from := s.place()
@@ -150,9 +158,9 @@ func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
 func (s *Session) forward(ctx context.Context) error {
 	start, scout, atBreakpoint := s.view.Step, s.timeline.Scout, s.atBreakpoint()
 	earliest := start + 1
-	// Nothing leads up to the first instruction, so a run stops before it unless it already has.
-	if start == 0 && s.stopped != AtBreakpoint && s.stopped != AtFinding {
-		if earliest = 0; atBreakpoint(s.view) {
+	// Nothing leads up to the first instruction, so a run stops before it unless it already has. So it does after a pause.
+	if (start == 0 || s.isPaused) && s.stopped != AtBreakpoint && s.stopped != AtFinding {
+		if earliest = start; atBreakpoint(s.view) {
 			s.stopAtBreakpoint()
 			return nil
 		}

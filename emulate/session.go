@@ -3,13 +3,11 @@ package emulate
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
 	"ptxplay/internal/governor"
-	"ptxplay/internal/view"
 )
 
 // SchedulerVersion changes whenever a launch would take its steps in another order, so that a step number would name another moment.
@@ -17,9 +15,6 @@ const SchedulerVersion = machine.SchedulerVersion
 
 // checkpointBytes is what one session may spend on going back quickly.
 const checkpointBytes = 32 << 20
-
-// patience bounds a replay that only describes a moment. It is reached only in very long runs with much memory.
-const patience = 700 * time.Millisecond
 
 // Session is a run under a debugger. A step number and a thread name a moment in it. It is not safe for concurrent use.
 type Session struct {
@@ -31,20 +26,10 @@ type Session struct {
 	view        *machine.Machine
 	thread      machine.Thread
 	stopped     Stop
-	// absent is the selected thread's block while the view does not hold it: as it will start, or as it finished.
-	absent struct {
-		*machine.Block
-		index           int
-		known, finished bool
-	}
-	// behind trails the view, and replays the steps that are explained.
-	behind    *machine.Machine
-	explained struct {
-		step   int64
-		thread machine.Thread
-		*view.Explanation
-	}
-	listed listing
+	// isPaused says that the last Continue was cut short, and so has not yet looked at the next instruction.
+	isPaused bool
+	recalled recalled
+	listed   listing
 }
 
 // Stop is why a session is where it is.
@@ -102,7 +87,7 @@ func (s *Session) Seek(ctx context.Context, step int64) (err error) {
 }
 
 func (s *Session) arrive(why Stop) {
-	if s.stopped = why; s.view.Stopped != nil {
+	if s.stopped, s.isPaused = why, false; s.view.Stopped != nil {
 		s.thread = s.view.Stopped.Thread
 	}
 }
@@ -114,24 +99,6 @@ func (s *Session) Select(thread Thread) error {
 	}
 	s.thread = machine.Thread(thread)
 	return nil
-}
-
-// block is the selected thread's. It is nil for a launch that could not start, and for a block that is out of patient reach.
-func (s *Session) block() *machine.Block {
-	index := s.thread.Block
-	if block := s.view.FindBlock(index); block != nil || !s.view.Started(0) {
-		return block
-	}
-	if finished := s.view.Started(index); !s.absent.known || s.absent.index != index || s.absent.finished != finished {
-		if s.absent.known, s.absent.index, s.absent.finished = true, index, finished; finished {
-			ctx, cancel := context.WithTimeout(context.Background(), patience)
-			defer cancel()
-			s.absent.Block = s.timeline.FinishedBlock(ctx, index)
-		} else {
-			s.absent.Block = s.view.NewBlock(index)
-		}
-	}
-	return s.absent.Block
 }
 
 // place is the selected thread's warp, and its group unless it has exited.

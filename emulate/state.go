@@ -18,6 +18,8 @@ type State struct {
 	Explored    int64
 	Complete    bool
 	Grid, Block [3]int
+	// Incomplete says that Recall was cut short, so that what describes the thread may be missing.
+	Incomplete bool
 	// Line is the thread's next instruction, or 0 once it has exited. LastLine is the one before.
 	Line, LastLine int
 	// Stack starts with the innermost call.
@@ -55,7 +57,7 @@ func (s *Session) State() State {
 	scout := s.timeline.Scout
 	state := State{
 		Step: s.view.Step, Stopped: s.stopped, Thread: Thread(s.thread), Explored: scout.Step, Complete: scout.Ended,
-		Grid: s.view.Grid, Block: s.view.Block, Findings: checked(scout), Stdout: string(s.view.Stdout),
+		Grid: s.view.Grid, Block: s.view.Block, Findings: checked(scout), Stdout: string(s.view.Stdout), Incomplete: s.isIncomplete(),
 	}
 	if s.view.Ended {
 		state.Result, state.Counts = resultOf(scout), counts(scout)

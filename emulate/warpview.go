@@ -1,10 +1,8 @@
 package emulate
 
 import (
-	"context"
 	"fmt"
 
-	"ptxplay/emulate/internal/explain"
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
@@ -108,22 +106,4 @@ func counts(m *machine.Machine) (all []Count) {
 		}
 	}
 	return all
-}
-
-// Explain works through the selected thread's last instruction. It gives nil before the first, and if replaying it takes too long.
-func (s *Session) Explain() *Explanation {
-	w, _ := s.place()
-	if w == nil || w.Last[s.thread.Lane()].Step == 0 {
-		return nil
-	}
-	if known := &s.explained; known.Explanation == nil || known.step != s.view.Step || known.thread != s.thread {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		var err error
-		if s.behind, err = s.timeline.At(ctx, s.behind, w.Last[s.thread.Lane()].Step-1); err != nil {
-			return nil
-		}
-		known.step, known.thread, known.Explanation = s.view.Step, s.thread, explain.Next(ctx, s.behind, s.thread, s.view.Step)
-	}
-	return s.explained.Explanation
 }

@@ -62,6 +62,9 @@ func (w *watch) Allocate(c *machine.Context, lane int, from, to uint64) {
 
 // SeekRegisterWriter goes back to just after the instruction that gave a register of the selected thread its value.
 func (s *Session) SeekRegisterWriter(ctx context.Context, name string) error {
+	if err := s.recallBlock(ctx); err != nil {
+		return err
+	}
 	frame := s.frame()
 	slot := -1
 	if frame != nil && name != "" {
@@ -79,6 +82,9 @@ func (s *Session) SeekRegisterWriter(ctx context.Context, name string) error {
 
 // SeekMemoryWriter goes back to just after the last write to some bytes, and selects the thread that made it.
 func (s *Session) SeekMemoryWriter(ctx context.Context, span Span) error {
+	if err := s.recallBlock(ctx); err != nil {
+		return err
+	}
 	if _, err := s.Memory(span); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -14,6 +15,7 @@ const (
 	// lookahead is how far a new session runs at once, so that most runs have their length and findings from the start.
 	lookahead        = 1 << 15
 	progressInterval = 100 * time.Millisecond
+	recallGrace      = 700 * time.Millisecond
 	maxBreakpoints   = 1000
 )
 
@@ -119,26 +121,47 @@ func (d *debugger) seekWriter(request queued) wire.Reply {
 	})
 }
 
-func (d *debugger) pause(request queued) wire.Reply { return d.state(request, true) }
+func (d *debugger) pause(request queued) wire.Reply {
+	defer d.reportProgress(request)()
+	return d.state(request, true)
+}
+
+// recall replays what the state needs. After a move that was cut short, it gets a little time of its own.
+func (d *debugger) recall(ctx context.Context) error {
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), recallGrace)
+		defer cancel()
+	}
+	return d.session.Recall(ctx)
+}
 
 func (d *debugger) state(request queued, paused bool) wire.Reply {
+	incomplete := d.recall(request.ctx) != nil
 	reply := wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, paused), Looks: d.look(request.Looks)}
+	if (paused || incomplete) && errors.Is(request.ctx.Err(), context.DeadlineExceeded) {
+		reply.State.Notice = fmt.Sprintf("this server gives a request %v, and the last one needed more; repeat it to go on", d.limits.Time)
+	}
 	d.sent.leaveOut(request.Request, &reply)
 	return reply
 }
 
-// advance moves the session and gives its state, also where the move was cut short.
-func (d *debugger) advance(request queued, move func(context.Context) error) wire.Reply {
-	ctx, reported := request.ctx, time.Now()
+func (d *debugger) reportProgress(request queued) (stop func()) {
+	reported := time.Now()
 	d.session.OnProgress(func(step int64) {
 		if time.Since(reported) >= progressInterval {
 			d.send(wire.Reply{ID: request.ID, Type: wire.ReplyProgress, Step: step})
 			reported = time.Now()
 		}
 	})
-	err := move(ctx)
-	d.session.OnProgress(nil)
-	if err != nil && !errors.Is(err, ctx.Err()) {
+	return func() { d.session.OnProgress(nil) }
+}
+
+// advance moves the session and gives its state, also where the move was cut short.
+func (d *debugger) advance(request queued, move func(context.Context) error) wire.Reply {
+	defer d.reportProgress(request)()
+	err := move(request.ctx)
+	if err != nil && !errors.Is(err, request.ctx.Err()) {
 		return refusal("%v", err)
 	}
 	return d.state(request, err != nil)

@@ -106,7 +106,7 @@ func (d *debugger) replay(ctx context.Context) *wire.Reply {
 	if refused := d.open(ctx); refused != nil {
 		return refused
 	}
-	if err := d.goTo(ctx, d.origin.step, &d.origin.thread); err != nil {
+	if d.goTo(ctx, d.origin.step, &d.origin.thread) != nil || d.session.Recall(ctx) != nil {
 		d.session = nil
 		return new(refusal("the session had to make room for others, and replaying it was cut short; send start again"))
 	}

@@ -85,6 +85,10 @@ type State struct {
 	// Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
 	Explored int64 `json:"explored"`
 	Complete bool  `json:"complete"`
+	// Incomplete says that the replay to the thread was cut short, so that what describes it may be missing. A select goes on with it.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Notice says why a request did not finish, unless it was interrupted.
+	Notice string `json:"notice,omitempty"`
 	// PTXHash tells whether the session's PTX is the one that a compile gave.
 	PTXHash string `json:"ptxHash"`
 	Grid    [3]int `json:"grid"`
@@ -108,6 +112,8 @@ type State struct {
 	// Result is null, and Counts empty, until the run ends.
 	Result *Result      `json:"result"`
 	Counts []view.Count `json:"counts"`
+	// Unchecked says, with the Result, why the checks may have missed races.
+	Unchecked string `json:"unchecked,omitempty"`
 }
 
 // Frame is one call in progress.

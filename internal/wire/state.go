@@ -22,11 +22,12 @@ func FromSession(session *workbench.Session, paused bool) *State {
 		Explored: now.Explored, Complete: now.Complete, PTXHash: b.Hash(), Grid: now.Grid, Block: now.Block,
 		Registers: each(now.Registers, fromRegister), Specials: nonNil(now.Specials), Regions: nonNil(now.Regions),
 		Warp: view.Warp{Present: now.Warp.Present, Groups: nonNil(now.Warp.Groups)}, Explanation: session.Explain(),
-		Findings: each(b.Findings(now.Findings), fromFinding), Stdout: now.Stdout, Counts: nonNil(now.Counts),
+		Findings: each(b.Findings(now.Findings), fromFinding), Stdout: now.Stdout, Counts: nonNil(now.Counts), Incomplete: now.Incomplete,
 	}
 	session.NameRegions(state.Regions)
 	if now.Result != nil {
 		state.Result = new(fromOutcome(session.Outcome(now.Result), maxSessionBytes))
+		state.Unchecked = now.Result.Unchecked
 	}
 	switch {
 	case paused && now.Result == nil:

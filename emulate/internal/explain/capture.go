@@ -28,15 +28,18 @@ type capture struct {
 
 // Next runs a machine over the thread's instruction, which must be its next step, and on until that is done or the
 // machine is at a step.
-func Next(ctx context.Context, m *machine.Machine, thread machine.Thread, until int64) *view.Explanation {
+func Next(ctx context.Context, m *machine.Machine, thread machine.Thread, until int64) (*view.Explanation, error) {
 	k := &capture{thread: thread}
 	m.Observer = k
 	defer func() { m.Observer = nil }()
 	m.Run(m.Step + 1)
-	for k.op.Flow == machine.Meet && k.mask.Has(thread.Lane()) && k.results == nil && m.Step < until && !m.Ended && ctx.Err() == nil {
+	for k.op.Flow == machine.Meet && k.mask.Has(thread.Lane()) && k.results == nil && m.Step < until && !m.Ended {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		m.Run(m.Step + 1)
 	}
-	return k.explain()
+	return k.explain(), nil
 }
 
 func (k *capture) watches(c *machine.Context) bool {

@@ -51,6 +51,10 @@ export interface MachineState {
   /** The furthest step reached, which is the last if the run is complete. */
   explored: number;
   complete: boolean;
+  /** The replay to the thread was cut short, so what describes it may be missing. */
+  incomplete?: boolean;
+  /** Why the request did not finish. */
+  notice?: string;
   ptxHash: string;
   grid: number[];
   block: number[];
@@ -69,6 +73,8 @@ export interface MachineState {
   stdout: string;
   result: RunResult | null;
   counts: Count[];
+  /** Why the checks may have missed races in a run that has ended. */
+  unchecked?: string;
 }
 
 export type Motion = "step" | "back" | "over" | "out" | "line" | "continue" | "reverse";

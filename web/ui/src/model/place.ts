@@ -1,5 +1,5 @@
 import type { MachineState } from "../api/debug";
-import type { Diagnostic, Finding, Moment, Thread } from "../api/types";
+import type { Diagnostic, Finding, Moment, RunResult, Thread } from "../api/types";
 
 /** A step of a run, and the thread to select there. */
 export interface Place {
@@ -25,7 +25,11 @@ export function changeSince(moment: Moment, ptxHash: string, scheduler: number):
 
 /** Where and why a run ended badly, if it did. */
 export function faultOf(state: MachineState | null): Diagnostic | undefined {
-  return state?.result?.status === "ok" ? undefined : state?.result?.diagnostics.at(-1);
+  return state?.result && state.result.status !== "ok" ? errorOf(state.result) : undefined;
+}
+
+export function errorOf({ diagnostics }: RunResult): Diagnostic | undefined {
+  return diagnostics.findLast(({ severity }) => severity === "error");
 }
 
 /** Whether the finding is about the instruction that runs next. */

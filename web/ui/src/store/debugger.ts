@@ -1,5 +1,5 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { Location, Motion } from "../api/debug";
+import type { Command, Location, MachineState, Motion } from "../api/debug";
 import type { Breakpoints, Finding, Thread } from "../api/types";
 import type { RegisterId } from "../model/registers";
 import type { Notices } from "./notices";
@@ -9,7 +9,7 @@ export type Debugger = ReturnType<typeof createDebugger>;
 
 /** The ways to move through a session's run, and to look into it. */
 export function createDebugger(
-  { request, ...session }: Session,
+  { request: send, ...session }: Session,
   canRun: ReadonlySignal<boolean>,
   breakpoints: ReadonlySignal<Breakpoints>,
   notices: Notices,
@@ -19,9 +19,18 @@ export function createDebugger(
   /** Where the timeline has been dragged to, until the run is there. */
   const sought = signal<number | null>(null);
 
+  /** Whether a run is going on that a look may interrupt, and whether the run is to go on after that. */
+  let [canPeek, resumes] = [false, false];
+
   const running = computed(() => continuing.value > 0 || progress.value !== null);
   const canMove = computed(() => canRun.value && !state.value?.result);
   const canGoBack = computed(() => canRun.value && (state.value?.step !== 0 || !canMove.value));
+
+  /** Whatever the user asks for ends a run that was only paused for a look. */
+  function request(command: Command) {
+    [canPeek, resumes] = [false, false];
+    return send(command);
+  }
 
   const seek = (step: number, thread?: Thread) => request({ type: "seek", step, thread });
   const move = (motion: Motion, stops = breakpoints.value) => request({ type: "move", motion, breakpoints: stops });
@@ -32,8 +41,22 @@ export function createDebugger(
       seek(0);
     }
     continuing.value++;
-    await move(motion, stops);
+    let reached: MachineState | undefined;
+    do {
+      const moving = move(motion, stops);
+      canPeek = motion === "continue";
+      reached = await moving;
+    } while (resumes && reached?.stopped === "paused");
+    canPeek = false;
     continuing.value--;
+  }
+
+  /** The server answers nothing while it runs, so a view that opens meanwhile has the run pause for a moment. */
+  function peek() {
+    if (canPeek) {
+      [canPeek, resumes] = [false, true];
+      send({ type: "pause" });
+    }
   }
 
   function runTo(side: keyof Breakpoints, line: number) {
@@ -81,6 +104,7 @@ export function createDebugger(
     seek,
     scrub,
     runTo,
+    peek,
     findWriter,
     findRegisterWriter,
     step: () => move("step"),

@@ -75,11 +75,15 @@ test("a number that is cut short keeps its exponent", () => {
   );
 });
 
-test("an f32 is spelled with the fewest digits that read back", () => {
+test("an f32 is spelled with the fewest digits that read back, or as the whole number that it is", () => {
   const powersOfTwo = fc.bigInt(1n, 254n).map((exponent) => exponent << 23n);
   const property = fc.property(fc.oneof(patterns(32), powersOfTwo), (bits) => {
     const [value, text] = [asSingle(bits), formatBits("f32", toHex(bits, 32))];
     assert.equal(Math.fround(readBack(text)), value);
+    if (/^-?\d+$/.test(text)) {
+      assert.equal(BigInt(text), BigInt(value));
+      return;
+    }
     const digits = text.replace(/e.*|\D/g, "").replace(/^0+|0+$/g, "").length;
     assert.ok(digits < 2 || Math.fround(Number(value.toPrecision(digits - 1))) !== value, text);
   });

@@ -33,8 +33,14 @@ function Run() {
           {debug.error.value}
         </p>
       )}
+      {state?.notice && debug.progress.value === null && (
+        <p class="callout warning" role="alert">
+          <Icon name="warning" />
+          Paused: {state.notice}.
+        </p>
+      )}
       {state && <Findings state={state} />}
-      <div role="status">{state?.result && <Result result={state.result} />}</div>
+      <div role="status">{state?.result && <Result result={state.result} unchecked={state.unchecked} />}</div>
       {state && !state.result && <Printed text={state.stdout} />}
       <MachineViews />
       {!state && <Hint />}

@@ -1,6 +1,7 @@
 import type { Memory, RunResult } from "../../api/types";
 import { formatBits } from "../../model/formats";
 import { isPlainBits } from "../../model/layouts";
+import { errorOf } from "../../model/place";
 import { formatCount, plural } from "../../model/text";
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
@@ -13,13 +14,19 @@ const FAILURES: Record<string, string> = {
   limit: "The run reached a limit",
 };
 
-export function Result({ result }: { result: RunResult }) {
+interface ResultProps {
+  result: RunResult;
+  /** Why the checks may have missed races. */
+  unchecked: string | undefined;
+}
+
+export function Result({ result, unchecked }: ResultProps) {
   const { form } = useStore();
   const params = form.entry.value?.params ?? [];
   const count = <span class="muted">{plural(result.instructions, "instruction")}</span>;
   return (
     <Section title="Result" class="result" aside={count}>
-      {result.status === "ok" ? <Verdict result={result} /> : <Failure result={result} />}
+      {result.status === "ok" ? <Verdict result={result} unchecked={unchecked} /> : <Failure result={result} />}
       {result.return && <Returned value={result.return} />}
       {result.stdout && <Stdout text={result.stdout} />}
       {result.args.map(
@@ -49,13 +56,14 @@ function Stdout({ text }: { text: string }) {
 }
 
 /** The tick is only for a run that the checks saw whole and found clean. A returned value needs none beside it. */
-function Verdict({ result }: { result: RunResult }) {
+function Verdict({ result, unchecked }: ResultProps) {
   const { findings } = result;
-  if (findings.length > 0) {
+  if (findings.length > 0 || unchecked) {
     return (
       <p class="callout warning">
         <Icon name="warning" />
-        Ended with {plural(findings.length, "finding")}. A GPU may give other results.
+        {findings.length > 0 ? `Ended with ${plural(findings.length, "finding")}. A GPU may give other results.` : "Ended."}
+        {unchecked && ` Races may have been missed: ${unchecked}.`}
       </p>
     );
   }
@@ -83,7 +91,7 @@ function Returned({ value }: { value: NonNullable<RunResult["return"]> }) {
 }
 
 function Failure({ result }: { result: RunResult }) {
-  const { line = 0, ptxLine = 0 } = result.diagnostics.at(-1) ?? {};
+  const { line = 0, ptxLine = 0 } = errorOf(result) ?? {};
   return (
     <div class="callout error">
       <Icon name="error" />

@@ -16,7 +16,8 @@ export function Timeline() {
   const step = debug.progress.value ?? debug.sought.value ?? state?.step ?? 0;
   const length = Math.max(step, state?.explored ?? 0);
   const percentOf = (place: number) => `${length && (100 * place) / length}%`;
-  const status = debug.progress.value === null ? state && STOPS[state.stopped] : "running…";
+  const activity = state && step < state.step ? "replaying…" : "running…";
+  const status = debug.progress.value === null ? state && STOPS[state.stopped] : activity;
 
   return (
     <div class="timeline">

@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import { typedExplanation } from "../../model/step";
 import { useStore } from "../context";
 import { onDemand } from "../controls/onDemand";
+import { Incomplete } from "../machine/Incomplete";
 
 const Worked = onDemand(async () => (await import("./Worked")).Worked);
 
@@ -9,6 +10,9 @@ const Worked = onDemand(async () => (await import("./Worked")).Worked);
 export function Explain() {
   const state = useStore().debug.shownState.value;
   const explanation = useMemo(() => state && typedExplanation(state), [state]);
+  if (state?.incomplete) {
+    return <Incomplete state={state} />;
+  }
   return (
     <div class="explain">
       {state && explanation ? (

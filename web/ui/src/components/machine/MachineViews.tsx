@@ -8,6 +8,7 @@ import { onDemand } from "../controls/onDemand";
 import { Tabs } from "../controls/Tabs";
 import { Explain } from "../explain/Explain";
 import { CallStack } from "./CallStack";
+import { Incomplete } from "./Incomplete";
 import { LaneGrid } from "./LaneGrid";
 import { Registers } from "./Registers";
 import { Specials } from "./Specials";
@@ -65,7 +66,7 @@ export function MachineViews() {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
       <div id="machine-view" class="machine-view" role="tabpanel" aria-label={view?.label} tabIndex={0}>
-        {view?.draw(state)}
+        {state.incomplete && state.warp.present === 0 ? <Incomplete state={state} /> : view?.draw(state)}
       </div>
     </section>
   );

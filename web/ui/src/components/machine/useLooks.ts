@@ -17,6 +17,8 @@ export function useLooks(looks: Look[]): { sighting: Sighting | undefined; stale
   const key = JSON.stringify(looks);
   const latest = useRef<Sighting | undefined>(undefined);
   const [, redraw] = useState<Sighting>();
+  /** The looks for which a run was last paused. Once is enough, even if they were refused. */
+  const peeked = useRef("");
   const queue = useRef(Promise.resolve());
 
   const isCurrent = () => latest.current?.state === state && latest.current.key === key;
@@ -29,6 +31,13 @@ export function useLooks(looks: Look[]): { sighting: Sighting | undefined; stale
   const due = stale && !debug.busy.value;
 
   useLayoutEffect(() => debug.watch(looks), [key]);
+  const isHeldUp = stale && debug.progress.value !== null;
+  useLayoutEffect(() => {
+    if (isHeldUp && peeked.current !== key) {
+      peeked.current = key;
+      debug.peek();
+    }
+  }, [isHeldUp, key]);
   useLayoutEffect(() => {
     let wanted = due;
     async function ask() {

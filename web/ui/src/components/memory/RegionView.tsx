@@ -6,7 +6,7 @@ import { bufferSheet, describeTexel, regionName, sizeOf, spanOf, surfaceSheet } 
 import { NUMBER_TYPES } from "../../model/numbers";
 import { clamp } from "../../model/ranges";
 import { isSurfaceStore, laneOf } from "../../model/step";
-import type { Reading } from "../../store/memory";
+import { type Reading, WIDEST_ROW } from "../../store/memory";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
 import { CellDetail } from "./CellDetail";
@@ -24,7 +24,6 @@ interface RegionViewProps {
 }
 
 const TYPES = [...NUMBER_TYPES, "e4m3", "e5m2"];
-const WIDEST_ROW = 4096;
 const SCROLLBAR = 12;
 /** How far cells may narrow so that a row fits. */
 const SQUEEZE = 0.85;
