@@ -2,10 +2,12 @@ package emulate
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/number"
 	"ptxplay/internal/view"
 )
 
@@ -32,6 +34,11 @@ func (s *Session) Memory(span Span) ([]byte, error) {
 	return nil, fmt.Errorf("there are no %d bytes at %.20s address %#x", span.Size, span.Space, span.Address)
 }
 
+// elementsOf is the type of a variable's elements. LLVM declares every array as bytes.
+func (s *Session) elementsOf(v *machine.Variable) number.Type {
+	return cmp.Or(s.types.OfVariable(v), v.Type)
+}
+
 func (s *Session) regions() []Region {
 	m := s.view
 	var all []Region
@@ -40,8 +47,15 @@ func (s *Session) regions() []Region {
 			all = append(all, Region{Space: space.String(), Address: address, Size: size, Name: name, Type: elements, Argument: argument})
 		}
 	}
+	globalTypes := map[uint64]number.Type{}
+	for _, v := range m.Variables {
+		if v.Space == machine.Global {
+			globalTypes[m.Addresses[v]] = s.elementsOf(v)
+		}
+	}
 	for index, region := range m.Regions[:min(len(m.Regions), maxRegions/2)] {
-		add(machine.Global, region.Base, len(region.Data), region.Name, string(region.Type), slices.Index(m.ArgumentRegions, index))
+		elements := cmp.Or(globalTypes[region.Base], region.Type)
+		add(machine.Global, region.Base, len(region.Data), region.Name, string(elements), slices.Index(m.ArgumentRegions, index))
 		if at := slices.IndexFunc(m.Surfaces, func(surface machine.Surface) bool { return surface.Region == index }); at >= 0 {
 			shape := &m.Surfaces[at]
 			all[len(all)-1].Surface = &view.Surface{Geometry: shape.Geometry, Width: shape.Width, Height: shape.Height, Depth: shape.Depth, Channels: shape.Channels}
@@ -49,9 +63,9 @@ func (s *Session) regions() []Region {
 	}
 	for _, v := range m.Variables {
 		if v.Dynamic {
-			add(machine.Shared, m.Addresses[v], m.DynamicBytes, v.Name, string(v.Type), -1)
+			add(machine.Shared, m.Addresses[v], m.DynamicBytes, v.Name, string(s.elementsOf(v)), -1)
 		} else if v.Space != machine.Global {
-			add(v.Space, m.Addresses[v], v.Size, v.Name, string(v.Type), -1)
+			add(v.Space, m.Addresses[v], v.Size, v.Name, string(s.elementsOf(v)), -1)
 		}
 	}
 	for i, param := range m.Entry.Params {

@@ -7,7 +7,9 @@ import (
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
+	"ptxplay/emulate/internal/typing"
 	"ptxplay/internal/governor"
+	"ptxplay/internal/number"
 )
 
 // SchedulerVersion changes whenever a launch would take its steps in another order, so that a step number would name another moment.
@@ -29,6 +31,7 @@ type Session struct {
 	// isPaused says that the last Continue was cut short, and so has not yet looked at the next instruction.
 	isPaused bool
 	recalled recalled
+	types    *typing.Types
 	listed   listing
 }
 
@@ -61,11 +64,16 @@ func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*
 	scout.Counts = make([]machine.Count, len(p.lowered.Ops))
 	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, sourceLines: options.SourceLines}
 	s.view = s.timeline.Before(0).Restore()
+	var arguments []number.Type
+	for _, argument := range request.Args {
+		arguments = append(arguments, number.Type(argument.Type))
+	}
+	s.types = typing.Infer(scout.Setup, arguments)
 	return s, nil
 }
 
 // Bytes is about the memory that the session holds.
-func (s *Session) Bytes() int { return s.timeline.Bytes() }
+func (s *Session) Bytes() int { return s.timeline.Bytes() + s.types.Bytes() }
 
 // Moment is the present step and thread, from which another session can take over.
 func (s *Session) Moment() (int64, Thread) { return s.view.Step, Thread(s.thread) }

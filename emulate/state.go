@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/emulate/internal/typing"
 	"ptxplay/internal/number"
 )
 
@@ -45,7 +46,8 @@ type Frame struct {
 // Register is one register of the innermost call.
 type Register struct {
 	Name, Declared string
-	// Type is what the instruction that wrote the register took it for. Where that was bare bits, it is what its readers agree on.
+	// Type is what the instruction that wrote the register took it for. Where that was bare bits, it is what its readers agree on,
+	// or else the type of what they were copied from or to.
 	Type  string
 	Value uint64
 	// Written is false while the value means nothing.
@@ -85,18 +87,9 @@ func (s *Session) registers(w *machine.Warp) []Register {
 	all := make([]Register, len(function.Slots))
 	listed := s.listingOf(function)
 	for slot, info := range function.Slots {
-		writer, t := frame.Writers[slot][lane], info.Type
+		writer := frame.Writers[slot][lane]
 		// Until this lane writes the register, its type is what another lane gave it.
-		if typist := cmp.Or(writer, slices.Max(frame.Writers[slot][:])); typist > 0 {
-			for _, use := range program.Ops[typist].Writes {
-				if use.Slot == machine.Slot(slot) {
-					t = use.Type
-				}
-			}
-		}
-		if readAs := listed.readAs[slot]; readAs != "" && t.Kind() == number.Untyped && readAs.Bits() == t.Bits() {
-			t = readAs
-		}
+		t := s.typeOf(listed, machine.Slot(slot), cmp.Or(writer, slices.Max(frame.Writers[slot][:])))
 		all[slot] = Register{Name: info.Name, Declared: string(info.Type), Type: string(t), Value: frame.Regs[slot][lane], Written: writer != 0}
 	}
 	// After a call, a return or an exit from a callee, the last instruction's slots are another frame's.
@@ -108,6 +101,34 @@ func (s *Session) registers(w *machine.Warp) []Register {
 		named[i] = all[slot]
 	}
 	return named
+}
+
+// typeOf is the type in which to show a register that some operation wrote.
+func (s *Session) typeOf(listed listing, slot machine.Slot, writer int32) number.Type {
+	t, isCopy := listed.function.Slots[slot].Type, false
+	if writer > 0 {
+		op := s.view.Program.Ops[writer]
+		for _, use := range op.Writes {
+			if use.Slot == slot {
+				t = use.Type
+			}
+		}
+		isCopy = t.Kind() == number.Unsigned && typing.Copies(op)
+	}
+	if t.Kind() != number.Untyped && !isCopy {
+		return t
+	}
+	readAs, inferred := listed.readAs[slot], s.types.OfRegister(listed.function, slot, t.Bits())
+	switch {
+	case isCopy && inferred.IsFloat() && (readAs == "" || readAs.IsFloat()):
+		return inferred
+	case isCopy:
+		return t
+	case readAs.Bits() == t.Bits():
+		return readAs
+	default:
+		return cmp.Or(inferred, t)
+	}
 }
 
 // listing is how a function's registers are shown. With thousands, working it out takes longer than a step.
@@ -155,9 +176,10 @@ func readerTypes(function *machine.Function) []number.Type {
 	const disputed = "disputed"
 	types := make([]number.Type, len(function.Slots))
 	for i := range function.Ops {
+		isCopy := typing.Copies(&function.Ops[i])
 		for _, use := range function.Ops[i].Reads {
 			switch known := &types[use.Register]; {
-			case use.Type.Kind() == number.Untyped:
+			case use.Type.Kind() == number.Untyped, isCopy && !use.Steers && use.Type.Kind() == number.Unsigned:
 			case *known == "":
 				*known = use.Type
 			case *known != use.Type:

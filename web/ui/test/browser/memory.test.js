@@ -96,3 +96,21 @@ test("the region, type and columns outlast another tab and a retyped launch", as
   await playground.fill("Value of a", "100000");
   assert.deepEqual(await choices(), ["global b 0", "u16", "3"]);
 });
+
+test("a float that is only copied shows as one in registers, lanes and shared memory", async (playground, { page }) => {
+  await playground.write(
+    "cuda",
+    "__global__ void k(float *x, float *y) {\n  __shared__ float tile[32];\n  tile[threadIdx.x] = x[0];\n  __syncthreads();\n  y[threadIdx.x] = tile[31 - threadIdx.x];\n}",
+  );
+  await playground.pick("Contents of x", "list");
+  await playground.fill("Value of x", "20000000");
+  await playground.click("Run");
+  const loaded = page.locator("tr[data-register]", { hasText: "0x4b989680" }).first();
+  assert.deepEqual(await loaded.locator("td").allTextContents(), ["0x4b989680", "f32", "20000000"]);
+  const name = await loaded.getAttribute("data-register");
+  await playground.view("Lanes");
+  await page.locator(`[data-register="${name}"] td`, { hasText: /^20000000$/ }).first().waitFor();
+  await playground.view("Memory");
+  await playground.pick("Region", await page.locator("option", { hasText: "· shared ·" }).getAttribute("value"));
+  assert.equal((await texts(page, ".memory-view .cell"))[0], "20000000");
+});
