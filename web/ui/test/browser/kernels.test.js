@@ -4,7 +4,7 @@ import { markedLine } from "./playground.js";
 
 const test = browserSuite();
 
-test("a surface is given in the form, and a load is clamped to it", async (playground, { page }) => {
+test("a surface is given in the form, and a load is clamped to it", async (playground, { page, visit }) => {
   await playground.write(
     "llvm",
     "define i32 @f(i64 %s, i32 %x, i32 %y) {\n  %r = call i32 @llvm.nvvm.suld.2d.i32.clamp(i64 %s, i32 %x, i32 %y)\n  ret i32 %r\n}",
@@ -16,8 +16,8 @@ test("a surface is given in the form, and a load is clamped to it", async (playg
   await playground.fill("Value of y", "1");
   await playground.click("Run");
   assert.equal(await playground.returned(), "0x0000000d");
-  await playground.open(await playground.share());
-  assert.equal(await playground.control("Size of s").inputValue(), "2 × 2");
+  const shared = await visit(await playground.share());
+  assert.equal(await shared.control("Size of s").inputValue(), "2 × 2");
 });
 
 test("a race stops the run on its instruction, and is reported with both its lines", async (playground, { page }) => {

@@ -109,7 +109,10 @@ test("a float that is only copied shows as one in registers, lanes and shared me
   assert.deepEqual(await loaded.locator("td").allTextContents(), ["0x4b989680", "f32", "20000000"]);
   const name = await loaded.getAttribute("data-register");
   await playground.view("Lanes");
-  await page.locator(`[data-register="${name}"] td`, { hasText: /^20000000$/ }).first().waitFor();
+  await page
+    .locator(`[data-register="${name}"] td`, { hasText: /^20000000$/ })
+    .first()
+    .waitFor();
   await playground.view("Memory");
   await playground.pick("Region", await page.locator("option", { hasText: "· shared ·" }).getAttribute("value"));
   assert.equal((await texts(page, ".memory-view .cell"))[0], "20000000");
