@@ -146,6 +146,32 @@ func TestMathsIsWithinCUDAsBounds(t *testing.T) {
 	}
 }
 
+// Remainders are exact, so Go's are the truth for any two doubles.
+func TestRemaindersOfHugeAndTinyNumbers(t *testing.T) {
+	b := build(t, document.CUDA, `__global__ void k(double *x, double *y) {
+  int i = blockIdx.x;
+  double a = x[i], b = y[i];
+  x[i] = fmod(a, b), y[i] = remainder(a, b);
+}`)
+	random := rand.New(rand.NewPCG(3, 4))
+	var x, y []float64
+	draw := func() float64 {
+		exponent := []int{random.IntN(2047), random.IntN(60), 2046 - random.IntN(4)}[random.IntN(3)]
+		return math.Float64frombits(random.Uint64()&^(0x7ff<<52) | uint64(exponent)<<52 | (1<<random.IntN(53) - 1))
+	}
+	for range 2000 {
+		x, y = append(x, draw()), append(y, draw())
+	}
+	outcome := mustRun(t, b, document.Launch{Grid: []int{len(x)}, Args: []document.Argument{doubles(x), doubles(y)}})
+	for side, oracle := range []func(x, y float64) float64{math.Mod, math.Remainder} {
+		for i := range x {
+			if got, want := binary.LittleEndian.Uint64(outcome.Args[side].Bytes[8*i:]), oracle(x[i], y[i]); got != math.Float64bits(want) {
+				t.Fatalf("function %d of %x and %x is %x, want %x", side, x[i], y[i], math.Float64frombits(got), want)
+			}
+		}
+	}
+}
+
 func TestExactMathsFunctions(t *testing.T) {
 	cases := [][2]string{
 		{"i32 clz(i32 0)", "32"}, {"i32 ffsll(i64 4294967296)", "33"}, {"i32 popc(i32 -2)", "31"}, {"i32 brev(i32 1073741824)", "2"},

@@ -10,6 +10,7 @@ typedef unsigned long long u64;
 #define CLC __attribute__((overloadable))
 #define NV(type, name, parameters, value) static type __nv_##name parameters { return value; }
 #define PAIR(name, parameters, value) NV(f32, name##f, parameters(f32), value) NV(f64, name, parameters(f64), value)
+#define BITS(To, value) (((union { __typeof__(value) from; To to; }){value}).to)
 #define X(T) (T x)
 #define XY(T) (T x, T y)
 #define XYZ(T) (T x, T y, T z)
@@ -26,24 +27,50 @@ typedef unsigned long long u64;
 // ODD keeps the sign of a zero, which libclc loses.
 #define ODD(name) DECLARE(name, X) PAIR(name, X, x == 0 ? x : name(x))
 #define BINARY(name) FROM_CLC(name, XY, x, y)
-#define WIDE_BINARY(name) FROM_CLC(name, XY, (f64)x, (f64)y)
 
 ODD(sin) UNARY(cos) ODD(tan) ODD(asin) UNARY(acos) ODD(atan) BINARY(atan2)
 UNARY(sinh) UNARY(cosh) UNARY(tanh) UNARY(asinh) UNARY(acosh) UNARY(atanh)
 WIDE(exp10) ODD(expm1) UNARY(log) UNARY(log2) UNARY(log10) UNARY(log1p) UNARY(logb)
 UNARY(cbrt) ODD(erf) WIDE(erfc) BINARY(hypot)
 UNARY(floor) UNARY(ceil) UNARY(trunc) UNARY(rint) UNARY(round) UNARY(fabs) BINARY(copysign) BINARY(fmin) BINARY(fmax)
-BINARY(fdim) BINARY(nextafter) WIDE_BINARY(fmod) WIDE_BINARY(remainder)
+BINARY(fdim) BINARY(nextafter)
 FROM_CLC(fma, XYZ, x, y, z)
 // libclc scales a NaN like a number, and lets the exponent wrap around.
 DECLARE(ldexp, XN) PAIR(ldexp, XN, __builtin_isfinite(x) ? ldexp((f64)x, n < -4000 ? -4000 : n > 4000 ? 4000 : n) : x + x)
 FROM_CLC(frexp, X_COUNT, (f64)x, out)
 FROM_CLC(modf, X_OUT, x, out)
-// CUDA keeps three bits of the quotient, and libclc seven.
-DECLARE(remquo, XY_COUNT) PAIR(remquo, XY_COUNT, ({ f64 rest = remquo((f64)x, (f64)y, out); *out %= 8; rest; }))
 CLC s32 ilogb(f32);
 CLC s32 ilogb(f64);
 DECLARE(sinpi, X) DECLARE(cospi, X) DECLARE(pow, XY) DECLARE(exp, X) DECLARE(exp2, X) DECLARE(tgamma, X)
+
+// libclc's remainders overflow on the way for the largest doubles. This is long division of the significands, 11 bits at a time.
+// The quotient is rounded towards zero or to nearest, and CUDA keeps three bits of it.
+static f64 divide_exactly(f64 x, f64 y, _Bool to_nearest, s32 *quotient) {
+  f64 rest = fabs(x), divisor = fabs(y);
+  u32 low_bits = *quotient = 0;
+  if (!__builtin_isfinite(x) || !(divisor > 0)) return x != x || y != y ? x + y : -__builtin_nan("");
+  if (rest >= divisor) {
+    u64 a = BITS(u64, rest), b = BITS(u64, divisor), scale_a = (a >> 52 ?: 1) - 1, scale_b = (b >> 52 ?: 1) - 1;
+    a -= scale_a << 52, b -= scale_b << 52;
+    low_bits = a / b, a %= b;
+#pragma nounroll
+    for (s32 left = scale_a - scale_b; left > 0; left -= 11) {
+      s32 shift = left < 11 ? left : 11;
+      a <<= shift, low_bits = (low_bits << shift) + a / b, a %= b;
+    }
+    rest = a * BITS(f64, scale_b < 52 ? 1ull << scale_b : (scale_b - 51) << 52);
+  }
+  if (to_nearest && (rest > divisor - rest || (rest == divisor - rest && low_bits % 2))) rest -= divisor, low_bits++;
+  *quotient = (x < 0) == (y < 0) ? low_bits % 8 : -(low_bits % 8);
+  return __builtin_signbit(x) ? -rest : rest;
+}
+NV(f64, fmod, XY(f64), divide_exactly(x, y, 0, &(s32){0}))
+NV(f64, remainder, XY(f64), divide_exactly(x, y, 1, &(s32){0}))
+NV(f64, remquo, XY_COUNT(f64), divide_exactly(x, y, 1, out))
+DECLARE(fmod, XY) DECLARE(remainder, XY) DECLARE(remquo, XY_COUNT)
+NV(f32, fmodf, XY(f32), fmod((f64)x, (f64)y))
+NV(f32, remainderf, XY(f32), remainder((f64)x, (f64)y))
+NV(f32, remquof, XY_COUNT(f32), ({ f64 rest = remquo((f64)x, (f64)y, out); *out %= 8; rest; }))
 
 // The zeros have the signs that IEEE 754 gives them.
 PAIR(sinpi, X, x == trunc(x) ? x * 0 : sinpi((f64)x))
@@ -92,11 +119,16 @@ NV(f64, scalbn, XN(f64), __nv_ldexp(x, n))
 PAIR(nearbyint, X, rint(x))
 PAIR(powi, XN, __nv_pow(x, n))
 PAIR(rcbrt, X, 1 / cbrt((f64)x))
-PAIR(rhypot, XY, 1 / hypot((f64)x, (f64)y))
 PAIR(norm3d, XYZ, hypot(hypot((f64)x, (f64)y), (f64)z))
 PAIR(norm4d, XYZW, hypot(hypot((f64)x, (f64)y), hypot((f64)z, (f64)w)))
-PAIR(rnorm3d, XYZ, 1 / __nv_norm3d(x, y, z))
-PAIR(rnorm4d, XYZW, 1 / __nv_norm4d(x, y, z, w))
+// A norm of doubles may overflow where its reciprocal is still a number.
+#define RECIPROCAL(name, parameters, norm) \
+  NV(f32, name##f, parameters(f32), 1 / norm(1.0)) \
+  NV(f64, name, parameters(f64), ({ f64 whole = norm(1.0); __builtin_isinf(whole) ? 0.25 / norm(0.25) : 1 / whole; }))
+#define NORM2(scale) hypot(scale * x, scale * y)
+#define NORM3(scale) __nv_norm3d(scale * x, scale * y, scale * z)
+#define NORM4(scale) __nv_norm4d(scale * x, scale * y, scale * z, scale * w)
+RECIPROCAL(rhypot, XY, NORM2) RECIPROCAL(rnorm3d, XYZ, NORM3) RECIPROCAL(rnorm4d, XYZW, NORM4)
 NV(f32, nanf, (const char *tag), __builtin_nanf("0x3fffff"))
 NV(f64, nan, (const char *tag), -__builtin_nan(""))
 
@@ -115,6 +147,9 @@ static f64 normal_distribution(f64 x) {
 }
 PAIR(normcdf, X, normal_distribution(x))
 
+// Far out erfc(x) is subnormal, and so inexact. There it is this series in u = 1 / 2x^2, times exp(-x^2) / (x sqrt(pi)).
+static f64 tail_series(f64 u) { return 1 - u * (1 - 3 * u * (1 - 5 * u * (1 - 7 * u))); }
+
 // The x >= 0 with erf(x) = p and erfc(x) = q, by Newton's method on the smaller, which is the exact one.
 static f64 inverse_error(f64 p, f64 q) {
   if (!(q > 0)) return q == 0 ? __builtin_inf() : __builtin_nan("");
@@ -123,6 +158,7 @@ static f64 inverse_error(f64 p, f64 q) {
   for (s32 i = 0; i < 6; i++) {
     f64 slope = ERF_SLOPE * exp(-x * x), tail = erfc(x);
     if (p < 0.5) x -= (erf(x) - p) / slope;
+    else if (q < 0x1p-1000) x = __nv_sqrt(log(tail_series(0.5 / (x * x)) * ERF_SLOPE / (2 * x)) - log(q));
     else if (tail > 0) x += log1p((tail - q) / q) * (tail / slope);
   }
   return x;
@@ -187,7 +223,6 @@ NV(f64, rcp64h, (f64 x), __nvvm_rcp_approx_ftz_d(x))
   NV(f32, double2float_##nv, X(f64), __nvvm_d2f_##ptx(x))
 ROUNDED(rn, rn) ROUNDED(rz, rz) ROUNDED(rd, rm) ROUNDED(ru, rp)
 
-#define BITS(To, value) (((union { __typeof__(value) from; To to; }){value}).to)
 NV(f32, int_as_float, X(s32), BITS(f32, x))
 NV(f32, uint_as_float, X(u32), BITS(f32, x))
 NV(s32, float_as_int, X(f32), BITS(s32, x))
