@@ -39,6 +39,25 @@ __global__ void k(int *out) {
 	})
 }
 
+func TestTilesOfActiveLanesGoByRank(t *testing.T) {
+	wantOfEachLane(t, "sm_80", `#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+__global__ void k(int *out) {
+  int t = threadIdx.x;
+  if (t % 2 && t < 12) {
+    auto tile = cg::tiled_partition(cg::coalesced_threads(), 4);
+    tile.sync();
+    out[t] = 100 * tile.size() + cg::reduce(tile, t, cg::plus<int>());
+  }
+}`, func(lane int) int { return map[int]int{1: 416, 3: 416, 5: 416, 7: 416, 9: 220, 11: 220}[lane] })
+}
+
+func TestPairsOfBfloatsAddAtomicallyWithoutTheInstruction(t *testing.T) {
+	wantOfEachLane(t, "sm_80", `#include <cuda_bf16.h>
+__global__ void k(nv_bfloat162 *out) { atomicAdd(out + threadIdx.x / 2, __floats2bfloat162_rn(0.5f, 1)); }`,
+		func(lane int) int { return 0x40003f80 * (1 - lane/16) })
+}
+
 func TestPipelinedCopiesArriveWithTheirZeros(t *testing.T) {
 	for _, sm := range []string{"sm_75", "sm_80"} {
 		wantOfEachLane(t, sm, `#include <cuda_pipeline.h>

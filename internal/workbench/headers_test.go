@@ -7,10 +7,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"ptxplay/compile"
 	"ptxplay/emulate"
 	"ptxplay/internal/diag"
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 )
 
 // Each line of the file that starts with HOLDS states what CUDA's documentation says of a function.
@@ -20,11 +23,17 @@ func TestHeadersComputeWhatCUDADocuments(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := strings.Split(string(source), "\n")
+	// So many functions at once take a busy machine longer than any one source should.
+	patient := NewWithin(compile.Options{}, limits.Limits{Time: time.Minute})
+	t.Cleanup(patient.Close)
 	// Unoptimised, the emulator works each out. Optimised, LLVM does for most.
 	for _, opt := range []string{"O0", "O2"} {
 		t.Run(opt, func(t *testing.T) {
 			t.Parallel()
-			b := buildDocument(t, document.Document{Language: document.CUDA, Source: string(source), Opt: opt})
+			b, err := patient.Build(t.Context(), document.Document{Language: document.CUDA, Source: string(source), Opt: opt})
+			if err != nil {
+				t.Fatal(err)
+			}
 			if slices.ContainsFunc(b.Diagnostics, func(d Diagnostic) bool { return d.Severity != diag.Note }) {
 				t.Fatalf("%+v", b.Diagnostics)
 			}

@@ -24,7 +24,7 @@ func TestEachPartStandsAloneAndDeclaresItsNames(t *testing.T) {
 			source.WriteString("#include <cuda_fp8.h>\n#include <mma.h>\n#include <cuda_pipeline.h>\n#include <cooperative_groups.h>\nnamespace probe {\n")
 			for _, name := range list {
 				switch name {
-				case "<<<", "new", "delete", "virtual", "std", "nvcuda", "cooperative_groups":
+				case "<<<", "((cluster_dims", "new", "delete", "virtual", "std", "nvcuda", "cooperative_groups":
 					fmt.Fprintf(&source, "#define MENTION_%d %s\n", source.Len(), name)
 				default:
 					fmt.Fprintf(&source, "#ifndef %s\nusing %s::%[1]s;\n#endif\n", name, namespaces[i])

@@ -7,8 +7,8 @@ import (
 	"ptxplay/compile/internal/ctext"
 )
 
-// launchMark stands among a source's words for a kernel launch.
-const launchMark = "<<<"
+// These stand among a source's words for a kernel launch, and for __cluster_dims__ spelled as clang's own attribute.
+const launchMark, clusterMark = "<<<", "((cluster_dims"
 
 // A usage is what a source's tokens tell of the names that it needs.
 type usage struct {
@@ -30,6 +30,8 @@ func usageOf(tokens ctext.Tokens) usage {
 			u.words[launchMark] = true
 		case text == "#" && next == "#" && tokens.At(i-1).Text != "," && tokens[i+1].Directive == token.Directive:
 			u.pastes = true
+		case text == "cluster_dims" && tokens.At(i-3).Text == "__attribute__":
+			u.words[clusterMark] = true
 		case text == "typedef":
 			inTypedef, depth, angles = true, 0, 0
 		case text == "{", text == "(", text == "<" && depth == angles:

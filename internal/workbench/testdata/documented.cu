@@ -2,6 +2,7 @@
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
 #include <math_constants.h>
+#include <cstdarg>
 
 #if !__has_include(<cuda_runtime.h>)
 #error the header is there
@@ -13,6 +14,15 @@
 
 struct Shape { __device__ virtual int sides() = 0; __device__ virtual ~Shape() {} };
 struct Square : Shape { __device__ int sides() override { return 4; } };
+
+__device__ __noinline__ double sum_of(int n, ...) {
+  std::va_list list;
+  va_start(list, n);
+  double sum = va_arg(list, int);
+  sum += va_arg(list, double);
+  va_end(list);
+  return sum;
+}
 
 __global__ void documented(unsigned *lanes, unsigned *scratch) {
   const unsigned all = ~0u;
@@ -37,6 +47,7 @@ __global__ void documented(unsigned *lanes, unsigned *scratch) {
   HOLDS(__float_as_uint(1) == 0x3f800000 && __hiloint2double(0x40000000, 0) == 2 && __double2hiint(-2) == int(0xc0000000) && __saturatef(NAN) == 0);
   HOLDS(fabsf(__expf(1) - 2.7182817f) < 1e-5f && fabsf(__log10f(1000) - 3) < 1e-5f && fabsf(__powf(3, 2) - 9) < 1e-4f && fabsf(__tanf(1) - 1.5574077f) < 1e-5f);
   HOLDS(alignof(char4) == 4 && alignof(short2) == 4 && sizeof(float3) == 12 && alignof(float2) == 8 && alignof(int4) == 16 && alignof(double4) == 16);
+  HOLDS(sum_of(2, char(3), 0.5f) == 3.5);
   HOLDS(dim3(blockDim).x == 32 && dim3(5).z == 1 && uint3(threadIdx).x == t);
 
   HOLDS(BITS(__float2half(65520)) == 0x7c00 && BITS(__float2half_rz(65520)) == 0x7bff && BITS(__float2half_ru(1e-20f)) == 1);
@@ -50,6 +61,9 @@ __global__ void documented(unsigned *lanes, unsigned *scratch) {
   HOLDS(__bfloat16_as_ushort(__int2bfloat16_rn((1 << 30) + (1 << 22) + 1)) == 0x4e81 && __bfloat16_as_ushort(nv_bfloat16((1 << 30) + (1 << 22) + 1)) == 0x4e81);
   HOLDS(float(nv_bfloat16(256) + nv_bfloat16(1)) == 256 && __bfloat1622float2(__hmul2(make_bfloat162(2, 3), make_bfloat162(4, 5))).y == 15);
   HOLDS(__bfloat162int_rd(nv_bfloat16(-0.5f)) == -1 && float(half(nv_bfloat16(3))) == 3 && short(half(60000)) == 32767 && (unsigned char)half(-1) == 0);
+  auto narrowed = [](unsigned char u, signed char s, unsigned n) { return u == 255 && s == 127 && n == 0; };
+  HOLDS(narrowed(half(300), half(300), half(-1)) && narrowed(nv_bfloat16(300), nv_bfloat16(300), nv_bfloat16(-1)));
+  HOLDS(fmod(DBL_MAX, double(FLT_MAX)) == 0x1.fp111 && remainder(-DBL_MAX, double(FLT_MAX)) == -0x1.fp111);
   HOLDS(__nv_fp8_e4m3(1000.0f).__x == 0x7e && __nv_fp8_e4m3(1.0625).__x == 0x38 && __nv_fp8_e4m3(1.0625 + 0x1p-40).__x == 0x39 && __nv_fp8_e4m3(0x1p-9f).__x == 1);
   HOLDS(__nv_cvt_float_to_fp8(-1000, __NV_NOSAT, __NV_E4M3) == 0xff && __nv_cvt_float_to_fp8(1e5f, __NV_NOSAT, __NV_E5M2) == 0x7c);
   HOLDS(float(__nv_fp8_e5m2(INFINITY)) == 57344 && short(__nv_fp8_e5m2(1e5f)) == 32767 && __nv_fp8x4_e4m3(make_float4(1, 2, -3, 4)).operator float4().z == -3);

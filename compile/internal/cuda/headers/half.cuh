@@ -14,7 +14,15 @@ constexpr bool __shields_half = false;
   else if constexpr (sizeof a == 2) { asm(opcode ".f16 " operands ";" : "=h"(a) : "h"(a), "h"(b), "h"(c)); return a; } \
   else { asm(opcode ".f16x2 " operands ";" : "=r"(a) : "r"(a), "r"(b), "r"(c)); return a; }
 #define _UNARY_half(opcode, plain) _RETURN_half(600, opcode, "%0, %1", plain, a, a)
-#define _BINARY_half(arch, opcode, plain) _RETURN_half(arch, opcode, "%0, %1, %2", plain, b, b)
+// Where __bf16 lacks an instruction, that of float is spelled out.
+#define _WIDENS_half (__shields_half && __is_same(_Float16, __bf16) && __CUDA_ARCH__ < 900)
+#define _BINARY_half(arch, opcode, plain) \
+  if constexpr (_WIDENS_half) { \
+    return __in_float(a, b, [](float x, float y) __attribute__((always_inline, nodebug)) { \
+      asm(opcode ".f32 %0, %1, %2;" : "=f"(x) : "f"(x), "f"(y)); \
+      return x; \
+    }); \
+  } else _RETURN_half(arch, opcode, "%0, %1, %2", plain, b, b)
 struct __half_raw { unsigned short x; };
 struct __align__(4) __half2_raw { unsigned short x, y; };
 struct __half {
@@ -26,6 +34,10 @@ struct __half {
       unsigned long long size = x < 0 ? 0ull - x : x, cut = (size >> 24 ? ~0ull >> __builtin_clzll(size) >> 24 : 0);
       float odd = (size | ((size & cut) + cut)) & ~cut;
       __value = x < 0 ? -odd : odd;
+    }
+    // Nor does it give the instruction's NaN.
+    if constexpr (__is_same(_Float16, __bf16) && __CUDA_ARCH__ < 800 && (__is_same(T, float) || __is_same(T, double))) {
+      if (x != x) __value = _AS(_Float16, short(0x7fff));
     }
   }
   // From the other format of 16 bits.
@@ -41,11 +53,13 @@ struct __half {
   // For volatile memory. As templates they leave the type trivial to copy.
   template <class T> requires __is_same(T, __half) _GENERIC __half(const volatile T &x) : __value(x.__value) {}
   _FN void operator=(__half x) volatile { __value = x.__value; }
+  _GENERIC operator __half_raw() const volatile { return __half(*this); }
   _FN operator float() const volatile { return __half(*this); }
-  // A cast to an integer saturates, where that of a float would be undefined.
-  template <class T> requires __is_integral(T) && (!__is_same(T, bool)) _GENERIC explicit operator T() const {
+  // A conversion to an integer saturates, where that of a float would be undefined.
+  template <class T> requires __is_integral(T) _GENERIC operator T() const {
     float x = operator float();
-    if constexpr (sizeof(T) == 8) return __is_signed(T) ? __nvvm_f2ll_rz(x) : __nvvm_f2ull_rz(x);
+    if constexpr (__is_same(T, bool)) return _AS(short, __value) & 0x7fff;
+    else if constexpr (sizeof(T) == 8) return __is_signed(T) ? __nvvm_f2ll_rz(x) : __nvvm_f2ull_rz(x);
     else if constexpr (sizeof(T) == 4) return __is_signed(T) ? __nvvm_f2i_rz(x) : __nvvm_f2ui_rz(x);
     else {
       constexpr int count = 1 << 8 * sizeof(T), low = __is_signed(T) ? -count / 2 : 0;
@@ -65,6 +79,8 @@ struct __align__(4) __half2 {
 };
 typedef __half half, nv_half;
 typedef __half2 half2, nv_half2;
+template <class F> _GENERIC __half __in_float(__half a, __half b, F f) { return f(a, b); }
+template <class F> _GENERIC __half2 __in_float(__half2 a, __half2 b, F f) { return {f(a.x, b.x), f(a.y, b.y)}; }
 #define _OPERATOR(op, opcode) \
   _FN __half operator op(__half a, __half b) { _BINARY_half(530, opcode, _Float16(a.__value op b.__value)) } \
   _FN __half2 operator op(__half2 a, __half2 b) { _BINARY_half(530, opcode, __half2(a.__both() op b.__both())) }
@@ -74,22 +90,24 @@ _FN __half operator/(__half a, __half b) { return __shields_half ? __half(__nvvm
 _FN __half2 operator/(__half2 a, __half2 b) { return {a.x / b.x, a.y / b.y}; }
 #define _OPERATOR(op, assign) \
   _FN __half &operator assign(__half &a, __half b) { return a = a op b; } \
-  _FN __half2 &operator assign(__half2 &a, __half2 b) { return a = a op b; }
+  _FN __half2 &operator assign(__half2 &a, __half2 b) { return a = a op b; } \
+  template <__number T, class H> requires __is_same(H, __half) _GENERIC T &operator assign(T &a, H b) { return a assign float(b); }
 _OPERATOR(+, +=) _OPERATOR(-, -=) _OPERATOR(*, *=) _OPERATOR(/, /=)
 #undef _OPERATOR
+#define _HOLDS(test) "{ .reg .pred p; setp." test " p, %1, %2; selp.b32 %0, 1, 0, p; }"
 #define _OPERATOR(op, test) \
   _FN bool operator op(__half a, __half b) { \
-    if constexpr (!_SPELLS_half(530)) return a.__value op b.__value; \
-    else { \
-      int holds; \
-      asm("{ .reg .pred p; setp." test ".f16 p, %1, %2; selp.b32 %0, 1, 0, p; }" : "=r"(holds) : "h"(a), "h"(b)); \
-      return holds; \
-    } \
+    int holds; \
+    if constexpr (_WIDENS_half) asm(_HOLDS(test ".f32") : "=r"(holds) : "f"(float(a)), "f"(float(b))); \
+    else if constexpr (_SPELLS_half(530)) asm(_HOLDS(test ".f16") : "=r"(holds) : "h"(a), "h"(b)); \
+    else return a.__value op b.__value; \
+    return holds; \
   } \
   _FN bool operator op(__half2 a, __half2 b) { return a.x op b.x && a.y op b.y; }
 _OPERATOR(==, "eq") _OPERATOR(!=, "neu") _OPERATOR(<, "lt") _OPERATOR(<=, "le") _OPERATOR(>, "gt") _OPERATOR(>=, "ge")
 #undef _OPERATOR
 _FN __half operator+(__half a) { return a; }
+_FN __half2 operator+(__half2 a) { return a; }
 _FN __half operator-(__half a) { _UNARY_half("neg", _Float16(-a.__value)) }
 _FN __half2 operator-(__half2 a) { _UNARY_half("neg", __half2(-a.__both())) }
 _FN __half &operator++(__half &a) { return a += __half(1); }
@@ -138,16 +156,17 @@ _FN __half __ushort_as_half(unsigned short x) { return _AS(__half, x); }
 // A float holds every value exactly, and rounding twice in one direction is rounding once. To nearest it may not be,
 // so there an integer goes by way of a float that is rounded to odd. This builds on __float2half_rz and __int2float_rz.
 _FN __half __nearest_half(float towardZero, bool inexact) { return _AS(float, _AS(int, towardZero) | inexact); }
-#define _INTEGER(name, T, wide, low, high, mode) \
-  _FN T __half2##name##_##mode(__half x) { auto n = __float2##wide##_##mode(x); return n < low ? low : n > high ? high : n; } \
+// From a float the builtins serve, since with fast maths __float2int_ru would flush a subnormal.
+#define _INTEGER(name, T, wide, letters, low, high, mode, ptx) \
+  _FN T __half2##name##_##mode(__half x) { auto n = __nvvm_f2##letters##_##ptx(x); return n < low ? low : n > high ? high : n; } \
   _FN __half __##name##2half_##mode(T n) { \
     if constexpr (#mode[1] != 'n') return __float2half_##mode(__##wide##2float_##mode(n)); \
     else return __nearest_half(__##wide##2float_rz(n), __##wide##2float_ru(n) != __##wide##2float_rd(n)); \
   }
 #define _INTEGERS(mode, ptx) \
-  _INTEGER(short, short, int, -32768, 32767, mode) _INTEGER(ushort, unsigned short, uint, 0, 65535, mode) \
-  _INTEGER(int, int, int, n, n, mode) _INTEGER(uint, unsigned, uint, n, n, mode) \
-  _INTEGER(ll, long long, ll, n, n, mode) _INTEGER(ull, unsigned long long, ull, n, n, mode)
+  _INTEGER(short, short, int, i, -32768, 32767, mode, ptx) _INTEGER(ushort, unsigned short, uint, ui, 0, 65535, mode, ptx) \
+  _INTEGER(int, int, int, i, n, n, mode, ptx) _INTEGER(uint, unsigned, uint, ui, n, n, mode, ptx) \
+  _INTEGER(ll, long long, ll, ll, n, n, mode, ptx) _INTEGER(ull, unsigned long long, ull, ull, n, n, mode, ptx)
 _EACH_ROUNDING(_INTEGERS)
 #undef _INTEGER
 #undef _INTEGERS
@@ -169,8 +188,19 @@ _ARITHMETIC(__hadd, +, "add.rn") _ARITHMETIC(__hsub, -, "sub.rn") _ARITHMETIC(__
   _FN __half2 name##2##suffix(__half2 a, __half2 b) { \
     _BINARY_half(800, opcode, __shields_half ? __half2(name##suffix(a.x, b.x), name##suffix(a.y, b.y)) : __half2(builtin(a.__both(), b.__both()))) \
   }
-_EXTREME(__hmax, , "max", __builtin_elementwise_maxnum) _EXTREME(__hmax, _nan, "max.NaN", __builtin_elementwise_maximum)
-_EXTREME(__hmin, , "min", __builtin_elementwise_minnum) _EXTREME(__hmin, _nan, "min.NaN", __builtin_elementwise_minimum)
+_EXTREME(__hmax, , "max", __builtin_elementwise_maxnum) _EXTREME(__hmin, , "min", __builtin_elementwise_minnum)
+#if __CUDA_ARCH__ >= 800
+_EXTREME(__hmax, _nan, "max.NaN", __builtin_elementwise_maximum) _EXTREME(__hmin, _nan, "min.NaN", __builtin_elementwise_minimum)
+#else
+#undef _EXTREME
+// On these targets CUDA does not order the two zeros of __bf16.
+#define _EXTREME(name) \
+  _FN __half name##_nan(__half a, __half b) { \
+    return a != a || b != b ? __half(__half_raw{0x7fff}) : __is_same(_Float16, __bf16) && a == b ? a : name(a, b); \
+  } \
+  _FN __half2 name##2_nan(__half2 a, __half2 b) { return {name##_nan(a.x, b.x), name##_nan(a.y, b.y)}; }
+_EXTREME(__hmax) _EXTREME(__hmin)
+#endif
 #undef _EXTREME
 _FN __half __hdiv(__half a, __half b) { return a / b; }
 _FN __half2 __h2div(__half2 a, __half2 b) { return a / b; }
@@ -203,27 +233,38 @@ _FN __half2 __hisnan2(__half2 a) { return __hneu2(a, a); }
 _FN int __hisinf(__half a) { return __builtin_isinf_sign(float(a)); }
 
 //> h{,2}{sqrt,rsqrt,rcp,floor,ceil,trunc,rint,sin,cos,tanh,exp,exp2,exp10,log,log2,log10}
+// With fast maths floorf and ceilf would flush a subnormal.
+#define _WHOLE(name) \
+  [](float x) __attribute__((always_inline, nodebug)) { return __shields_half ? __nvvm_##name##_f(x) : __builtin_##name##f(x); }
 #define _IN_FLOAT(name, function) \
   _FN __half h##name(__half a) { return function(float(a)); } \
   _FN __half2 h2##name(__half2 a) { return {h##name(a.x), h##name(a.y)}; }
-_IN_FLOAT(sqrt, sqrtf) _IN_FLOAT(rsqrt, __frsqrt_rn) _IN_FLOAT(rcp, __frcp_rn) _IN_FLOAT(floor, floorf) _IN_FLOAT(ceil, ceilf)
+_IN_FLOAT(sqrt, sqrtf) _IN_FLOAT(rsqrt, __frsqrt_rn) _IN_FLOAT(rcp, __frcp_rn) _IN_FLOAT(floor, _WHOLE(floor)) _IN_FLOAT(ceil, _WHOLE(ceil))
 _IN_FLOAT(trunc, truncf) _IN_FLOAT(rint, rintf) _IN_FLOAT(sin, sinf) _IN_FLOAT(cos, cosf) _IN_FLOAT(tanh, tanhf)
 _IN_FLOAT(exp, expf) _IN_FLOAT(exp2, exp2f) _IN_FLOAT(exp10, exp10f) _IN_FLOAT(log, logf) _IN_FLOAT(log2, log2f) _IN_FLOAT(log10, log10f)
 #undef _IN_FLOAT
+#undef _WHOLE
 
 //> __shfl{,_up,_down,_xor}_sync
-#define _SHUFFLE_NARROW(name) \
-  _FN __half2 name(unsigned mask, __half2 a, int lane, int width = 32) { return _AS(__half2, name(mask, _AS(int, a), lane, width)); } \
-  template <class T> requires __is_same(T, __half) _GENERIC T name(unsigned mask, T a, int lane, int width = 32) { \
+#define _SHUFFLE_NARROW(name, Lane) \
+  _FN __half2 name(unsigned mask, __half2 a, Lane lane, int width = 32) { return _AS(__half2, name(mask, _AS(int, a), lane, width)); } \
+  template <class T> requires __is_same(T, __half) _GENERIC T name(unsigned mask, T a, Lane lane, int width = 32) { \
     return name(mask, __half2(a, a), lane, width).x; \
   }
-_SHUFFLE_NARROW(__shfl_sync) _SHUFFLE_NARROW(__shfl_up_sync) _SHUFFLE_NARROW(__shfl_down_sync) _SHUFFLE_NARROW(__shfl_xor_sync)
+_SHUFFLE_NARROW(__shfl_sync, int) _SHUFFLE_NARROW(__shfl_xor_sync, int)
+_SHUFFLE_NARROW(__shfl_up_sync, unsigned) _SHUFFLE_NARROW(__shfl_down_sync, unsigned)
 #undef _SHUFFLE_NARROW
 
 //> atomicAdd
 _FN __half atomicAdd(__half *p, __half value) { return __scoped_atomic_fetch_add(&p->__value, value.__value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); }
 _FN __half2 atomicAdd(__half2 *p, __half2 value) {
   int old;
-  asm volatile("atom.add.noftz.f16x2 %0, [%1], %2;" : "=r"(old) : "l"(p), "r"(_AS(int, value)) : "memory");
+  if constexpr (__CUDA_ARCH__ >= (__is_same(_Float16, __bf16) ? 900 : 600)) {
+    asm volatile("atom.add.noftz.f16x2 %0, [%1], %2;" : "=r"(old) : "l"(p), "r"(_AS(int, value)) : "memory");
+  } else {
+    old = __scoped_atomic_load_n((int *)p, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    while (!__scoped_atomic_compare_exchange_n((int *)p, &old, _AS(int, _AS(__half2, old) + value), false,
+                                               __ATOMIC_RELAXED, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)) {}
+  }
   return _AS(__half2, old);
 }

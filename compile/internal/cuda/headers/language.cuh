@@ -33,6 +33,10 @@ template <int x = 0, int y = !!x, int z = !!x> constexpr int __extents[] = {x, y
 #define __block_size__(...) _Pragma("GCC error \"__block_size__ is not supported; give the block's size in the launch\"")
 #define __local_maxnreg__(...) _Pragma("GCC error \"__local_maxnreg__ is not supported; a kernel may have __maxnreg__\"")
 
+//> ((cluster_dims
+// clang would take it and drop it.
+#define cluster_dims(...) )) __cluster_dims__(__VA_ARGS__) __attribute__((
+
 //> __builtin_align__ __inline_hint__ __assume CUDART_CB
 #define __builtin_align__(bytes) __attribute__((aligned(bytes)))
 #define __inline_hint__ inline
@@ -46,7 +50,18 @@ template <int x = 0, int y = !!x, int z = !!x> constexpr int __extents[] = {x, y
 #define __CUDACC_VER_MINOR__ 8
 
 //> {,u}int{,_least,_fast}{8,16,32,64}_t {,u}int{ptr,max}_t {,U}INT{8,16,32,64}_{MAX,C} INT{8,16,32,64}_MIN {SIZE,UINTPTR}_MAX
+// clang makes these as narrow as it can, and Linux gives them 64 bits.
+#define int_fast16_t __clang_int_fast16_t
+#define int_fast32_t __clang_int_fast32_t
+#define uint_fast16_t __clang_uint_fast16_t
+#define uint_fast32_t __clang_uint_fast32_t
 #include <stdint.h>
+#undef int_fast16_t
+#undef int_fast32_t
+#undef uint_fast16_t
+#undef uint_fast32_t
+typedef long int_fast16_t, int_fast32_t;
+typedef unsigned long uint_fast16_t, uint_fast32_t;
 
 //> NULL ptrdiff_t offsetof
 #include <stddef.h>

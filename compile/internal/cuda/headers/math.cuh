@@ -127,9 +127,27 @@ _LIBRARY1(sinh) _LIBRARY1(cosh) _LIBRARY1(asinh) _LIBRARY1(acosh) _LIBRARY1(atan
 _FN void sincospif(float x, float *sine, float *cosine) { *sine = sinpi(x), *cosine = cospi(x); }
 _FN void sincospi(double x, double *sine, double *cosine) { *sine = sinpi(x), *cosine = cospi(x); }
 
-//> {expm1,log1p,logb,cbrt,rcbrt,hypot,rhypot,fmod,remainder,nextafter}{,f}
-_LIBRARY1(expm1) _LIBRARY1(log1p) _LIBRARY1(logb) _LIBRARY1(cbrt) _LIBRARY1(rcbrt)
-_LIBRARY2(hypot) _LIBRARY2(fmod) _LIBRARY2(remainder) _LIBRARY2(nextafter)
+//> __flushed
+// With fast maths the exact functions take and give no subnormal float, where libclc's would.
+template <class T> _GENERIC T __flushed(T x) { return x; }
+#ifdef __USE_FAST_MATH__
+_GENERIC float __flushed(float x) { return __nvvm_mul_rn_ftz_f(x, 1); }
+#endif
+
+//> {logb,fmod,remainder,nextafter}{,f}
+#define _FLUSHING2(name) _DECLARE2(name) _MATH2(name, __flushed(__nv_##name##f(__flushed(x), __flushed(y))), __nv_##name(x, y))
+_FLUSHING2(fmod) _FLUSHING2(remainder)
+#ifdef __USE_FAST_MATH__
+#define _NEXT(x, y) \
+  (x == 0 && __builtin_islessgreater(y, 0) ? __builtin_copysignf(__FLT_MIN__, y) : __nv_nextafterf(__flushed(x), __flushed(y)))
+#else
+#define _NEXT __nv_nextafterf
+#endif
+_DECLARE2(nextafter) _MATH2(nextafter, __flushed(_NEXT(x, y)), __nv_nextafter(x, y))
+_DECLARE1(logb) _MATH1(logb, __nv_logbf(__flushed(x)), __nv_logb(x))
+
+//> {expm1,log1p,cbrt,rcbrt,hypot,rhypot}{,f}
+_LIBRARY1(expm1) _LIBRARY1(log1p) _LIBRARY1(cbrt) _LIBRARY1(rcbrt) _LIBRARY2(hypot)
 // CUDA gives this one no overload for float.
 _DECLARE2(rhypot)
 _FN float rhypotf(float x, float y) { return __nv_rhypotf(x, y); }
@@ -142,11 +160,11 @@ _LIBRARY1(normcdf) _LIBRARY1(normcdfinv) _LIBRARY1(lgamma) _LIBRARY1(tgamma)
 //> {ldexp,scalbn,frexp,modf,ilogb,remquo,norm3d,rnorm3d,norm4d,rnorm4d}{,f}
 #define _MIXED(R, name, f, parameters, arguments) \
   _LIBRARY R __nv_##name##f parameters; \
-  _FN R name##f parameters { return __nv_##name##f arguments; }
+  _FN R name##f parameters { return x = __flushed(x), __flushed(__nv_##name##f arguments); }
 #define _OF_TYPE(T, f) \
   _MIXED(T, ldexp, f, (T x, int n), (x, n)) _MIXED(T, scalbn, f, (T x, int n), (x, n)) _MIXED(int, ilogb, f, (T x), (x)) \
   _MIXED(T, frexp, f, (T x, int *n), (x, n)) _MIXED(T, modf, f, (T x, T *whole), (x, whole)) \
-  _MIXED(T, remquo, f, (T x, T y, int *n), (x, y, n)) \
+  _MIXED(T, remquo, f, (T x, T y, int *n), (x, __flushed(y), n)) \
   _MIXED(T, norm3d, f, (T x, T y, T z), (x, y, z)) _MIXED(T, norm4d, f, (T x, T y, T z, T w), (x, y, z, w)) \
   _MIXED(T, rnorm3d, f, (T x, T y, T z), (x, y, z)) _MIXED(T, rnorm4d, f, (T x, T y, T z, T w), (x, y, z, w))
 _OF_TYPE(float, f) _OF_TYPE(double, )

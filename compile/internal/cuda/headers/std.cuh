@@ -26,7 +26,7 @@ template <class A, class B> struct conditional<false, A, B> { typedef B type; };
 template <bool first, class A, class B> using conditional_t = typename conditional<first, A, B>::type;
 template <class A, class B> struct is_same : bool_constant<__is_same(A, B)> {};
 template <class A, class B> constexpr bool is_same_v = __is_same(A, B);
-template <class T> T &&declval();
+template <class T> __attribute__((host, device)) T &&declval();
 #define _TRAIT(name) \
   template <class T> struct name : bool_constant<__##name(T)> {}; \
   template <class T> constexpr bool name##_v = __##name(T);
@@ -57,6 +57,7 @@ public:
 namespace std {
 template <class T> _GENERIC constexpr __remove_reference_t(T) &&move(T &&x) { return static_cast<__remove_reference_t(T) &&>(x); }
 template <class T> _GENERIC constexpr T &&forward(remove_reference_t<T> &x) { return static_cast<T &&>(x); }
+template <class T> _GENERIC constexpr T &&forward(remove_reference_t<T> &&x) { return static_cast<T &&>(x); }
 template <class T> _GENERIC constexpr void swap(T &a, T &b) { T old = std::move(a); a = std::move(b), b = std::move(old); }
 template <class To, class From> _GENERIC constexpr To bit_cast(const From &x) { return _AS(To, x); }
 template <class A, class B> struct pair { A first; B second; };
