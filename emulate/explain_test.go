@@ -94,7 +94,8 @@ func TestAModifierThatDecidesTheResultIsShownAsAClamp(t *testing.T) {
 func TestOneRoundingUsesOneNotation(t *testing.T) {
 	// Its neighbours are the last f32 that is written with an exponent and the first that is not.
 	r := explained(t, "cvt.rn.f32.f64 f, 0.0000099999992;", 0).Roundings[0]
-	if got := fmt.Sprint(r.Below.Text, " ", r.Above.Text, " ", r.Modes[1].Text, " ", r.Modes[3].Text); got != "0.000009999999 0.00001 0.000009999999 0.00001" {
+	got := fmt.Sprint(r.Below.Text, " ", r.Above.Text, " ", r.Modes[1].Text, " ", r.Modes[3].Text)
+	if got != "0.000009999999 0.00001 0.000009999999 0.00001" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -140,7 +140,7 @@ func (d *debugger) state(request queued, paused bool) wire.Reply {
 	incomplete := d.recall(request.ctx) != nil
 	reply := wire.Reply{Type: wire.ReplyState, State: wire.FromSession(d.session, paused), Looks: d.look(request.Looks)}
 	if (paused || incomplete) && errors.Is(request.ctx.Err(), context.DeadlineExceeded) {
-		reply.State.Notice = fmt.Sprintf("this server gives a request %v, and the last one needed more; repeat it to go on", d.limits.Time)
+		reply.State.Notice = fmt.Sprintf("this server gives a request %v, and the last one needed more", d.limits.Time)
 	}
 	d.sent.leaveOut(request.Request, &reply)
 	return reply

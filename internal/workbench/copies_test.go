@@ -62,7 +62,8 @@ func TestAFloatThatIsOnlyCopiedShowsAsOne(t *testing.T) {
 		for _, opt := range []string{"O0", "O2"} {
 			texts, regions := shownTexts(t, document.Document{Language: document.CUDA, Source: source, Opt: opt}, c.elements, "1.5")
 			isRaw := func(text string) bool { return slices.Contains(rawBits, text) }
-			if slices.ContainsFunc(texts, isRaw) || !strings.Contains(strings.Join(texts, " "), "1.5") || strings.Join(regions, " ") != c.shared {
+			showsFloats := !slices.ContainsFunc(texts, isRaw) && strings.Contains(strings.Join(texts, " "), "1.5")
+			if !showsFloats || strings.Join(regions, " ") != c.shared {
 				t.Errorf("%s: %s\nat %s, registers show %v, and shared memory is %v", c.source, c.body, opt, texts, regions)
 			}
 		}
@@ -75,7 +76,8 @@ func TestCopiesInPTXTakeTheTypeOfTheirBuffer(t *testing.T) {
 		ld.param.u64 d0, [x]; ld.param.u64 d1, [y]; ld.global.u32 r0, [d0];
 		cp.async.ca.shared.global [s], [d0], 4; cp.async.wait_all; ld.shared.b32 r1, [s]; st.global.u32 [d1], r0; }`}
 	for elements, value := range map[string]string{"f32": "1.5", "u32": "4294967294"} {
-		if texts, regions := shownTexts(t, doc, elements, value); !slices.Equal(texts[2:], []string{value, value}) || regions[0] != elements {
+		texts, regions := shownTexts(t, doc, elements, value)
+		if !slices.Equal(texts[2:], []string{value, value}) || regions[0] != elements {
 			t.Errorf("%s: registers show %v, and shared memory is %v", elements, texts, regions)
 		}
 	}
@@ -101,6 +103,15 @@ func TestIntegersOfIRAreReturnedWithASign(t *testing.T) {
 		source := "define " + returned + " @f() {\n %r = sub " + kind + " 1, 3\n ret " + kind + " %r\n}"
 		if got := run(t, build(t, document.LLVM, source)).Return.Text; got != want {
 			t.Errorf("%s: got %s, want %s", returned, got, want)
+		}
+	}
+}
+
+func TestPTXThatReturnsAFloatAsBitsShowsTheFloat(t *testing.T) {
+	for body, want := range map[string]string{"add.f32 a, 1.0, 0.5;": "1.5", "sub.s32 a, 1, 3;": "-2"} {
+		source := ptxHeader + ".func (.param .b32 r) f() { .reg .b32 a; " + body + " st.param.b32 [r], a; ret; }"
+		if got := run(t, build(t, document.PTX, source)).Return.Text; got != want {
+			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
 	}
 }

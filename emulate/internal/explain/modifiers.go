@@ -37,7 +37,8 @@ func (e *element) tryModifiers(value softfloat.Value) (acted string, notes []str
 		switch other := without.Rounded(operands, given.Mode); {
 		case other != e.Rounded(e.flushed, given.Mode):
 			acted = m.name
-			notes = append(notes, fmt.Sprintf(".%s acted: %s. Without it, this would be %s.", m.name, m.effect, number.Format(without.Result, other)))
+			otherwise := number.Format(without.Result, other)
+			notes = append(notes, fmt.Sprintf(".%s acted: %s. Without it, this would be %s.", m.name, m.effect, otherwise))
 		case m.name == "satfinite" && acted == "" && e.isTooLarge(value):
 			// The formats that have no infinity have no conversion without it.
 			acted = m.name

@@ -35,7 +35,7 @@ func (c copies) join(a, b machine.Slot) {
 	}
 }
 
-// findElements sets each parameter's UsedAs. LLVM loads and stores floats as plain bits, so it follows a value through
+// findElements sets each parameter's and result's UsedAs. LLVM loads and stores floats as plain bits, so it follows a value through
 // its copies to an instruction that computes with it. Like findPointers, it never affects a run.
 func (f *function) findElements() {
 	same, roots, accessed := copies{}, map[machine.Slot]machine.Slot{}, map[machine.Slot]number.Type{}
@@ -76,6 +76,29 @@ func (f *function) findElements() {
 			param.UsedAs = float
 		}
 	}
+	for i := range f.lowered.Results {
+		result := &f.lowered.Results[i]
+		for _, slot := range f.slotsReturnedIn(result) {
+			if float := floats[same.leader(slot)]; float.Size() == result.Size {
+				result.UsedAs = float
+			}
+		}
+	}
+}
+
+// slotsReturnedIn lists the registers that are a result, or are stored to it.
+func (f *function) slotsReturnedIn(result *machine.Place) []machine.Slot {
+	slots := slices.Clone(result.Slots)
+	for i := range f.lowered.Ops {
+		op := &f.lowered.Ops[i]
+		if result.Slots != nil || !strings.HasPrefix(op.Name, "st.param") || len(op.Addresses) == 0 || len(op.Reads) != 1 {
+			continue
+		}
+		if to := op.Addresses[0]; to.Base == machine.FrameBase && int(to.Offset) == result.Offset {
+			slots = append(slots, op.Reads[0].Slot)
+		}
+	}
+	return slots
 }
 
 // rootOf is the slot of the pointer parameter or the variable that an operation's sources come from, or else 0.

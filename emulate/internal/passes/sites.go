@@ -36,8 +36,9 @@ func findRuns(ops []machine.Op, roles []role, places []int) []run {
 
 // period is the length of the shortest sequence of instructions that, repeated, gives them all.
 func period(ops []machine.Op) int {
+	sameName := func(a, b machine.Op) bool { return a.Name == b.Name }
 	for length := 1; length <= len(ops)/2; length++ {
-		if len(ops)%length == 0 && slices.EqualFunc(ops[length:], ops[:len(ops)-length], func(a, b machine.Op) bool { return a.Name == b.Name }) {
+		if len(ops)%length == 0 && slices.EqualFunc(ops[length:], ops[:len(ops)-length], sameName) {
 			return length
 		}
 	}

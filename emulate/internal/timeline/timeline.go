@@ -41,7 +41,8 @@ type Timeline struct {
 // New starts a timeline at a machine's present step.
 func New(scout *machine.Machine, budget int) *Timeline {
 	interval := max(firstInterval, int64(1)<<bits.Len(uint(scout.Footprint()/bytesPerStep)))
-	return &Timeline{Scout: scout, Budget: budget, checkpoints: []*machine.Snapshot{scout.Snapshot(nil)}, interval: interval, marks: []mark{{}}}
+	checkpoints := []*machine.Snapshot{scout.Snapshot(nil)}
+	return &Timeline{Scout: scout, Budget: budget, checkpoints: checkpoints, interval: interval, marks: []mark{{}}}
 }
 
 // Explore takes the scout to a step, or to the end of the run if that comes first.

@@ -53,8 +53,8 @@ func Infer(setup *machine.Setup, arguments []number.Type) *Types {
 	}
 	t.unknown = t.newMemory(mixed)
 	t.passArguments(arguments)
-	for i := 0; i < len(t.pending); i++ {
-		t.readFunction(t.pending[i])
+	for ; len(t.pending) > 0; t.pending = t.pending[1:] {
+		t.readFunction(t.pending[0])
 	}
 	t.spread(func(n *node) []*node { return slices.Concat(n.to, n.derived) }, t.joinTargets)
 	for _, a := range t.accesses {

@@ -49,3 +49,27 @@ test("lanes and memory that are opened during a run have values, and the run goe
   await playground.click("Pause");
   assert.equal(await page.locator(".stop-reason").textContent(), "paused");
 });
+
+test("a run that was not checked whole has no tick, and a replay that was cut short can go on", async (playground, context) => {
+  const { page, server } = context;
+  // Meeting these limits would take many seconds, so the server's answers are given what it would then add.
+  let additions = { unchecked: "the run is too large" };
+  await page.routeWebSocket(/debug$/, (socket) =>
+    socket.connectToServer().onMessage((text) => {
+      const reply = JSON.parse(text);
+      socket.send(JSON.stringify({ ...reply, state: reply.state && { ...reply.state, ...additions } }));
+    }),
+  );
+  await open(playground, server, FILL, { grid: [2, 1, 1], args: [{ type: "u32", buffer: { count: 512 } }] });
+  await playground.click("Run");
+  assert.match(await playground.result.textContent(), /Races may have been missed: the run is too large/);
+  assert.equal(await page.locator(".callout.ok").count(), 0);
+
+  additions = { incomplete: true, notice: "it took too long", warp: { present: 0, groups: [] } };
+  await playground.fill("Selected block", "1");
+  assert.match(await page.getByRole("alert").textContent(), /it took too long/);
+  additions = {};
+  await page.getByRole("tabpanel", { name: "Registers" }).getByRole("button", { name: "Go on with it" }).click();
+  await playground.settled();
+  assert.equal((await playground.registerCells('[data-register="%r1"]'))[2], "1");
+});

@@ -137,3 +137,21 @@ test("links, drafts and frames keep the step, the thread and the breakpoints", a
     assert.match(await reader.page.locator(".toast").textContent(), new RegExp(`saved at step 5.*${reason}`));
   }
 });
+
+test("a breakpoint stops in each pass of an unrolled loop, and on the first instruction", async (playground, {
+  page,
+}) => {
+  await playground.write(
+    "cuda",
+    "__global__ void k(float *x) {\n  for (int i = 0; i < 8; i++)\n    x[i] = x[i] * 2 + 1;\n}",
+  );
+  await playground.toggleBreakpoint("source-editor", 1);
+  await playground.toggleBreakpoint("source-editor", 3);
+  await playground.fill("Block", "1");
+  const steps = [];
+  for (await playground.click("Run"); !(await playground.result.isVisible()); await playground.click("Run")) {
+    assert.equal(await page.locator(".stop-reason").textContent(), "breakpoint");
+    steps.push(await playground.step());
+  }
+  assert.deepEqual([steps.length, steps[0]], [1 + 8, 0]);
+});

@@ -112,6 +112,8 @@ test("the compiler's PTX can be taken over and edited", async (playground) => {
 test("stepping goes on after the server restarts", async (playground, { page, server, allowFailedRequests }) => {
   allowFailedRequests(/^ws:/);
   await playground.click("Step");
+  // The step's description is fetched, and must not be under way when the server goes.
+  await page.locator(".explain-meaning").waitFor();
   await server.kill();
   await playground.click("Step");
   assert.match(await page.getByRole("alert").textContent(), /connection to the server was lost/);

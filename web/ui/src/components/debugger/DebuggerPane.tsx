@@ -36,7 +36,7 @@ function Run() {
       {state?.notice && debug.progress.value === null && (
         <p class="callout warning" role="alert">
           <Icon name="warning" />
-          Paused: {state.notice}.
+          Paused: {state.notice}.{!state.result && " Run goes on from here."}
         </p>
       )}
       {state && <Findings state={state} />}

@@ -62,7 +62,9 @@ function Verdict({ result, unchecked }: ResultProps) {
     return (
       <p class="callout warning">
         <Icon name="warning" />
-        {findings.length > 0 ? `Ended with ${plural(findings.length, "finding")}. A GPU may give other results.` : "Ended."}
+        {findings.length > 0
+          ? `Ended with ${plural(findings.length, "finding")}. A GPU may give other results.`
+          : "Ended."}
         {unchecked && ` Races may have been missed: ${unchecked}.`}
       </p>
     );
