@@ -24,12 +24,26 @@ export interface Given {
 /** A draft's launch also has the form as it was typed, which no document can hold. */
 export interface SavedLaunch extends Launch {
   form?: Given;
+  /** What is typed for the functions that are not chosen, by `scopeOf`. */
+  others?: Record<string, Typed>;
 }
 
 /** Leaves out the proposed buffers, which a draft does not need twice. */
 export function forDraft({ entry, typed }: Given): Given {
   const params = entry.params.map((param) => (param.kind === "scalar" ? param : { ...param, default: undefined }));
   return { entry: { ...entry, params }, typed };
+}
+
+/**
+ * What a draft keeps beside the chosen function's form. A function that is gone is left out, or each rename would add a
+ * copy. A source with no function at all is in the middle of an edit, and keeps everything.
+ */
+export function othersOf(scopes: Record<string, Typed>, functions: PtxFunction[], chosen: PtxFunction | undefined) {
+  const present = new Set(functions.map(scopeOf));
+  const isOther = (scope: string) => !chosen || (present.has(scope) && scope !== scopeOf(chosen));
+  const holdsText = ({ fields, geometry }: Typed) => Object.keys({ ...fields, ...geometry }).length > 0;
+  const others = Object.entries(scopes).filter(([scope, typed]) => isOther(scope) && holdsText(typed));
+  return others.length > 0 ? Object.fromEntries(others) : undefined;
 }
 
 /** A value belongs to a name and a type, so it outlives reordering, and comes back when a type is changed back. */

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Launch, PtxFunction } from "../api/types";
-import { carry, forDraft, type SavedLaunch, scopeOf, slotOf, type Typed, typedFrom } from "../model/binding";
+import { carry, forDraft, othersOf, type SavedLaunch, scopeOf, slotOf, type Typed, typedFrom } from "../model/binding";
 import { defaultField, type Field, parseField, unparsedArgument } from "../model/fields";
 import { type Geometry, geometryOf, parseByteCount, parseExtents } from "../model/geometry";
 import { provenanceOf } from "../model/provenance";
@@ -61,7 +61,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
   /** What runs, and what a link stores. A value that is not valid is kept as typed where a document can hold that. */
   const launch = computed<Launch | undefined>(() => {
     if (unbound.value) {
-      const { form: _, ...loaded } = unbound.value;
+      const { form: _form, others: _others, ...loaded } = unbound.value;
       return loaded;
     }
     return (
@@ -80,16 +80,18 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
 
   /** What a draft stores. */
   const saved = computed<SavedLaunch | undefined>(() => {
-    if (unbound.value || !entry.value) {
-      return unbound.value ?? undefined;
+    if (unbound.value) {
+      return unbound.value;
     }
-    return { ...launch.value, form: forDraft({ entry: entry.value, typed: typed.value }) };
+    const others = othersOf(scopes.value, functions.value, entry.value);
+    const form = entry.value && forDraft({ entry: entry.value, typed: typed.value });
+    return (form || others) && { ...launch.value, form, others };
   });
 
   function load(loaded: SavedLaunch | undefined) {
     batch(() => {
       functions.value = [];
-      scopes.value = {};
+      scopes.value = loaded?.others ?? {};
       chosen.value = loaded?.entry
         ? { name: loaded.entry, sourceName: loaded.form?.entry.sourceName ?? loaded.entry }
         : null;
@@ -126,7 +128,10 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
     chosen.value = target;
     unbound.value = null;
     if (loaded.form) {
-      setTyped(carry(loaded.form, { entry: target, typed: NOTHING }));
+      scopes.value = { ...scopes.value, [scopeOf(loaded.form.entry)]: loaded.form.typed };
+      setTyped(carry(loaded.form, { entry: target, typed: typed.value }));
+    }
+    if (loaded.form || loaded.others) {
       return;
     }
     const { leftOut, ...bound } = typedFrom(loaded, target);

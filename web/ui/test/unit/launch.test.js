@@ -109,3 +109,28 @@ test("a draft whose function is gone gives way to bare statements, and no value 
   form.choose("f");
   assert.deepEqual(form.launch.value.args, [{ name: "a", type: "s32", value: "0" }]);
 });
+
+test("a draft keeps what is typed for each function, also while the source has none", () => {
+  const functions = [
+    taking(["a"]),
+    taking(["a"], { name: "k", sourceName: "k", kernel: true }),
+    taking(["a"], { name: "m", sourceName: "m", kernel: true, launchLine: 9 }),
+  ];
+  for (const atReload of [functions, []]) {
+    const form = open(undefined, functions[0]);
+    form.setFunctions(functions);
+    for (const [index, { name }] of functions.entries()) {
+      form.choose(name);
+      type(form, 0, `${70 + index}`);
+    }
+    form.setFunctions(atReload);
+    form.load(JSON.parse(JSON.stringify(form.saved.value)));
+    assert.equal("others" in form.launch.value, false);
+    form.setFunctions(functions);
+    const values = functions.map(({ name }) => {
+      form.choose(name);
+      return valuesOf(form).a;
+    });
+    assert.deepEqual(values, ["70", "71", "72"]);
+  }
+});
