@@ -65,7 +65,7 @@ test("no differences are claimed only of two things that were compared", async (
   await count.getByText("Compiling…").waitFor();
   release();
   await playground.settled();
-  assert.match(await problem.textContent(), /has no function sub now/);
+  assert.match(await problem.textContent(), /second side’s function is gone/);
   assert.equal(await count.textContent(), "");
 
   await playground.pick("Second function", "add");

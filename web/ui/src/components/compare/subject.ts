@@ -13,7 +13,7 @@ export function subjectOf(first: Build, second: Build, entry = "", otherEntry = 
     const left = functionListing(a, entry, a !== b);
     const right = functionListing(b, otherEntry, a !== b);
     if (!right) {
-      return `The second side has no function ${otherEntry} now. Choose another above.`;
+      return "The second side’s function is gone, or its name or parameters have changed. Choose one above.";
     }
     return left ? [left, right] : "The first side has no function to compare.";
   }
