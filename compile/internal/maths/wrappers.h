@@ -119,16 +119,17 @@ NV(f64, scalbn, XN(f64), __nv_ldexp(x, n))
 PAIR(nearbyint, X, rint(x))
 PAIR(powi, XN, __nv_pow(x, n))
 PAIR(rcbrt, X, 1 / cbrt((f64)x))
-PAIR(norm3d, XYZ, hypot(hypot((f64)x, (f64)y), (f64)z))
-PAIR(norm4d, XYZW, hypot(hypot((f64)x, (f64)y), hypot((f64)z, (f64)w)))
-// A norm of doubles may overflow where its reciprocal is still a number.
-#define RECIPROCAL(name, parameters, norm) \
-  NV(f32, name##f, parameters(f32), 1 / norm(1.0)) \
-  NV(f64, name, parameters(f64), ({ f64 whole = norm(1.0); __builtin_isinf(whole) ? 0.25 / norm(0.25) : 1 / whole; }))
+
+// A norm of doubles may overflow on the way, which hides a NaN, or where its reciprocal is still a number. Then it is scaled.
 #define NORM2(scale) hypot(scale * x, scale * y)
-#define NORM3(scale) __nv_norm3d(scale * x, scale * y, scale * z)
-#define NORM4(scale) __nv_norm4d(scale * x, scale * y, scale * z, scale * w)
-RECIPROCAL(rhypot, XY, NORM2) RECIPROCAL(rnorm3d, XYZ, NORM3) RECIPROCAL(rnorm4d, XYZW, NORM4)
+#define NORM3(scale) hypot(NORM2(scale), scale * z)
+#define NORM4(scale) hypot(NORM2(scale), hypot(scale * z, scale * w))
+#define OF_NORM(name, parameters, norm, op) \
+  NV(f32, name##f, parameters(f32), 1 op norm(1.0)) \
+  NV(f64, name, parameters(f64), ({ f64 whole = norm(1.0); __builtin_isinf(whole) ? 1 op 4.0 op norm(0.25) : 1 op whole; }))
+OF_NORM(norm3d, XYZ, NORM3, *) OF_NORM(norm4d, XYZW, NORM4, *)
+OF_NORM(rhypot, XY, NORM2, /) OF_NORM(rnorm3d, XYZ, NORM3, /) OF_NORM(rnorm4d, XYZW, NORM4, /)
+
 NV(f32, nanf, (const char *tag), __builtin_nanf("0x3fffff"))
 NV(f64, nan, (const char *tag), -__builtin_nan(""))
 
