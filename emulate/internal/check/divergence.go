@@ -89,9 +89,14 @@ func (k *Checker) mayBeReturn(c *machine.Context, branch *machine.Op, arrived la
 	if c.Source.Returns == nil {
 		return isGapless(c, arrived)
 	}
-	first, last := k.sourceLine(branch.Line), k.sourceLine(c.Op.Line)
+	// The barrier may be in a function that the branch's own has called.
+	frame, barrier := c.Frame, c.Op
+	for frame.Caller != nil && !frame.Function.Has(branch) {
+		frame, barrier = frame.Caller, &frame.Caller.Function.Ops[frame.CallPC]
+	}
+	first, last := k.sourceLine(branch.Line), k.sourceLine(barrier.Line)
 	if last < first || last == 0 {
-		for _, op := range c.Frame.Function.Ops {
+		for _, op := range frame.Function.Ops {
 			last = max(last, k.sourceLine(op.Line))
 		}
 	}
@@ -122,6 +127,9 @@ func (k *Checker) checkSkippers(c *machine.Context, waiting lanes.Mask) {
 		return
 	}
 	for _, w := range c.Block.Warps {
+		if waiting.Has(w.Index) {
+			k.checkSameBarrier(c, at.Op(), w)
+		}
 		for lane := range (w.Present &^ w.Live).Each() {
 			sign := &warpStateOf(w).wentOn[lane]
 			if *sign != nil && (*sign == at.Op() || k.liesBeyond(at.Frame.Function, at.Op(), *sign)) {
@@ -130,6 +138,22 @@ func (k *Checker) checkSkippers(c *machine.Context, waiting lanes.Mask) {
 			*sign = nil
 		}
 	}
+}
+
+// checkSameBarrier is for a warp that waits with others. Two barriers of one source line may be the optimiser's copies.
+func (k *Checker) checkSameBarrier(c *machine.Context, barrier *machine.Op, w *machine.Warp) {
+	own := w.GroupOf(w.Live.First()).Op()
+	if own == barrier || !isAlignedBarrier(own) || k.sourceLine(own.Line) != 0 && k.sourceLine(own.Line) == k.sourceLine(barrier.Line) {
+		return
+	}
+	k.add(place{kind: machine.Sync, line: barrier.Line, format: "skipped"}, func() machine.Finding {
+		thread := machine.Thread{Block: c.Block.Index, Index: w.Index*lanes.Count + w.Live.First()}
+		return machine.Finding{
+			Kind: machine.Sync, Line: barrier.Line, OtherLine: own.Line, Thread: thread, Step: c.Step, Count: 1,
+			Message: fmt.Sprintf("%s waits at the barrier on PTX line %d instead of this %s, which every thread of the block must reach or none",
+				c.ThreadName(thread), own.Line, barrier.Name),
+		}
+	})
 }
 
 // liesBeyond reports whether an operation can follow a barrier, and cannot lead back to it.

@@ -123,11 +123,11 @@ func (o *order) pass(barrier int, w *machine.Warp) {
 	o.arrived[barrier] = meeting
 }
 
-// release is a barrier that lets the waiting warps go. Threads that have exited count as arrived, if all the others wait.
+// release is a barrier that lets the waiting warps go. Warps that have exited count as arrived if it is for the whole block.
 func (o *order) release(barrier int, block *machine.Block, waiting lanes.Mask) {
-	meeting := o.arrived[barrier]
+	meeting, passed := o.arrived[barrier]
 	delete(o.arrived, barrier)
-	if waiting == liveWarps(block) {
+	if !passed && waiting != 0 && waiting == liveWarps(block) && isForWholeBlock(block, block.Warps[waiting.First()]) {
 		o.settle(block)
 		return
 	}
@@ -137,6 +137,13 @@ func (o *order) release(barrier int, block *machine.Block, waiting lanes.Mask) {
 	for warp := range waiting.Each() {
 		o.share(meeting, warp, lanes.All)
 	}
+}
+
+// isForWholeBlock is about the barrier at which a warp waits.
+func isForWholeBlock(block *machine.Block, w *machine.Warp) bool {
+	at := w.GroupOf(w.Live.First())
+	count := at.Op().Collective.Barrier.Threads
+	return count == machine.NoSlot || int(at.Frame.Regs[count][w.Live.First()]) == len(block.Warps)*lanes.Count
 }
 
 func liveWarps(block *machine.Block) (live lanes.Mask) {

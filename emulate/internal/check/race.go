@@ -23,6 +23,7 @@ type races struct {
 	shadow    shadow
 	channels  channels
 	roles     []role
+	phased    []bool
 	blockSize uint32
 	// placings remembers placingOf.
 	placings map[[2]*machine.Op]placing
@@ -45,7 +46,7 @@ func newRaces(setup *machine.Setup, found *findings) *races {
 	return &races{
 		findings: found, clocks: newClocks(2 * agent(setup.Grid.Count()) * machine.MaxBlockSize), roles: findRoles(setup.Program),
 		shadow: shadow{global: map[uint64]*page{}, budget: setup.Limits.MemoryBytes / 8}, blockSize: uint32(setup.Block.Count()),
-		placings: map[[2]*machine.Op]placing{},
+		placings: map[[2]*machine.Op]placing{}, phased: findPhased(setup.Program),
 	}
 }
 
@@ -116,13 +117,18 @@ type visit struct {
 func (r *races) access(c *machine.Context, b *blockRaces, access *machine.Access) {
 	thread := c.Warp.Index*lanes.Count + access.Lane
 	v := visit{Access: access, context: c, block: b, role: r.roles[c.Op.ID]}
+	if access.Mode&machine.Volatile != 0 && access.Space == machine.Shared && isSpread(c) {
+		v.role |= spread
+	}
 	mode := v.role.apply(access.Mode)
 	if mode&(machine.Volatile|machine.Writes) == machine.Volatile|machine.Writes && b.knowledgeOf(thread).fenced[toBlock] != (moment{}) {
 		// A volatile store after a fence is the usual way to raise a flag.
 		mode |= machine.Releases
 	}
 	acquires := mode&(machine.Atomic|machine.Reads|machine.Peeks) == machine.Atomic|machine.Reads
-	if acquires {
+	if acquires && r.phased[c.Op.ID] {
+		r.awaitPhase(&b.order, thread, access)
+	} else if acquires {
 		r.acquire(&b.order, thread, access)
 	}
 	v.record, v.past = newRecord(b.first+uint32(thread), b.time, c.Op, mode), b.knowledgeOf(thread).past
@@ -132,9 +138,19 @@ func (r *races) access(c *machine.Context, b *blockRaces, access *machine.Access
 		r.visitPage(&v, r.pageAt(b, access.Space, at), int(at%pageBytes), int(size), observes)
 		at += size
 	}
-	if mode&strong != 0 && mode&machine.Writes != 0 {
+	switch {
+	case mode&strong == 0 || mode&machine.Writes == 0:
+	case r.phased[c.Op.ID]:
+		r.arrive(&b.order, thread, access)
+	default:
 		r.publish(&b.order, thread, access)
 	}
+}
+
+// isSpread reports whether the lanes of the running operation have different addresses.
+func isSpread(c *machine.Context) bool {
+	bases := c.Regs[c.Op.Addresses[0].Base]
+	return c.Mask&^bases.Equal(bases[c.Mask.First()]) != 0
 }
 
 func (r *races) pageAt(b *blockRaces, space machine.Space, address uint64) *page {
@@ -166,6 +182,9 @@ func (r *races) visitPage(v *visit, p *page, offset, size int, observes bool) {
 			}
 		}
 	}
+	if v.mode()&(machine.Volatile|machine.Releases) == machine.Volatile|machine.Releases {
+		v.dropOwnReads(p, first, end)
+	}
 	kind := layerOf(v.mode())
 	layer := r.shadow.layer(p, kind)
 	for cell := first; cell < end; cell++ {
@@ -177,6 +196,17 @@ func (r *races) visitPage(v *visit, p *page, offset, size int, observes bool) {
 		second := &r.shadow.layer(p, kind+1)[cell]
 		if second.time == 0 || r.distance(&layer[cell], &v.record) >= r.distance(&layer[cell], second) || r.precedes(second, v) {
 			*second = v.record
+		}
+	}
+}
+
+// dropOwnReads is for a store that raises a flag, as in "serving += 1". Whoever sees it comes after its volatile read too.
+func (v *visit) dropOwnReads(p *page, first, end int) {
+	for _, layer := range p.layers[plainReads:atomicReads] {
+		for cell := first; layer != nil && cell < end; cell++ {
+			if read := &layer[cell]; read.thread == v.thread && read.mode()&machine.Volatile != 0 {
+				*read = record{}
+			}
 		}
 	}
 }

@@ -22,6 +22,8 @@ const (
 	waits
 	// expected values are what a compare-and-swap expects to find.
 	expected
+	// spread values come from an array in shared memory, of which each lane reads its own part. Only the run can tell.
+	spread
 )
 
 // apply gives the mode that an access has in effect.
@@ -30,7 +32,7 @@ func (r role) apply(mode machine.Mode) machine.Mode {
 	case mode&machine.Reads == 0:
 	case mode&machine.Atomic != 0 && r&used == 0:
 		mode |= machine.Peeks
-	case mode&machine.Volatile != 0 && (r&waits != 0 || r&kept == 0):
+	case mode&machine.Volatile != 0 && (r&waits != 0 || r&(kept|spread) == 0):
 		// It reads a flag.
 		mode |= machine.Atomic
 	case mode&machine.Atomic == 0 && r&expected != 0:
@@ -46,6 +48,15 @@ type value struct {
 	slot     machine.Slot
 	inMemory bool
 	offset   uint64
+}
+
+// take gives the words of the next element of a stack slot, and moves on. A wide value may be read back in halves.
+func (v *value) take(size int) (words []value) {
+	for ; size > 0; size -= wordBytes {
+		words = append(words, *v)
+		v.offset += uint64(min(size, wordBytes))
+	}
+	return words
 }
 
 // flow leads from a value to one that it is made from. Only some roles pass that way.
@@ -111,6 +122,9 @@ func (g *flowGraph) addOperation(function *machine.Function, pc int) {
 		}
 	}
 	stack, onStack := stackValue(function, pc)
+	if !onStack {
+		g.addEscapes(function, op)
+	}
 	for i, use := range op.Reads {
 		source := register(use.Register)
 		switch {
@@ -119,7 +133,9 @@ func (g *flowGraph) addOperation(function *machine.Function, pc int) {
 		case use.Steers:
 			g.mark(source, used)
 		case onStack:
-			g.link(stack, source, everyRole)
+			for _, word := range stack.take(use.Type.Size()) {
+				g.link(word, source, everyRole)
+			}
 		case i == 1 && strings.HasPrefix(op.Name, "atom.") && strings.Contains(op.Name, ".cas"):
 			g.mark(source, used|expected)
 		case op.Carry == machine.ThroughMemory || op.Flow == machine.Call:
@@ -129,7 +145,9 @@ func (g *flowGraph) addOperation(function *machine.Function, pc int) {
 		}
 	}
 	for i := 0; onStack && i < len(op.Writes); i++ {
-		g.link(register(op.Writes[i].Slot), stack, everyRole)
+		for _, word := range stack.take(op.Writes[i].Type.Size()) {
+			g.link(register(op.Writes[i].Slot), word, everyRole)
+		}
 	}
 }
 
@@ -165,8 +183,8 @@ func stackValue(function *machine.Function, pc int) (slot value, onStack bool) {
 	}
 	address := op.Addresses[0]
 	slot = value{function: function, slot: address.Base, inMemory: true, offset: address.Offset}
-	if name := function.Slots[address.Base].Name; address.Base != machine.FrameBase {
-		return slot, name == "%SP" || name == "%SPL"
+	if address.Base != machine.FrameBase {
+		return slot, isStackPointer(function, address.Base)
 	}
 	// Compilers store arguments just before their call, and load results just after it.
 	direction := 1

@@ -191,3 +191,14 @@ __global__ void warp_goes_round_a_barrier(int *out, int *flags) {
   if (threadIdx.x < 32) __syncthreads();
   out[threadIdx.x] = 1;
 }
+
+// 1x64 race: thread \d+ (reads|writes) keys\[\d+\]
+__global__ void volatile_data_that_is_only_compared(int *out, int *flags) {
+  __shared__ volatile int keys[64];
+  int t = threadIdx.x;
+  keys[t] = 0;
+  __syncthreads();
+  keys[t] = t;
+  __threadfence_block();
+  out[t] = keys[63 - t] > t;
+}

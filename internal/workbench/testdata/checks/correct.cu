@@ -194,3 +194,49 @@ __global__ void every_block_is_freed(int *out, int *flags) {
   atomicAdd(out, *p);
   free(p);
 }
+
+// 3x4
+__global__ void ticket_lock(int *out, int *flags) {
+  volatile int *serving = flags + 1;
+  int ticket = atomicAdd(flags, 1);
+  while (*serving != ticket) {}
+  __threadfence();
+  *out += 1;
+  __threadfence();
+  *serving = *serving + 1;
+}
+
+// 6x1
+__global__ void status_and_sum_in_one_word(int *out, int *flags) {
+  volatile unsigned long long *states = (unsigned long long *)flags;
+  unsigned sum = 0, b = blockIdx.x;
+  states[b] = 1ull << 32 | b;
+  for (int p = b - 1; p >= 0; p--) {
+    unsigned long long state;
+    do state = states[p]; while (state >> 32 == 0);
+    sum += state;
+    if (state >> 32 == 2) break;
+  }
+  states[b] = 2ull << 32 | (sum + b);
+}
+
+__device__ __noinline__ void meet() { __syncthreads(); }
+
+// 1x64
+__global__ void return_before_a_call_with_a_barrier(int *out, int *flags) {
+  if (threadIdx.x >= 40) return;
+  meet();
+  out[threadIdx.x] = 1;
+}
+
+__device__ __noinline__ bool exchange(int *at, int &expected, int next) {
+  int assumed = expected;
+  expected = atomicCAS(at, assumed, next);
+  return expected == assumed;
+}
+
+// 2x32
+__global__ void expected_value_by_reference(int *out, int *flags) {
+  int old = *out;
+  while (!exchange(out, old, old + 1)) {}
+}
