@@ -21,7 +21,7 @@ const (
 	StepInto Motion = iota
 	// Continue runs until any warp is about to run a breakpoint or the subject of a finding, and selects it.
 	Continue
-	// StepBack undoes the thread's last instruction.
+	// StepBack undoes the thread's last instruction or, if it has run none, the last step.
 	StepBack
 	// StepOver is StepInto, but runs a call to its end.
 	StepOver
@@ -52,7 +52,7 @@ func (s *Session) Move(ctx context.Context, motion Motion) error {
 		if w, _ := s.place(); w != nil && w.Last[s.thread.Lane()].Step > 0 {
 			return s.Seek(ctx, w.Last[s.thread.Lane()].Step-1)
 		}
-		return s.Seek(ctx, 0)
+		return s.Seek(ctx, s.view.Step-1)
 	case Reverse:
 		return s.backward(ctx)
 	default:

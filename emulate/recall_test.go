@@ -108,3 +108,12 @@ again: sub.u32 r, r, 1; setp.ne.u32 p, r, 0; @p bra again;
 		t.Errorf("stopped at step %d for %s", got.Step, got.Stopped)
 	}
 }
+
+func TestAStepBackInABlockThatHasNotStartedGoesBackOneStep(t *testing.T) {
+	session := debug(t, busy, busyFor(20))
+	seek(t, session, 100)
+	_ = session.Select(emulate.Thread{Block: 2})
+	if got := move(t, session, emulate.StepBack); got.Step != 99 || got.Thread.Block != 2 || len(got.Registers) == 0 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -102,7 +102,7 @@ func TestVerdicts(t *testing.T) {
 		},
 		"an element of a vector": {
 			ir("<3 x i16> @%s(<3 x i16> %%v)", "ret <3 x i16> %v", "%r = and <3 x i16> %v, <i16 -1, i16 -1, i16 32767>\nret <3 x i16> %r"),
-			Differs, []string{"result[2]: 65535 (0xffff) against 32767 (0x7fff)"},
+			Differs, []string{"result[2]: -1 (0xffff) against 32767 (0x7fff)"},
 		},
 		"the high half of an i128": {
 			ir("i128 @%s(i128 %%x)", "%r = lshr i128 %x, 1\nret i128 %r", "%r = ashr i128 %x, 1\nret i128 %r"), Differs, []string{"result[1]"},
