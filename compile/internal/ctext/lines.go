@@ -1,11 +1,17 @@
 package ctext
 
-// LinesWith lists the lines on which a word stands in code. It is empty, not nil, if there are none.
+// LinesWith lists the lines on which a word stands in code, or a macro that gives it. It is empty, not nil, if there are none.
 func (ts Tokens) LinesWith(word string) []int {
-	lines := []int{}
-	for _, token := range ts {
-		if token.Text == word {
-			lines = append(lines, token.Line)
+	lines, gives, macro := []int{}, map[string]bool{word: true}, Token{}
+	for i, token := range ts {
+		if token.Text == "#" && ts.At(i+1).Text == "define" {
+			macro = ts.At(i + 2)
+		}
+		if !gives[token.Text] {
+			continue
+		}
+		if lines = append(lines, token.Line); token.Directive != 0 && token.Directive == macro.Directive {
+			gives[macro.Text] = true
 		}
 	}
 	return lines

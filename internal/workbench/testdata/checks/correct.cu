@@ -240,3 +240,29 @@ __global__ void expected_value_by_reference(int *out, int *flags) {
   int old = *out;
   while (!exchange(out, old, old + 1)) {}
 }
+
+#define LEAVE return
+#define LEAVE_IF(condition) if (condition) LEAVE
+
+// 1x64
+__global__ void return_in_a_macro(int *out, int *flags) {
+  LEAVE_IF(threadIdx.x >= 40);
+  __syncthreads();
+  out[threadIdx.x] = 1;
+}
+
+// 1x64
+__global__ void a_flag_for_each_lane(int *out, int *flags) {
+  __shared__ volatile int ready[32];
+  int t = threadIdx.x;
+  if (t < 32) ready[t] = 0;
+  __syncthreads();
+  if (t < 32) {
+    while (!ready[t]) __nanosleep(10);
+    out[t] = flags[t];
+  } else {
+    flags[t - 32] = t;
+    __threadfence_block();
+    ready[t - 32] = 1;
+  }
+}
