@@ -81,6 +81,7 @@ func TestWhatCannotBeHadIsNamed(t *testing.T) {
 		__global__ void k() { tiled_partition<4>(cooperative_groups::coalesced_threads()); }`
 	for source, want := range map[string]string{
 		"__global__ void __cluster_dims__(2) k() {}":                                       "__cluster_dims__ needs sm_90",
+		"__attribute__((global, cluster_dims(2))) void k() {}":                             "__cluster_dims__ needs sm_90",
 		"__global__ void __block_size__((64, 1, 1)) k() {}":                                "__block_size__ is not supported",
 		"__device__ void __local_maxnreg__(32) f() {}":                                     "__local_maxnreg__ is not supported",
 		"__global__ void k() { __prof_trigger(1); }":                                       "'__prof_trigger'",

@@ -30,7 +30,7 @@ func usageOf(tokens ctext.Tokens) usage {
 			u.words[launchMark] = true
 		case text == "#" && next == "#" && tokens.At(i-1).Text != "," && tokens[i+1].Directive == token.Directive:
 			u.pastes = true
-		case text == "cluster_dims" && tokens.At(i-3).Text == "__attribute__":
+		case text == "__attribute__" && next == "(" && slices.ContainsFunc(tokens[i:tokens.Skip(i+1)], isClusterDims):
 			u.words[clusterMark] = true
 		case text == "typedef":
 			inTypedef, depth, angles = true, 0, 0
@@ -54,6 +54,8 @@ func usageOf(tokens ctext.Tokens) usage {
 	u.ownTypes = slices.Sorted(maps.Keys(own))
 	return u
 }
+
+func isClusterDims(token ctext.Token) bool { return token.Text == "cluster_dims" }
 
 // definesType reports whether token i is the name in "using name =" or in "struct name {".
 func definesType(tokens ctext.Tokens, i int) bool {
