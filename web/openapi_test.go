@@ -46,7 +46,7 @@ func TestOpenAPIHasExactlyTheRoutes(t *testing.T) {
 			}
 		}
 	}
-	pages := []string{"/", "/s/{id}", "/embed/{id}", "/static/*"}
+	pages := []string{"/", "/s/{id}", "/s/{id}/", "/embed/{id}", "/embed/{id}/", "/static/*"}
 	err := chi.Walk(new(server).routes(), func(method, route string, _ http.Handler, _ ...guard) error {
 		if !slices.Contains(pages, route) {
 			served = append(served, method+" "+route)

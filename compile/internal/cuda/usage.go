@@ -30,7 +30,7 @@ func usageOf(tokens ctext.Tokens) usage {
 			u.words[launchMark] = true
 		case text == "#" && next == "#" && tokens.At(i-1).Text != "," && tokens[i+1].Directive == token.Directive:
 			u.pastes = true
-		case text == "__attribute__" && next == "(" && slices.ContainsFunc(tokens[i:tokens.Skip(i+1)], isClusterDims):
+		case text == "__attribute__" && listsClusterDims(tokens[i+1:]):
 			u.words[clusterMark] = true
 		case text == "typedef":
 			inTypedef, depth, angles = true, 0, 0
@@ -55,7 +55,12 @@ func usageOf(tokens ctext.Tokens) usage {
 	return u
 }
 
-func isClusterDims(token ctext.Token) bool { return token.Text == "cluster_dims" }
+// listsClusterDims looks into the brackets that some tokens start with, but not far: they may never close.
+func listsClusterDims(tokens ctext.Tokens) bool {
+	const longestList = 100
+	tokens = tokens[:min(len(tokens), longestList)]
+	return slices.ContainsFunc(tokens[:tokens.Skip(0)], func(token ctext.Token) bool { return token.Text == "cluster_dims" })
+}
 
 // definesType reports whether token i is the name in "using name =" or in "struct name {".
 func definesType(tokens ctext.Tokens, i int) bool {
