@@ -39,26 +39,45 @@ func (s *Session) elementsOf(v *machine.Variable) number.Type {
 	return cmp.Or(s.types.OfVariable(v), v.Type)
 }
 
-func (s *Session) regions() []Region {
+// globalRegions lists what the arguments point into, then the rest in order of address.
+func (s *Session) globalRegions() (all []Region) {
 	m := s.view
-	var all []Region
+	types := map[uint64]number.Type{}
+	for _, v := range m.Variables {
+		if v.Space == machine.Global {
+			types[m.Addresses[v]] = s.elementsOf(v)
+		}
+	}
+	describe := func(region *machine.Region, elements number.Type, argument int) Region {
+		elements = cmp.Or(elements, types[region.Base], region.Type)
+		return Region{Space: machine.Global.String(), Address: region.Base, Size: len(region.Data), Name: region.Name, Type: string(elements), Argument: argument}
+	}
+	for address, pointee := range m.Pointees {
+		if region := m.RegionBelow(address); region != nil && region.Base == address && !region.Freed {
+			all = append(all, describe(region, pointee.Type, pointee.Argument))
+		}
+	}
+	slices.SortFunc(all, func(a, b Region) int { return a.Argument - b.Argument })
+	for index := 0; index < len(m.Regions) && len(all) < maxRegions/2; index++ {
+		region := &m.Regions[index]
+		if _, listed := m.Pointees[region.Base]; listed || len(region.Data) == 0 {
+			continue
+		}
+		described := describe(region, "", slices.Index(m.ArgumentRegions, index))
+		if at := slices.IndexFunc(m.Surfaces, func(surface machine.Surface) bool { return surface.Region == index }); at >= 0 {
+			shape := &m.Surfaces[at]
+			described.Surface = &view.Surface{Geometry: shape.Geometry, Width: shape.Width, Height: shape.Height, Depth: shape.Depth, Channels: shape.Channels}
+		}
+		all = append(all, described)
+	}
+	return all
+}
+
+func (s *Session) regions() []Region {
+	m, all := s.view, s.globalRegions()
 	add := func(space machine.Space, address uint64, size int, name, elements string, argument int) {
 		if size > 0 && len(all) < maxRegions {
 			all = append(all, Region{Space: space.String(), Address: address, Size: size, Name: name, Type: elements, Argument: argument})
-		}
-	}
-	globalTypes := map[uint64]number.Type{}
-	for _, v := range m.Variables {
-		if v.Space == machine.Global {
-			globalTypes[m.Addresses[v]] = s.elementsOf(v)
-		}
-	}
-	for index, region := range m.Regions[:min(len(m.Regions), maxRegions/2)] {
-		elements := cmp.Or(globalTypes[region.Base], region.Type)
-		add(machine.Global, region.Base, len(region.Data), region.Name, string(elements), slices.Index(m.ArgumentRegions, index))
-		if at := slices.IndexFunc(m.Surfaces, func(surface machine.Surface) bool { return surface.Region == index }); at >= 0 {
-			shape := &m.Surfaces[at]
-			all[len(all)-1].Surface = &view.Surface{Geometry: shape.Geometry, Width: shape.Width, Height: shape.Height, Depth: shape.Depth, Channels: shape.Channels}
 		}
 	}
 	for _, v := range m.Variables {

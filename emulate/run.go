@@ -102,6 +102,10 @@ type Result struct {
 	Findings []Finding
 	// Unchecked says why the checks may have missed races, and is empty if they covered the whole run.
 	Unchecked string
+	// Assertion is what a GPU prints of an assert that stopped the run.
+	Assertion string
+	// Touched is set by a checked launch on a Device.
+	Touched []Stretch
 }
 
 func (p *Program) start(request Launch, options Options, track bool) (*machine.Machine, error) {
@@ -110,11 +114,25 @@ func (p *Program) start(request Launch, options Options, track bool) (*machine.M
 		return nil, err
 	}
 	prepared.Source = options.Variables
-	m := machine.New(p.lowered, prepared, track)
-	if options.Checks {
-		m.Observer = check.New(m.Setup, options.SourceLines)
+	return options.watch(machine.New(p.lowered, prepared, track)), nil
+}
+
+// watch gives a new machine its checker, if one is wanted.
+func (o *Options) watch(m *machine.Machine) *machine.Machine {
+	if o.Checks {
+		m.Observer = check.New(m.Setup, o.SourceLines)
 	}
-	return m, nil
+	return m
+}
+
+const timeLimit = "the run reached its time limit"
+
+// refusal tells a launch that is past a limit, which is an outcome, from one that does not fit.
+func refusal(err error) (*Result, error) {
+	if _, ok := errors.AsType[launch.LimitError](err); ok {
+		return &Result{Status: StatusLimit, Message: err.Error()}, nil
+	}
+	return nil, err
 }
 
 // finish reports whether the run ended before ctx did. beside is the memory that the caller holds besides the machine's.
@@ -127,18 +145,14 @@ func finish(ctx context.Context, m *machine.Machine, beside int) bool {
 
 // Run runs a launch to its end. An error means that the launch does not fit; a context that ends gives StatusLimit.
 func (p *Program) Run(ctx context.Context, request Launch, options Options) (*Result, error) {
-	const timeLimit = "the run reached its time limit"
 	// Whoever asked will want the buffers written out, which takes a few times their size.
 	buffers := launch.BufferBytes(request, options.Limits.ofMachine())
 	if governor.Pause(ctx, 4*buffers) != nil {
 		return &Result{Status: StatusLimit, Message: timeLimit}, nil //nolint:nilerr // That is an outcome, not a misfit.
 	}
 	m, err := p.start(request, options, false)
-	if _, ok := errors.AsType[launch.LimitError](err); ok {
-		return &Result{Status: StatusLimit, Message: err.Error()}, nil
-	}
 	if err != nil {
-		return nil, err
+		return refusal(err)
 	}
 	if !finish(ctx, m, 3*buffers) {
 		m.StopAtLimit(timeLimit)
@@ -176,7 +190,7 @@ func resultOf(m *machine.Machine) *Result {
 	if result.Findings = checked(m); m.Stopped == nil {
 		return result
 	}
-	result.Message, result.Line = m.Stopped.Message, m.Stopped.Line
+	result.Message, result.Line, result.Assertion = m.Stopped.Message, m.Stopped.Line, m.Assertion
 	switch m.Stopped.Kind {
 	case machine.Unsupported:
 		result.Status = StatusUnsupported

@@ -55,19 +55,23 @@ func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*
 		return nil, err
 	}
 	scout, err := p.start(request, options, true)
-	if err == nil {
-		err = governor.Pause(ctx, timeline.Footprint(scout))
-	}
 	if err != nil {
 		return nil, err
 	}
-	scout.Counts = make([]machine.Count, len(p.lowered.Ops))
-	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, sourceLines: options.SourceLines}
-	s.view = s.timeline.Before(0).Restore()
 	var arguments []number.Type
 	for _, argument := range request.Args {
 		arguments = append(arguments, number.Type(argument.Type))
 	}
+	return newSession(ctx, scout, arguments, options)
+}
+
+func newSession(ctx context.Context, scout *machine.Machine, arguments []number.Type, options Options) (*Session, error) {
+	if err := governor.Pause(ctx, timeline.Footprint(scout)); err != nil {
+		return nil, err
+	}
+	scout.Counts = make([]machine.Count, len(scout.Program.Ops))
+	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, sourceLines: options.SourceLines}
+	s.view = s.timeline.Before(0).Restore()
 	s.types = typing.Infer(scout.Setup, arguments)
 	return s, nil
 }

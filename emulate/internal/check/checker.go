@@ -39,6 +39,9 @@ func New(setup *machine.Setup, sourceLines []int) *Checker {
 // Unchecked says why the run may have races that were not found. It is empty if all of it was checked.
 func (k *Checker) Unchecked() string { return k.races.unchecked }
 
+// Touched lists the global memory that the run has used, in order and in whole pages.
+func (k *Checker) Touched() []Stretch { return k.races.shadow.touched() }
+
 // Bytes is about the memory that the checker takes, besides what it keeps beside registers and stacks.
 func (k *Checker) Bytes() int { return k.races.bytes() }
 

@@ -104,7 +104,10 @@ func (k *Checker) memoryOf(c *machine.Context, access *machine.Access) (m *memor
 	case machine.Local:
 		return stackOf(c, access.Lane), int(access.Address - machine.LocalBase)
 	case machine.Global:
-		if region := c.RegionBelow(access.Address); region.Heap {
+		// What an earlier launch wrote to its blocks from malloc is not known.
+		if region := c.RegionBelow(access.Address); !region.Unwritten.IsEmpty() {
+			k.useAllocation(c, access, region)
+		} else if region.Heap && region.Base > c.Inherited {
 			if k.heap[region.Base] == nil {
 				k.heap[region.Base] = &memory{states: make([]state, len(region.Data))}
 			}
@@ -113,6 +116,28 @@ func (k *Checker) memoryOf(c *machine.Context, access *machine.Access) (m *memor
 	default:
 	}
 	return nil, 0
+}
+
+// useAllocation is for memory from the host that is not all written yet. A load of it gives undefined values, and
+// a store of those is reported as for any global memory.
+func (k *Checker) useAllocation(c *machine.Context, access *machine.Access, region *machine.Region) {
+	offset, parts := int(access.Address-region.Base), max(len(access.Slots), 1)
+	for i := 0; access.Mode&(machine.Reads|machine.Replaces) == machine.Reads && i < parts; i++ {
+		if size := access.Size / parts; !region.Unwritten.HasAll(offset+i*size, size) {
+			continue
+		}
+		from := newOrigin(c, access.Lane)
+		from.access, from.unset = k.describeRead(c, access), true
+		switch {
+		case access.Mode&machine.Writes != 0:
+			k.use(c, from, "goes into "+c.Op.Name)
+		case access.Slots != nil:
+			registersOf(c.Frame).write(access.Slots[i], access.Lane, from)
+		}
+	}
+	if access.Mode&machine.Writes != 0 {
+		region.Unwritten.Remove(offset, access.Size)
+	}
 }
 
 func (k *Checker) carryThroughMemory(c *machine.Context, access *machine.Access) {

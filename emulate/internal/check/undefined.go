@@ -20,6 +20,8 @@ type origin struct {
 	register string
 	access   string
 	lane     int
+	// unset marks memory that host code was to fill.
+	unset bool
 	// masked is set once an and has cleared some of the value's bits.
 	masked bool
 }
@@ -34,6 +36,8 @@ func (o *origin) describe() string {
 		return fmt.Sprintf("reads %s before anything has written it", o.register)
 	case o.kind == machine.Sync:
 		return fmt.Sprintf("shuffles a value from lane %d, which takes no part", o.lane)
+	case o.unset:
+		return o.access + ", which no copy, cudaMemset or launch has written"
 	default:
 		return o.access + ", which nothing has written"
 	}

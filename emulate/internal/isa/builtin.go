@@ -1,6 +1,8 @@
 package isa
 
 import (
+	"fmt"
+
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/printf"
 )
@@ -74,10 +76,16 @@ func printFormatted(c *machine.Context, lane int, args []uint64) uint64 {
 func failAssertion(c *machine.Context, lane int, args []uint64) uint64 {
 	const longestQuote = 400
 	memory := &callerMemory{Context: c, lane: lane}
-	condition, function := memory.Text(args[0], longestQuote), "its function"
+	condition, file, function := memory.Text(args[0], longestQuote), "", "its function"
+	if args[1] != 0 {
+		file = memory.Text(args[1], longestQuote)
+	}
 	if args[3] != 0 {
 		function = memory.Text(args[3], longestQuote)
 	}
+	block, thread := c.Grid.Coordinates(c.Block.Index), c.Setup.Block.Coordinates(c.Thread(lane).Index)
+	c.Assertion = fmt.Sprintf("%s:%d: %s: block: [%d,%d,%d], thread: [%d,%d,%d] Assertion `%s` failed.\n",
+		file, uint32(args[2]), function, block[0], block[1], block[2], thread[0], thread[1], thread[2], condition)
 	c.Stop(machine.Trap, lane, "fails the assertion `%s` on line %d, in %s", condition, uint32(args[2]), function)
 	return 0
 }

@@ -18,6 +18,8 @@ type specialRegister struct {
 	since string
 	axes  func(c *machine.Context, lane int) [3]int
 	value func(c *machine.Context, lane int) uint64
+	// supplied stands for value in those that point to the driver's memory.
+	supplied func(in *lower.Instruction) func(c *machine.Context, lane int) uint64
 }
 
 func always(value uint64) func(*machine.Context, int) uint64 {
@@ -26,6 +28,24 @@ func always(value uint64) func(*machine.Context, int) uint64 {
 
 func laneMask(of func(own uint64) uint64) specialRegister {
 	return specialRegister{t: "u32", value: func(_ *machine.Context, lane int) uint64 { return of(1 << lane) }}
+}
+
+// reservedBytes is the shared memory that each block has for libraries, such as cooperative groups.
+const reservedBytes = 1 << 10
+
+func reservedShared(offset uint64) specialRegister {
+	return specialRegister{t: "b32", since: "80/7.6", supplied: func(in *lower.Instruction) func(*machine.Context, int) uint64 {
+		address := in.Supplied("reserved shared memory", machine.Shared, reservedBytes, offset)
+		return func(c *machine.Context, lane int) uint64 { return c.Regs[address][lane] }
+	}}
+}
+
+// gridWorkspace is one half of the address of the grid's barrier, which only a cooperative launch has.
+func gridWorkspace(shift int) specialRegister {
+	return specialRegister{t: "b32", supplied: func(in *lower.Instruction) func(*machine.Context, int) uint64 {
+		address := in.Supplied("the grid's barrier", machine.Global, 8, 0)
+		return func(c *machine.Context, lane int) uint64 { return c.Regs[address][lane] >> shift * bit(c.Cooperative) }
+	}}
 }
 
 func blockIndex(c *machine.Context, _ int) [3]int { return c.Grid.Coordinates(c.Block.Index) }
@@ -70,6 +90,14 @@ var specialRegisters = map[string]specialRegister{
 		return uint64(machine.AlignUp(c.SharedBytes, allocationUnit))
 	}},
 
+	"%reserved_smem_offset_begin": reservedShared(0),
+	"%reserved_smem_offset_0":     reservedShared(0),
+	"%reserved_smem_offset_1":     reservedShared(64),
+	"%reserved_smem_offset_end":   reservedShared(reservedBytes),
+	"%reserved_smem_offset_cap":   {t: "b32", since: "80/7.6", value: always(reservedBytes)},
+	"%envreg1":                    gridWorkspace(32),
+	"%envreg2":                    gridWorkspace(0),
+
 	"%clusterid":           {t: "u32", since: "90/7.8", axes: blockIndex},
 	"%nclusterid":          {t: "u32", since: "90/7.8", axes: gridSize},
 	"%cluster_ctaid":       {t: "u32", since: "90/7.8", axes: func(*machine.Context, int) [3]int { return [3]int{} }},
@@ -81,7 +109,7 @@ var specialRegisters = map[string]specialRegister{
 
 // driverRegisters hold what only a real driver or profiler sets.
 var driverRegisters = regexp.MustCompile(
-	`^%(envreg([12]?\d|3[01])|pm[0-7](_64)?|reserved_smem_offset_(begin|end|cap|0|1)|aggr_smem_size|current_graph_exec)$`)
+	`^%(envreg([12]?\d|3[01])|pm[0-7](_64)?|aggr_smem_size|current_graph_exec)$`)
 
 // IsSpecial implements lower.InstructionSet.
 func (*Set) IsSpecial(name string) bool {
@@ -144,6 +172,8 @@ func (in *instruction) special(operand *ptx.Operand, t number.Type, rules lower.
 	switch {
 	case (register.axes == nil) != (operand.Selector == "") || axis < 0 || len(operand.Selector) > 1:
 		in.FailAt(operand.Span, "%%tid, %%ntid, %%ctaid and their kin are read as .x, .y or .z, and other special registers whole")
+	case register.supplied != nil:
+		value = register.supplied(in.Instruction)
 	case axis == 3:
 		value = always(0)
 	case register.axes != nil:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
@@ -20,6 +21,30 @@ var (
 
 // Prepare gives a launch that a machine can start, or says what does not fit.
 func Prepare(program *machine.Program, request document.Launch, limits machine.Limits) (machine.Launch, error) {
+	launch, err := shape(program, request, limits)
+	if err == nil {
+		launch.Args, err = arguments(program, launch.Entry, request.Args, bufferLimit(limits))
+	}
+	return launch, err
+}
+
+// PrepareCall is Prepare for a launch whose arguments are bytes already.
+func PrepareCall(program *machine.Program, request document.Launch, params [][]byte, limits machine.Limits) (machine.Launch, error) {
+	launch, err := shape(program, request, limits)
+	if err != nil {
+		return launch, err
+	}
+	fits := func(given []byte, declared machine.Place) bool { return len(given) == declared.Size }
+	if !launch.Entry.Kernel || !slices.EqualFunc(params, launch.Entry.Params, fits) {
+		return launch, fmt.Errorf("%s is not a kernel that takes these arguments", launch.Entry.Name)
+	}
+	for _, param := range params {
+		launch.Args = append(launch.Args, machine.Argument{Bytes: param})
+	}
+	return launch, nil
+}
+
+func shape(program *machine.Program, request document.Launch, limits machine.Limits) (machine.Launch, error) {
 	launch := machine.Launch{SharedBytes: request.SharedBytes, Limits: limits}
 	var entryErr, gridErr, blockErr error
 	launch.Entry, entryErr = findEntry(program, request.Entry)
@@ -33,11 +58,7 @@ func Prepare(program *machine.Program, request document.Launch, limits machine.L
 			return launch, blockErr
 		}
 	}
-	if err := checkShape(&launch); err != nil {
-		return launch, err
-	}
-	var err error
-	launch.Args, err = arguments(program, launch.Entry, request.Args, bufferLimit(limits))
+	err := checkShape(&launch)
 	return launch, err
 }
 

@@ -138,3 +138,14 @@ func (in *Instruction) AddressOf(operand *ptx.Operand, t number.Type) (machine.S
 	mask := t.Mask()
 	return in.Computed(t, func(c *machine.Context, lane int) uint64 { return (c.Regs[base][lane] + offset) & mask }), entry.space
 }
+
+// Supplied is a slot that holds the address of memory that the driver keeps for the module, plus an offset.
+func (in *Instruction) Supplied(name string, space machine.Space, size int, offset uint64) machine.Slot {
+	const align = 16
+	m := in.function.module
+	if m.supplied[name] == nil {
+		v := &machine.Variable{Variable: machine.Declared(name, "b8", []int{size}), Space: space, Size: size, Align: align}
+		m.supplied[name], m.program.Variables = v, append(m.program.Variables, v)
+	}
+	return in.function.constant(machine.Constant{Variable: m.supplied[name], Bits: offset}, "b64")
+}

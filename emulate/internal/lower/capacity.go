@@ -48,7 +48,7 @@ func (m *module) checkCapacity() {
 }
 
 func (m *module) variablesOf(kernel *machine.Function) []declaredVariable {
-	_, variables := kernel.Reachable()
+	_, variables := machine.Reachable(kernel)
 	reached := map[*machine.Variable]bool{}
 	for _, v := range variables {
 		reached[v] = true

@@ -37,6 +37,8 @@ type module struct {
 	warned      map[string]bool
 	calls       []namedCall
 	variables   []declaredVariable
+	// supplied holds the variables that a driver would add, by name.
+	supplied map[string]*machine.Variable
 	// maxRegisters bounds what one function declares, and copies counts the variables that x<N> has made.
 	maxRegisters, copies int
 }
@@ -45,7 +47,8 @@ type module struct {
 func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.Program, []diag.Diagnostic) {
 	m := &module{
 		Module: source, set: set, maxRegisters: maxRegisters, globals: newScope(nil), counts: map[diag.Severity]int{}, warned: map[string]bool{},
-		program: &machine.Program{AddressBits: source.AddressBits, Lockstep: source.Target.SM < 70, Ops: []*machine.Op{nil}},
+		supplied: map[string]*machine.Variable{},
+		program:  &machine.Program{AddressBits: source.AddressBits, Lockstep: source.Target.SM < 70, Ops: []*machine.Op{nil}},
 	}
 	if first := source.Target.FirstVersion(); source.Version < first {
 		m.report(diag.Error, source.TargetSpan, document.Target{PTX: first.String()},
@@ -63,6 +66,11 @@ func Module(source *ptx.Module, set InstructionSet, maxRegisters int) (*machine.
 	}
 	m.warnOfUndefined()
 	m.checkCapacity()
+	for _, v := range m.variables {
+		if !v.Missing {
+			m.program.Variables = append(m.program.Variables, v.Variable)
+		}
+	}
 	return m.program, m.diagnostics
 }
 

@@ -13,7 +13,7 @@ var privateOpcodes = strings.Fields(`ld ldu st mov cvt cvta isspacep trap alloca
 
 // Reachable lists the functions that the launch can run, the entry first.
 func (m *Machine) Reachable() []*Function {
-	functions, _ := m.Entry.Reachable()
+	functions, _ := Reachable(m.Entry)
 	return functions
 }
 

@@ -67,13 +67,17 @@ func (c *Context) describeMiss(access *Access, base uint64, size int) string {
 
 func (c *Context) describeGlobalMiss(access *Access) string {
 	var where string
-	switch region := c.nearestRegion(access.Address); {
+	switch region := c.RegionNear(access.Address); {
 	case access.Address < 1<<16:
 		where = "a null pointer or close to one"
 	case region != nil && !region.Freed:
-		return c.DescribeOverrun(access, new(region.object()))
-	case region != nil || c.wasAllocated(access.Address):
+		return c.DescribeOverrun(access, new(c.ObjectOfRegion(region)))
+	case region != nil && !region.Heap:
+		where = "in " + region.Source.Name + ", which was freed"
+	case region != nil || c.WasAllocated(access.Address):
 		where = "in memory that was freed"
+	case c.IsHostAddress(access.Address):
+		where = "which is the host's memory; copy that to memory from cudaMalloc, or take it from cudaMallocManaged"
 	default:
 		where = "far from any buffer or variable"
 	}
@@ -87,18 +91,4 @@ func (m *Machine) hasDynamicArray() bool {
 		}
 	}
 	return false
-}
-
-func (m *Machine) nearestRegion(address uint64) *Region {
-	var nearest *Region
-	// An address is blamed on the region that it is closer to than to where the next could be.
-	least := m.Program.regionGap() / 2
-	for i := range m.Regions {
-		region := &m.Regions[i]
-		distance := min(region.Base-address, address-region.Base-min(address-region.Base, uint64(len(region.Data))))
-		if distance < least {
-			nearest, least = region, distance
-		}
-	}
-	return nearest
 }

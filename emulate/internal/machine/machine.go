@@ -80,15 +80,16 @@ type Count struct{ Warps, Threads int64 }
 // Machine is the whole state of a run. Its next state depends on nothing else.
 type Machine struct {
 	*Setup
+	Device
 	// Step counts warp instructions, and Instructions counts them once for each active thread.
 	Step, Instructions int64
 	Ended              bool
 	// Stopped is set when the run ended early.
-	Stopped *Finding
-	// Regions is global memory in order of address.
-	Regions  []Region
+	Stopped  *Finding
 	Stdout   []byte
 	Returned []byte
+	// Assertion is what a GPU prints of an assert that has failed.
+	Assertion string
 	// Resident holds the blocks that have started and not finished. The first is running.
 	Resident []*Block
 	// Finished is the block that finished last.
@@ -109,11 +110,8 @@ type Machine struct {
 	started int
 	quantum int
 	held    int
-	// heap is the bytes that malloc has given out, from heapStart on, and freed the number of Regions that are Freed.
-	heap, freed int
-	heapStart   uint64
-	// top is the end of the last region.
-	top uint64
+	// uncounted is the memory of a program's device, which has a limit of its own.
+	uncounted int
 	// changes counts writes to memory, so that a loop that waits in vain can be told from one that works.
 	changes int64
 
@@ -188,7 +186,7 @@ func (c *Context) reserve(lane, bytes int) bool {
 
 // Footprint is about the memory that the machine takes, with what its observer keeps beside registers and stacks.
 func (m *Machine) Footprint() int {
-	bytes := m.held + m.heap + m.spare.bytes + m.blockBytes() + len(m.Stdout)
+	bytes := m.held + m.heap + m.uncounted + m.spare.bytes + m.blockBytes() + len(m.Stdout)
 	if m.Observer != nil {
 		bytes += bytes/2 + (len(m.Resident)+1)*m.SharedBytes
 	}

@@ -1,24 +1,6 @@
 package machine
 
-import (
-	"encoding/binary"
-	"sort"
-
-	"ptxplay/internal/number"
-	"ptxplay/internal/variable"
-)
-
-// Region is one allocation in global memory.
-type Region struct {
-	Name string
-	// Source is how messages refer to it.
-	Source variable.Variable
-	Type   number.Type
-	Base   uint64
-	Data   []byte
-	Heap   bool
-	Freed  bool
-}
+import "encoding/binary"
 
 // Mode says what an access does and how it is ordered.
 type Mode uint16
@@ -96,15 +78,6 @@ func (c *Context) Span(space Space, address uint64, lane int) (resolved Space, w
 	}
 }
 
-// RegionBelow is the last region that starts at or before an address, if there is one.
-func (m *Machine) RegionBelow(address uint64) *Region {
-	after := sort.Search(len(m.Regions), func(i int) bool { return m.Regions[i].Base > address })
-	if after == 0 {
-		return nil
-	}
-	return &m.Regions[after-1]
-}
-
 // Touch checks an access, which must be aligned to its size, and gives its bytes. After a fault it gives nil.
 func (c *Context) Touch(access Access) []byte { return c.TouchAligned(access, access.Size) }
 
@@ -149,19 +122,6 @@ func (c *Context) Observe(access Access) {
 
 // Changed notes that an operation may have altered memory.
 func (c *Context) Changed() { c.changes++ }
-
-// addRegion places memory far enough from the rest that an overrun faults rather than landing in a neighbour.
-func (m *Machine) addRegion(region Region) *Region {
-	region.Base = m.Program.Window(code + 1)
-	if gap := m.Program.regionGap(); m.top > 0 {
-		region.Base = AlignUp(m.top, gap) + gap
-	}
-	m.top = region.Base + uint64(len(region.Data))
-	m.Regions = append(m.Regions, region)
-	return &m.Regions[len(m.Regions)-1]
-}
-
-func (p *Program) regionGap() uint64 { return 1 << (p.AddressBits / 2) }
 
 // Load reads a little-endian number of up to 8 bytes.
 func Load(data []byte) uint64 {

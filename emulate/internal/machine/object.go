@@ -25,14 +25,18 @@ func (o *Object) Holds(address uint64, size int) bool {
 
 // ObjectOf gives a variable outside any frame the name and layout that the source has for it.
 func (s *Setup) ObjectOf(v *Variable) Object {
-	object := Object{Variable: v.Variable, Space: v.Space, Base: s.Addresses[v], Size: v.Size}
+	object := Object{Variable: v.declaredIn(s.Source), Space: v.Space, Base: s.Addresses[v], Size: v.Size}
 	if v.Dynamic {
 		object.Size = s.DynamicBytes
 	}
-	if declared, known := s.Source.Module[v.Name]; known && declared.Fits(v.Size) {
-		object.Variable = declared
-	}
 	return object
+}
+
+func (v *Variable) declaredIn(source variable.Table) variable.Variable {
+	if declared, known := source.Module[v.Name]; known && declared.Fits(v.Size) {
+		return declared
+	}
+	return v.Variable
 }
 
 // LocalOf gives a variable in a lane's frame the name, the layout and the exact size that the source has for it.
@@ -49,8 +53,13 @@ func (s *Setup) LocalOf(at Location, lane int) Object {
 	return object
 }
 
-func (r *Region) object() Object {
-	return Object{Variable: r.Source, Space: Global, Base: r.Base, Size: len(r.Data)}
+// ObjectOfRegion describes a region by the parameter that points to it, if one does.
+func (s *Setup) ObjectOfRegion(r *Region) Object {
+	object := Object{Variable: r.Source, Space: Global, Base: r.Base, Size: len(r.Data)}
+	if pointee, passed := s.Pointees[r.Base]; passed {
+		object.Variable = pointee.Variable
+	}
+	return object
 }
 
 // objectsOf lists what a lane can reach in a space other than global. A part of a frame comes before the whole.
@@ -107,7 +116,7 @@ func (c *Context) ObjectAt(access *Access) (Object, bool) {
 	if access.Space != Global {
 		candidates = c.objectsOf(access.Space, access.Lane)
 	} else if region := c.RegionBelow(access.Address); region != nil {
-		candidates = append(candidates, region.object())
+		candidates = append(candidates, c.ObjectOfRegion(region))
 	}
 	for _, object := range candidates {
 		if object.Holds(access.Address, 1) {

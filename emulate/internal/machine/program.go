@@ -14,6 +14,8 @@ type Program struct {
 	// Lockstep is set for targets before sm_70, where a warp has one program counter for all its lanes.
 	Lockstep  bool
 	Functions []*Function
+	// Variables is all the memory outside frames that the module defines.
+	Variables []*Variable
 	// Ops lists every operation by its ID. Entry 0 is nil, so that 0 can mean "none".
 	Ops []*Op
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/internal/number"
@@ -26,6 +27,12 @@ type Setup struct {
 	Source variable.Table
 	// ArgumentRegions has the index of each argument's region, or -1.
 	ArgumentRegions []int
+	// Pointees is for the launch of a program, by the address of the region.
+	Pointees map[uint64]Pointee
+	// Inherited is the end of the addresses that were in use before the launch.
+	Inherited uint64
+	// Cooperative launches may use the barrier of the whole grid.
+	Cooperative bool
 
 	arguments [][]byte
 	// constants holds, by function, a register for each constant slot.
@@ -44,13 +51,6 @@ type Surface struct {
 // RowBytes is the size of a row of texels.
 func (s *Surface) RowBytes() int { return s.Width * s.Channels * s.Type.Size() }
 
-// Argument is the bytes of a parameter. With Memory set, they are the address of that memory, or the handle of its Surface.
-type Argument struct {
-	Bytes   []byte
-	Memory  *Region
-	Surface *Surface
-}
-
 // Launch is a checked request to run.
 type Launch struct {
 	Entry       *Function
@@ -59,33 +59,80 @@ type Launch struct {
 	Args        []Argument
 	Source      variable.Table
 	Limits      Limits
+	// Cooperative is taken for granted in a lone launch.
+	Cooperative bool
 }
 
-// New makes a machine at step zero. One that cannot start has already stopped, and says why.
+// New makes a machine at step zero, on a device of its own. One that cannot start has already stopped, and says why.
 func New(program *Program, launch Launch, track bool) *Machine {
-	m := &Machine{Track: track, Setup: &Setup{
+	launch.Cooperative = true
+	m := newMachine(program, loneDevice(program), launch, track)
+	m.placeArguments(launch.Args)
+	functions, variables := Reachable(m.Entry)
+	for _, v := range variables {
+		if v.Space == Global {
+			m.held += v.Size
+		}
+	}
+	if m.prepare(launch.Args, functions, variables) {
+		m.start(m.Load(program, variables, m.Source), functions)
+	}
+	return m
+}
+
+// NewOn is New for a launch of a program. The machine works on the device's own memory, whose list of regions it takes over.
+func NewOn(device *Device, module *Module, launch Launch, track bool) *Machine {
+	launch.Source = module.Source
+	m := newMachine(module.Program, *device, launch, track)
+	m.Inherited, m.held, m.uncounted = device.top, len(device.Regions)*RegionBytes, device.allocated-device.heap
+	m.findPointees(launch.Args)
+	functions, variables := module.Program.ReachableInProgram(m.Entry)
+	if m.prepare(launch.Args, functions, variables) {
+		m.start(module, functions)
+	}
+	return m
+}
+
+func newMachine(program *Program, device Device, launch Launch, track bool) *Machine {
+	return &Machine{Device: device, Track: track, Setup: &Setup{
 		Program: program, Entry: launch.Entry, Grid: launch.Grid, Block: launch.Block, Limits: launch.Limits,
-		DynamicBytes: launch.SharedBytes, Source: launch.Source, Addresses: map[*Variable]uint64{},
+		DynamicBytes: launch.SharedBytes, Source: launch.Source, Cooperative: launch.Cooperative,
+		Addresses: map[*Variable]uint64{}, ArgumentRegions: slices.Repeat([]int{-1}, len(launch.Args)),
 		constants: make([][]*lanes.Register, len(program.Functions)),
 	}}
-	m.placeArguments(launch.Args)
+}
+
+// prepare lays out what belongs to the launch alone, and reports whether it can start.
+func (m *Machine) prepare(args []Argument, functions []*Function, variables []*Variable) bool {
+	m.passArguments(args)
 	if directive := m.Entry.clusterDirective(); directive != "" {
 		message := fmt.Sprintf("%s has .%s, and clusters of blocks are not emulated", m.Entry.Name, directive)
 		m.end(Finding{Kind: Unsupported, Message: message, Line: m.Entry.Line, Count: 1})
-		return m
+		return false
 	}
-	functions, variables := m.Entry.Reachable()
-	m.Variables = variables
-	if err := m.placeVariables(functions); err != nil {
+	for _, function := range functions {
+		m.held += (len(function.Slots) - function.ownSlots()) * registerBytes
+	}
+	m.placeShared(variables)
+	if err := m.checkSize(); err != nil {
 		m.end(Finding{Kind: Limit, Message: err.Error(), Line: m.Entry.Line, Count: 1})
-		return m
+		return false
+	}
+	m.Variables = variables
+	return true
+}
+
+func (m *Machine) start(module *Module, functions []*Function) {
+	m.Constants = module.constantsOn(&m.Device)
+	for _, v := range m.Variables {
+		if address, placed := module.Addresses[v]; placed {
+			m.Addresses[v] = address
+		}
 	}
 	for _, function := range functions {
 		m.constants[function.Index] = m.broadcastConstants(function)
 	}
-	m.Resident = []*Block{m.startBlock()}
-	m.quantum = warpQuantum
-	return m
+	m.Resident, m.quantum = []*Block{m.startBlock()}, warpQuantum
 }
 
 // clusterDirective names the directive that asks for clusters, or is empty. Here each block is alone, and in no explicit cluster.
@@ -98,113 +145,45 @@ func (f *Function) clusterDirective() string {
 	return ""
 }
 
-func (m *Machine) placeArguments(args []Argument) {
-	for i, arg := range args {
-		region := -1
-		if arg.Memory != nil {
-			region = len(m.Regions)
-			m.held += len(arg.Memory.Data)
-			arg.Memory.Source = m.pointee(i, arg)
-			value := m.addRegion(*arg.Memory).Base
-			if arg.Surface != nil {
-				arg.Surface.Region = region
-				m.Surfaces = append(m.Surfaces, *arg.Surface)
-				value = uint64(len(m.Surfaces))
-			}
-			Store(arg.Bytes, value)
-		}
-		m.ArgumentRegions = append(m.ArgumentRegions, region)
-		m.arguments = append(m.arguments, arg.Bytes)
-		if m.Entry.Kernel {
-			m.Params = append(m.Params, make([]byte, m.Entry.Params[i].Offset-len(m.Params))...)
-			m.Params = append(m.Params, arg.Bytes...)
-		}
-	}
-}
-
-// pointee describes an argument's memory by the parameter's type in the source, or else by the argument's own.
-func (s *Setup) pointee(index int, arg Argument) variable.Variable {
-	layout := variable.Variable{Dimensions: []int{0}, ElementSize: arg.Memory.Type.Size()}
-	if params := s.Source.Params[s.Entry.Name]; index < len(params) && params[index].ElementSize > 0 {
-		layout = params[index]
-	}
-	if shape := arg.Surface; shape != nil {
-		layout = variable.Variable{Dimensions: []int{0, shape.Width}, ElementSize: shape.Channels * shape.Type.Size()}
-	}
-	layout.Name = s.paramName(index)
-	return layout
-}
-
-func (m *Machine) placeVariables(functions []*Function) error {
-	constantBytes, dynamicAlign := 0, 16
-	for _, function := range functions {
-		m.held += (len(function.Slots) - function.ownSlots()) * registerBytes
-	}
-	for _, v := range m.Variables {
-		switch {
-		case v.Dynamic:
+func (s *Setup) placeShared(variables []*Variable) {
+	dynamicAlign := 16
+	for _, v := range variables {
+		if v.Dynamic {
 			dynamicAlign = max(dynamicAlign, v.Align)
-		case v.Space == Shared:
-			address := AlignUp(SharedBase+m.SharedBytes, v.Align)
-			m.Addresses[v], m.SharedBytes = uint64(address), address+v.Size-SharedBase
-		case v.Space == Const:
-			address := AlignUp(ConstBase+constantBytes, v.Align)
-			m.Addresses[v], constantBytes = uint64(address), address+v.Size-ConstBase
-		default:
-			m.held += v.Size
+		} else if v.Space == Shared {
+			address := AlignUp(SharedBase+s.SharedBytes, v.Align)
+			s.Addresses[v], s.SharedBytes = uint64(address), address+v.Size-SharedBase
 		}
 	}
-	dynamicBase := AlignUp(SharedBase+m.SharedBytes, dynamicAlign)
-	if m.DynamicBytes > 0 {
-		m.SharedBytes = dynamicBase - SharedBase + m.DynamicBytes
+	dynamicBase := AlignUp(SharedBase+s.SharedBytes, dynamicAlign)
+	if s.DynamicBytes > 0 {
+		s.SharedBytes = dynamicBase - SharedBase + s.DynamicBytes
 	}
+	for _, v := range variables {
+		if v.Dynamic {
+			s.Addresses[v] = uint64(dynamicBase)
+		}
+	}
+}
+
+// StaticSharedBytes is the shared memory that some variables take without any from the launch.
+func StaticSharedBytes(variables []*Variable) int {
+	scratch := Setup{Addresses: map[*Variable]uint64{}}
+	scratch.placeShared(variables)
+	return scratch.SharedBytes
+}
+
+func (m *Machine) checkSize() error {
 	switch {
 	case m.SharedBytes > MaxSharedBytes:
 		return fmt.Errorf("a block needs %d bytes of shared memory; the limit is %d", m.SharedBytes, MaxSharedBytes)
-	case constantBytes > MaxConstBytes:
-		return fmt.Errorf("the launch needs %d bytes of constant memory; the limit is %d", constantBytes, MaxConstBytes)
 	case m.Entry.FrameSize > MaxLocalBytes:
 		return fmt.Errorf("a thread needs %d bytes of local memory; the limit is %d", m.Entry.FrameSize, MaxLocalBytes)
 	case m.held+m.blockBytes() > m.Limits.MemoryBytes:
 		return fmt.Errorf("buffers, variables and one block's registers need %d MiB; the memory limit is %d MiB",
 			(m.held+m.blockBytes())>>20+1, m.Limits.MemoryBytes>>20)
 	}
-	m.Constants = make([]byte, constantBytes)
-	m.initializeVariables(uint64(dynamicBase))
 	return nil
-}
-
-func (m *Machine) initializeVariables(dynamicBase uint64) {
-	storage := map[*Variable][]byte{}
-	for _, v := range m.Variables {
-		switch {
-		case v.Dynamic:
-			m.Addresses[v] = dynamicBase
-		case v.Space == Const:
-			storage[v] = m.Constants[m.Addresses[v]-ConstBase:]
-		case v.Space == Global:
-			storage[v] = make([]byte, v.Size)
-			m.Addresses[v] = m.addRegion(Region{Name: v.Name, Source: m.ObjectOf(v).Variable, Type: v.Type, Data: storage[v]}).Base
-		}
-	}
-	for v, data := range storage {
-		for _, datum := range v.Data {
-			Store(data[datum.Offset:][:datum.Size], m.valueOf(&datum.Constant)>>datum.Shift)
-		}
-	}
-}
-
-func (s *Setup) valueOf(c *Constant) uint64 {
-	switch {
-	case c.Function != nil:
-		return s.Program.addressOf(c.Function) + c.Bits
-	case c.Variable == nil:
-		return c.Bits
-	case c.Generic:
-		return s.Program.Window(c.Variable.Space) + s.Addresses[c.Variable] + c.Bits
-	default:
-		return s.Addresses[c.Variable] + c.Bits
-	}
 }
 
 func (s *Setup) broadcastConstants(function *Function) []*lanes.Register {
@@ -212,7 +191,7 @@ func (s *Setup) broadcastConstants(function *Function) []*lanes.Register {
 	for i, slot := range function.Slots {
 		if slot.Constant != nil {
 			registers[i] = new(lanes.Register)
-			registers[i].Fill(s.valueOf(slot.Constant) & slot.Type.Mask())
+			registers[i].Fill(s.Program.valueOf(slot.Constant, s.Addresses) & slot.Type.Mask())
 		}
 	}
 	return registers

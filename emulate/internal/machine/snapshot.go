@@ -5,12 +5,10 @@ import (
 	"slices"
 )
 
-const pageSize = 16 << 10
-
-// Snapshot is a machine put aside. Pages of global memory that have not changed are shared with the snapshot before.
+// Snapshot is a machine put aside.
 type Snapshot struct {
 	machine *Machine
-	pages   [][][]byte
+	memory  pages
 }
 
 // Step is the step that the snapshot was taken at.
@@ -23,47 +21,28 @@ func (s *Snapshot) HasFinished(block int) bool {
 
 // Snapshot copies the machine, without its observer. earlier may be nil.
 func (m *Machine) Snapshot(earlier *Snapshot) *Snapshot {
-	snapshot := &Snapshot{machine: m.clone(), pages: make([][][]byte, len(m.Regions))}
-	for i, region := range m.Regions {
-		snapshot.machine.Regions[i].Data = nil
-		var old [][]byte
-		if earlier != nil && i < len(earlier.pages) {
-			old = earlier.pages[i]
-		}
-		for page := range slices.Chunk(region.Data, pageSize) {
-			if at := len(snapshot.pages[i]); at < len(old) && bytes.Equal(old[at], page) {
-				page = old[at]
-			} else {
-				page = bytes.Clone(page)
-			}
-			snapshot.pages[i] = append(snapshot.pages[i], page)
-		}
-	}
+	snapshot := &Snapshot{machine: m.clone()}
+	snapshot.memory = snapshot.machine.takePages(earlier.pages())
 	return snapshot
+}
+
+func (s *Snapshot) pages() pages {
+	if s == nil {
+		return nil
+	}
+	return s.memory
 }
 
 // Bytes is the memory that the snapshot holds beyond what it shares with an earlier one, which may be nil.
 func (s *Snapshot) Bytes(earlier *Snapshot) int {
-	total := s.machine.held + s.machine.heap + s.machine.blockBytes()
-	if earlier == nil {
-		return total
-	}
-	for i, old := range earlier.pages[:min(len(earlier.pages), len(s.pages))] {
-		for at, page := range s.pages[i] {
-			if at < len(old) && &old[at][0] == &page[0] {
-				total -= len(page)
-			}
-		}
-	}
-	return total
+	m := s.machine
+	return m.held + m.heap + m.uncounted + m.blockBytes() - s.memory.sharedBytes(earlier.pages())
 }
 
 // Restore makes a machine that goes on from the snapshot.
 func (s *Snapshot) Restore() *Machine {
 	m := s.machine.clone()
-	for i, pages := range s.pages {
-		m.Regions[i].Data = bytes.Join(pages, nil)
-	}
+	m.putPages(s.memory)
 	return m
 }
 

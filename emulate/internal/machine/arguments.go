@@ -1,0 +1,89 @@
+package machine
+
+import (
+	"cmp"
+
+	"ptxplay/internal/variable"
+)
+
+// Argument is the bytes of a parameter. With Memory set, they are the address of that memory, or the handle of its Surface.
+type Argument struct {
+	Bytes   []byte
+	Memory  *Region
+	Surface *Surface
+}
+
+// Pointee is a region that an argument points into, as the entry sees it.
+type Pointee struct {
+	Argument int
+	// Variable has the parameter's name only if that points to the region's start.
+	variable.Variable
+}
+
+// placeArguments gives a lone launch's buffers and surfaces their memory, and their arguments the addresses and handles.
+func (m *Machine) placeArguments(args []Argument) {
+	for i, arg := range args {
+		if arg.Memory == nil {
+			continue
+		}
+		m.ArgumentRegions[i], m.held = len(m.Regions), m.held+len(arg.Memory.Data)
+		arg.Memory.Source = m.pointee(i, arg.Memory)
+		if shape := arg.Surface; shape != nil {
+			arg.Memory.Source.Dimensions, arg.Memory.Source.ElementSize = []int{0, shape.Width}, shape.Channels*shape.Type.Size()
+		}
+		value := m.Add(*arg.Memory).Base
+		if arg.Surface != nil {
+			arg.Surface.Region = m.ArgumentRegions[i]
+			m.Surfaces = append(m.Surfaces, *arg.Surface)
+			value = uint64(len(m.Surfaces))
+		}
+		Store(arg.Bytes, value)
+	}
+}
+
+// findPointees finds the allocations of a program that the arguments point into.
+func (m *Machine) findPointees(args []Argument) {
+	m.Pointees = map[uint64]Pointee{}
+	for i, arg := range args {
+		if len(arg.Bytes) != 8 {
+			continue
+		}
+		address := Load(arg.Bytes)
+		region := m.RegionBelow(address)
+		if region == nil || address-region.Base >= uint64(len(region.Data)) {
+			continue
+		}
+		if _, taken := m.Pointees[region.Base]; !taken {
+			typed := *region
+			typed.Type = cmp.Or(m.Entry.Params[i].UsedAs, region.Type)
+			pointee := Pointee{i, m.pointee(i, &typed)}
+			if address != region.Base || !m.namesParam(i) {
+				pointee.Name = region.Source.Name
+			}
+			m.Pointees[region.Base] = pointee
+		}
+	}
+}
+
+// pointee describes an argument's memory by the parameter's type in the source, or else by the region's own.
+func (s *Setup) pointee(index int, region *Region) variable.Variable {
+	layout := variable.Variable{Type: region.Type, Dimensions: []int{0}, ElementSize: region.Type.Size()}
+	if params := s.Source.Params[s.Entry.Name]; index < len(params) && params[index].ElementSize > 0 {
+		layout = params[index]
+	}
+	layout.Name = s.paramName(index)
+	return layout
+}
+
+func (s *Setup) namesParam(index int) bool { return s.paramName(index) != s.Entry.Params[index].Name }
+
+// passArguments lays the arguments out for the entry.
+func (s *Setup) passArguments(args []Argument) {
+	for i, arg := range args {
+		s.arguments = append(s.arguments, arg.Bytes)
+		if s.Entry.Kernel {
+			s.Params = append(s.Params, make([]byte, s.Entry.Params[i].Offset-len(s.Params))...)
+			s.Params = append(s.Params, arg.Bytes...)
+		}
+	}
+}
