@@ -60,12 +60,17 @@ func (c *Compiler) Assembler() (version, path string) {
 
 // Assemble asks ptxas about PTX whose target is sm, within the limits of a compile.
 func (c *Compiler) Assemble(ctx context.Context, ptx, sm string) (*Assembly, error) {
+	return c.AssembleFor(ctx, "", ptx, sm)
+}
+
+// AssembleFor is Assemble for one of a server's clients; see CompileFor.
+func (c *Compiler) AssembleFor(ctx context.Context, client, ptx, sm string) (*Assembly, error) {
 	a := c.ptxas()
 	if a == nil {
 		return nil, ErrNoAssembler
 	}
 	var assembly *Assembly
-	err := c.slots.Do(ctx, func(ctx context.Context) (err error) {
+	err := c.slots.Do(ctx, client, func(ctx context.Context) (err error) {
 		assembly, err = c.assemble(ctx, a, ptx, sm)
 		return err
 	})

@@ -154,6 +154,11 @@ func (c *Compiler) Info() Info {
 // Compile compiles a document; PTX is passed through. A fault in the source is a Result. The error is a
 // *RequestError, or ctx's, or tells that a compiler could not be started.
 func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
+	return c.CompileFor(ctx, "", doc)
+}
+
+// CompileFor is Compile for one of a server's clients. Clients take turns, and a slow compile may start over to let a quick one pass.
+func (c *Compiler) CompileFor(ctx context.Context, client string, doc Document) (*Result, error) {
 	c = c.Using(doc.LLVM)
 	if result := c.versionRefusal(doc); result != nil {
 		return result, nil
@@ -168,7 +173,7 @@ func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
 		return passThrough(doc), nil
 	}
 	var result *Result
-	err := c.slots.Do(ctx, func(ctx context.Context) (err error) {
+	err := c.slots.Do(ctx, client, func(ctx context.Context) (err error) {
 		result, err = c.runJob(ctx, doc)
 		return err
 	})

@@ -25,6 +25,8 @@ type Batch struct {
 	Approximate []string
 	// Prints and HasGlobals say whether printf, and variables in global memory, are within reach.
 	Prints, HasGlobals bool
+	// Turn is as in Options.
+	Turn Turn
 
 	program *machine.Program
 	launch  machine.Launch
@@ -85,7 +87,7 @@ func (b *Batch) Run(ctx context.Context, inputs [][][]byte) []Result {
 		// One lane's fault stops its whole warp, so only separate runs tell whose it was.
 		for _, input := range group {
 			m := b.start(input)
-			if !finish(ctx, m, copiesOfInput*m.Footprint()) {
+			if !finish(ctx, b.Turn, m, copiesOfInput*m.Footprint()) {
 				return results
 			}
 			result := resultOf(m)
@@ -101,7 +103,7 @@ func (b *Batch) runTogether(ctx context.Context, inputs [][][]byte) bool {
 		b.warp = b.start(b.Given)
 	}
 	b.warp.StartLanes(inputs)
-	if !finish(ctx, b.warp, 0) || b.warp.Stopped != nil {
+	if !finish(ctx, b.Turn, b.warp, 0) || b.warp.Stopped != nil {
 		b.warp = nil
 	}
 	return b.warp != nil

@@ -8,7 +8,7 @@ import (
 	"ptxplay/emulate/internal/check"
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/governor"
+	"ptxplay/emulate/internal/timeline"
 	"ptxplay/internal/number"
 )
 
@@ -93,7 +93,7 @@ func (d *Device) Run(ctx context.Context, call Call, options Options) (*Result, 
 		d.stopFollowingWrites()
 	}
 	m := options.watch(machine.NewOn(d.memory, call.Module.placed, prepared, false))
-	if !finish(ctx, m, 0) {
+	if !finish(ctx, options.Turn, m, 0) {
 		m.StopAtLimit(timeLimit)
 	}
 	*d.memory = m.Device
@@ -108,7 +108,7 @@ func (d *Device) Run(ctx context.Context, call Call, options Options) (*Result, 
 func (s *SavedDevice) Debug(ctx context.Context, call Call, options Options) (*Session, error) {
 	prepared, err := call.prepare(options.Limits)
 	if err == nil {
-		err = governor.Pause(ctx, s.snapshot.DeviceBytes())
+		err = timeline.Await(ctx, options.Turn, s.snapshot.DeviceBytes())
 	}
 	if err != nil {
 		return nil, err

@@ -10,7 +10,6 @@ import (
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
-	"ptxplay/internal/governor"
 	"ptxplay/internal/limits"
 	"ptxplay/internal/variable"
 )
@@ -24,7 +23,12 @@ type Options struct {
 	SourceLines []int
 	// Variables lets findings name memory as the source does. It comes from a compile's result.
 	Variables Variables
+	// Turn is nil outside a server. A session keeps it until SetTurn.
+	Turn Turn
 }
+
+// Turn shares a server's processors and memory among runs.
+type Turn = timeline.Turn
 
 // Variables describes a module's memory as its source declares it.
 type Variables = variable.Table
@@ -136,8 +140,8 @@ func refusal(err error) (*Result, error) {
 }
 
 // finish reports whether the run ended before ctx did. beside is the memory that the caller holds besides the machine's.
-func finish(ctx context.Context, m *machine.Machine, beside int) bool {
-	for !m.Ended && governor.Pause(ctx, m.Footprint()+m.ObserverBytes()+beside) == nil {
+func finish(ctx context.Context, turn Turn, m *machine.Machine, beside int) bool {
+	for !m.Ended && timeline.Await(ctx, turn, m.Footprint()+m.ObserverBytes()+beside) == nil {
 		m.Run(m.Step + timeline.Chunk)
 	}
 	return m.Ended
@@ -147,14 +151,14 @@ func finish(ctx context.Context, m *machine.Machine, beside int) bool {
 func (p *Program) Run(ctx context.Context, request Launch, options Options) (*Result, error) {
 	// Whoever asked will want the buffers written out, which takes a few times their size.
 	buffers := launch.BufferBytes(request, options.Limits.ofMachine())
-	if governor.Pause(ctx, 4*buffers) != nil {
+	if timeline.Await(ctx, options.Turn, 4*buffers) != nil {
 		return &Result{Status: StatusLimit, Message: timeLimit}, nil //nolint:nilerr // That is an outcome, not a misfit.
 	}
 	m, err := p.start(request, options, false)
 	if err != nil {
 		return refusal(err)
 	}
-	if !finish(ctx, m, 3*buffers) {
+	if !finish(ctx, options.Turn, m, 3*buffers) {
 		m.StopAtLimit(timeLimit)
 	}
 	return resultOf(m), nil

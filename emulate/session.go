@@ -8,7 +8,6 @@ import (
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
 	"ptxplay/emulate/internal/typing"
-	"ptxplay/internal/governor"
 	"ptxplay/internal/number"
 )
 
@@ -51,7 +50,7 @@ const (
 
 // Debug starts a session at step zero, with thread zero selected. An error is the context's, or means that the launch does not fit.
 func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*Session, error) {
-	if err := governor.Pause(ctx, launch.BufferBytes(request, options.Limits.ofMachine())); err != nil {
+	if err := timeline.Await(ctx, options.Turn, launch.BufferBytes(request, options.Limits.ofMachine())); err != nil {
 		return nil, err
 	}
 	scout, err := p.start(request, options, true)
@@ -66,11 +65,12 @@ func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*
 }
 
 func newSession(ctx context.Context, scout *machine.Machine, arguments []number.Type, options Options) (*Session, error) {
-	if err := governor.Pause(ctx, timeline.Footprint(scout)); err != nil {
+	if err := timeline.Await(ctx, options.Turn, timeline.Footprint(scout)); err != nil {
 		return nil, err
 	}
 	scout.Counts = make([]machine.Count, len(scout.Program.Ops))
 	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, sourceLines: options.SourceLines}
+	s.SetTurn(options.Turn)
 	s.view = s.timeline.Before(0).Restore()
 	s.types = typing.Infer(scout.Setup, arguments)
 	return s, nil
@@ -78,6 +78,9 @@ func newSession(ctx context.Context, scout *machine.Machine, arguments []number.
 
 // Bytes is about the memory that the session holds.
 func (s *Session) Bytes() int { return s.timeline.Bytes() + s.types.Bytes() }
+
+// SetTurn gives the turn in which the next moves run, or nil.
+func (s *Session) SetTurn(turn Turn) { s.timeline.Turn = turn }
 
 // Moment is the present step and thread, from which another session can take over.
 func (s *Session) Moment() (int64, Thread) { return s.view.Step, Thread(s.thread) }

@@ -8,8 +8,8 @@ import (
 	"ptxplay/internal/wire"
 )
 
-func (s *server) compile(r *http.Request, lease *governor.Lease, doc document.Document) (wire.Compiled, error) {
-	build, err := s.build(r.Context(), lease, doc)
+func (s *server) compile(r *http.Request, turn *governor.Turn, doc document.Document) (wire.Compiled, error) {
+	build, err := s.build(r.Context(), clientName(r), turn.Lease, doc)
 	if err != nil {
 		return wire.Compiled{}, err
 	}

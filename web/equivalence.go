@@ -8,15 +8,15 @@ import (
 	"ptxplay/internal/wire"
 )
 
-func (s *server) checkEquivalence(r *http.Request, lease *governor.Lease, request wire.EquivalenceRequest) (wire.Equivalence, error) {
-	sides, err := equivalence.Sides(r.Context(), s.bench, request.Document)
+func (s *server) checkEquivalence(r *http.Request, turn *governor.Turn, request wire.EquivalenceRequest) (wire.Equivalence, error) {
+	sides, err := equivalence.Sides(r.Context(), s.bench.For(clientName(r)), request.Document)
 	if err == nil {
-		err = lease.Grow(sides[0].Build.Bytes() + sides[1].Build.Bytes())
+		err = turn.Grow(sides[0].Build.Bytes() + sides[1].Build.Bytes())
 	}
 	if err != nil {
 		return wire.Equivalence{}, err
 	}
-	report, err := equivalence.Check(r.Context(), sides, equivalence.Options{Seed: uint64(request.Seed)})
+	report, err := equivalence.Check(r.Context(), sides, equivalence.Options{Seed: uint64(request.Seed), Turn: turn})
 	if err != nil {
 		return wire.Equivalence{}, err
 	}

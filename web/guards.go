@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"github.com/go-chi/httprate"
-
-	"ptxplay/internal/governor"
 )
 
 type guard = func(http.Handler) http.Handler
@@ -116,13 +114,6 @@ func limitRate(perMinute int) guard {
 
 // clientName is an address, or an IPv6 network, since one machine may have all of that.
 func clientName(r *http.Request) string { return httprate.CanonicalizeIP(clientAddress(r).String()) }
-
-// nameClient lets the compilers' queue tell whose request it has.
-func nameClient(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		next.ServeHTTP(w, r.WithContext(governor.WithClient(r.Context(), clientName(r))))
-	})
-}
 
 // shareQueue is admitAtMost, with the last eighth of the places kept from any one client.
 func shareQueue(limit int, what string) guard {

@@ -22,7 +22,7 @@ const (
 
 // job serves a request that brings a document: within the time limit, in its turn, and with its memory counted until the
 // answer has been sent.
-func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Lease, Request) (Answer, error)) http.HandlerFunc {
+func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Turn, Request) (Answer, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		lease := s.governor.Lease()
 		defer lease.Release()
@@ -34,9 +34,9 @@ func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Le
 			if err := s.readBody(r, lease, &request); err != nil {
 				return none, err
 			}
-			ctx, done := s.governor.Work(ctx, lease)
-			defer done()
-			body, err := answer(r.WithContext(ctx), lease, request)
+			ctx, turn := s.governor.Work(ctx, lease)
+			defer turn.Done()
+			body, err := answer(r.WithContext(ctx), turn, request)
 			if cause := context.Cause(ctx); errors.Is(cause, governor.ErrBusy) {
 				return none, cause
 			}
@@ -99,10 +99,10 @@ func (s *server) readJSON(from io.Reader, lease *governor.Lease, into any) error
 
 // build counts the build's memory too. A compile that uses up the request's time is the document's fault, and one that
 // mostly waited for its turn is the server's.
-func (s *server) build(ctx context.Context, lease *governor.Lease, doc document.Document) (*workbench.Build, error) {
+func (s *server) build(ctx context.Context, client string, lease *governor.Lease, doc document.Document) (*workbench.Build, error) {
 	patient, cancel := patiently(ctx)
 	defer cancel()
-	build, err := s.bench.Build(patient, doc)
+	build, err := s.bench.For(client).Build(patient, doc)
 	if err != nil {
 		return nil, err
 	}

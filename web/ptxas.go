@@ -10,14 +10,14 @@ import (
 	"ptxplay/internal/wire"
 )
 
-func (s *server) assemble(r *http.Request, lease *governor.Lease, doc document.Document) (wire.Assembly, error) {
-	build, err := s.build(r.Context(), lease, doc)
+func (s *server) assemble(r *http.Request, turn *governor.Turn, doc document.Document) (wire.Assembly, error) {
+	build, err := s.build(r.Context(), clientName(r), turn.Lease, doc)
 	if err != nil {
 		return wire.Assembly{}, err
 	}
 	ctx, cancel := patiently(r.Context())
 	defer cancel()
-	assembly, err := s.bench.Assemble(ctx, build)
+	assembly, err := s.bench.For(clientName(r)).Assemble(ctx, build)
 	switch {
 	case errors.Is(err, compile.ErrNoAssembler):
 		return wire.Assembly{}, failure(http.StatusConflict, "%v", err)

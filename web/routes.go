@@ -74,7 +74,7 @@ func (s *server) routes() chi.Router {
 	r.With(middleware.Compress(compressionLevel)).Get("/static/*", serveAsset)
 
 	r.Route("/api/v1", func(r chi.Router) {
-		r.Use(refuseCrossOrigin, nameClient, limitRate(s.config.RateLimit), compressAnswers(), middleware.StripSlashes)
+		r.Use(refuseCrossOrigin, limitRate(s.config.RateLimit), compressAnswers(), middleware.StripSlashes)
 		r.Get("/openapi.json", serveOpenAPI)
 		r.Get("/toolchain", endpoint(s.toolchain))
 		r.Get("/examples", endpoint(s.listExamples))

@@ -8,12 +8,12 @@ import (
 	"ptxplay/internal/wire"
 )
 
-func (s *server) run(r *http.Request, lease *governor.Lease, request wire.RunRequest) (wire.Result, error) {
-	build, err := s.build(r.Context(), lease, request.Document)
+func (s *server) run(r *http.Request, turn *governor.Turn, request wire.RunRequest) (wire.Result, error) {
+	build, err := s.build(r.Context(), clientName(r), turn.Lease, request.Document)
 	if err != nil {
 		return wire.Result{}, err
 	}
-	outcome, err := build.Run(r.Context(), request.Launch, emulate.Options{Checks: request.Checks})
+	outcome, err := build.Run(r.Context(), request.Launch, emulate.Options{Checks: request.Checks, Turn: turn})
 	if err != nil {
 		return wire.Result{}, err
 	}

@@ -18,7 +18,10 @@ const maxKeptDocument = 256 << 10
 // debugger is one connection's debug session, if it has one.
 type debugger struct {
 	*server
-	lease   *governor.Lease
+	client string
+	lease  *governor.Lease
+	// turn is that of the request being answered.
+	turn    *governor.Turn
 	send    func(wire.Reply)
 	hangUp  func()
 	session *workbench.Session
@@ -47,9 +50,11 @@ func (d *debugger) answer(request queued) (reply wire.Reply) {
 	}()
 	ctx, cancel := context.WithTimeout(request.ctx, d.limits.Time)
 	defer cancel()
-	ctx, done := d.governor.Work(ctx, d.lease)
-	defer done()
-	request.ctx = ctx
+	ctx, d.turn = d.governor.Work(ctx, d.lease)
+	defer d.turn.Done()
+	if request.ctx = ctx; d.session != nil {
+		d.session.SetTurn(d.turn)
+	}
 	reply = d.dispatch(request)
 	if d.session == nil {
 		d.lease.Release()
@@ -79,12 +84,12 @@ func (d *debugger) evict() {
 
 // open makes the session from its origin, at step 0. The reply, if there is one, says why it could not.
 func (d *debugger) open(ctx context.Context) *wire.Reply {
-	build, err := d.build(ctx, d.lease, d.origin.document)
+	build, err := d.build(ctx, d.client, d.lease, d.origin.document)
 	if err == nil {
 		err = d.lease.Grow(d.origin.bytes)
 	}
 	if err == nil {
-		d.session, err = build.Debug(ctx, d.origin.document.Launch, emulate.Options{Checks: d.origin.checks})
+		d.session, err = build.Debug(ctx, d.origin.document.Launch, emulate.Options{Checks: d.origin.checks, Turn: d.turn})
 	}
 	switch {
 	case err == nil:

@@ -15,7 +15,7 @@ import (
 	"ptxplay/internal/workbench"
 )
 
-func (s *server) saveSnippet(r *http.Request, _ *governor.Lease, doc document.Document) (wire.Link, error) {
+func (s *server) saveSnippet(r *http.Request, _ *governor.Turn, doc document.Document) (wire.Link, error) {
 	if err := doc.ValidateWithin(s.limits.Source); err != nil {
 		return wire.Link{}, &workbench.RequestError{Err: err}
 	}

@@ -50,7 +50,7 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 	defer conn.CloseNow() //nolint:errcheck // There is nobody left to tell.
 	conn.SetReadLimit(int64(s.limits.Request))
 
-	ctx, hangUp := context.WithCancel(governor.WithClient(s.serving, clientName(r)))
+	ctx, hangUp := context.WithCancel(s.serving)
 	defer hangUp()
 	requests := make(chan queued, maxQueuedRequests)
 	go func() {
@@ -63,7 +63,7 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 		keepAlive(ctx, conn)
 	}()
 
-	d := &debugger{server: s, lease: s.governor.Lease(), hangUp: hangUp, send: func(reply wire.Reply) {
+	d := &debugger{server: s, client: clientName(r), lease: s.governor.Lease(), hangUp: hangUp, send: func(reply wire.Reply) {
 		writing, cancel := context.WithTimeout(ctx, s.limits.Time)
 		defer cancel()
 		if wsjson.Write(writing, conn, reply) != nil {

@@ -32,7 +32,7 @@ func (s *server) loadTour(r *http.Request) (wire.Tour, error) {
 	if tour, ok := s.located.byID[s.tours[at].ID]; ok {
 		return tour, nil
 	}
-	states, err := s.tours[at].Locate(r.Context(), s.bench, s.examples)
+	states, err := s.tours[at].Locate(r.Context(), s.bench.For(clientName(r)), s.examples)
 	if errors.Is(err, gallery.ErrUnreached) {
 		return wire.Tour{}, failure(http.StatusConflict, "%v", err)
 	}

@@ -23,6 +23,8 @@ const (
 type Options struct {
 	Seed   uint64
 	Random int
+	// Turn may be nil.
+	Turn emulate.Turn
 }
 
 // Kind is how the two sides did on one input.
@@ -40,10 +42,10 @@ const (
 )
 
 type checker struct {
-	sides  [2]*Side
-	space  *space
-	limits emulate.Limits
-	counts map[Kind]int
+	sides   [2]*Side
+	space   *space
+	options emulate.Options
+	counts  map[Kind]int
 	// examples holds the first input of each kind.
 	examples map[Kind]example
 	timedOut bool
@@ -62,14 +64,15 @@ func Check(ctx context.Context, sides [2]*Side, options Options) (*Report, error
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{sides: sides, limits: emulate.Limits{Steps: threadSteps}, counts: map[Kind]int{}, examples: map[Kind]example{}}
+	c := &checker{sides: sides, counts: map[Kind]int{}, examples: map[Kind]example{}}
+	c.options = emulate.Options{Checks: true, Limits: emulate.Limits{Steps: threadSteps}, Turn: options.Turn}
 	if sides[0].Function.Kernel {
-		c.limits.Steps = launchSteps
+		c.options.Limits.Steps = launchSteps
 	}
 	for _, s := range sides {
 		own := launch
 		own.Entry = s.Function.Name
-		if s.batch, err = s.Build.Batch(own, c.limits); err != nil {
+		if s.batch, err = s.Build.Batch(own, c.options); err != nil {
 			return nil, err
 		}
 	}

@@ -185,7 +185,7 @@ func (c *checker) findings(ctx context.Context, e *Example) (notes []string) {
 		return nil
 	}
 	for i, s := range c.sides {
-		outcome, err := s.Build.Run(ctx, e.Runs[i].Launch, emulate.Options{Checks: true, Limits: c.limits})
+		outcome, err := s.Build.Run(ctx, e.Runs[i].Launch, c.options)
 		if err == nil && len(outcome.Findings) > 0 {
 			notes = append(notes, fmt.Sprintf("On %s the result may be undefined: %s.", s.Label, outcome.Findings[0].Message))
 		}
@@ -205,7 +205,7 @@ func (c *checker) caveats(r *Report) (notes []string) {
 		kept = append(kept, first.Function.Params[i].Name+" = "+c.space.launch.Args[i].Value)
 	}
 	note(c.timedOut, "Time ran out after %s.", inputCount(r.Tried))
-	note(c.counts[Unfinished] > 0, "%s could not be compared: a run passed %d warp instructions or another limit.", inputCount(c.counts[Unfinished]), c.limits.Steps)
+	note(c.counts[Unfinished] > 0, "%s could not be compared: a run passed %d warp instructions or another limit.", inputCount(c.counts[Unfinished]), c.options.Limits.Steps)
 	note(slices.ContainsFunc(c.space.variables, func(v variable) bool { return v.restrained }), "The integers that were large there were then kept from 0 to %d.", shortLoop)
 	note(c.counts[Unfinished] == maxUnfinished, "The check gave up there.")
 	note(c.counts[NaNPayload] > 0 && r.Example.Kind != NaNPayload, "%s before it differed only in the bits of a NaN.", inputCount(c.counts[NaNPayload]))

@@ -39,9 +39,9 @@ func TestIdleSessionsAreEvictedOldestFirstBeforeAnyoneIsRefused(t *testing.T) {
 func TestARunThatOutgrowsTheServerEndsWithTheCause(t *testing.T) {
 	g := New(8000, 1)
 	_ = g.Lease().Grow(7000)
-	ctx, done := g.Work(t.Context(), g.Lease())
-	defer done()
-	if first, second := Pause(ctx, 500), Pause(ctx, 5000); first != nil || second == nil || !errors.Is(context.Cause(ctx), ErrBusy) {
+	ctx, turn := g.Work(t.Context(), g.Lease())
+	defer turn.Done()
+	if first, second := turn.Pause(ctx, 500), turn.Pause(ctx, 5000); first != nil || second == nil || !errors.Is(context.Cause(ctx), ErrBusy) {
 		t.Errorf("got %v, then %v", first, second)
 	}
 }
@@ -51,9 +51,9 @@ func TestEndlessWorkNeitherDelaysShortWorkNorStarves(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := New(1<<20, 2)
 		work := func(ctx context.Context, turns int) (taken int) {
-			ctx, done := g.Work(ctx, g.Lease())
-			defer done()
-			for ; taken < turns && Pause(ctx, 0) == nil; taken++ {
+			ctx, turn := g.Work(ctx, g.Lease())
+			defer turn.Done()
+			for ; taken < turns && turn.Pause(ctx, 0) == nil; taken++ {
 				time.Sleep(time.Millisecond)
 			}
 			return taken

@@ -13,7 +13,7 @@ var ErrBusy = errors.New("the server is short of memory")
 
 // Governor is safe for concurrent use.
 type Governor struct {
-	turns
+	workers
 
 	mutex        sync.Mutex
 	budget, used int
@@ -22,8 +22,8 @@ type Governor struct {
 }
 
 // New makes a governor for some bytes and processors.
-func New(budget, workers int) *Governor {
-	return &Governor{budget: budget, turns: newTurns(workers)}
+func New(budget, processors int) *Governor {
+	return &Governor{budget: budget, workers: newWorkers(processors)}
 }
 
 // Used is the bytes that all leases hold.

@@ -14,19 +14,6 @@ const quickTime = 500 * time.Millisecond
 
 var errPreempted = errors.New("a quick task needs the slot")
 
-type clientKey struct{}
-
-// WithClient says whose request a context is.
-func WithClient(ctx context.Context, name string) context.Context {
-	return context.WithValue(ctx, clientKey{}, name)
-}
-
-// Client is the name that WithClient gave. It is empty outside a server.
-func Client(ctx context.Context) string {
-	name, _ := ctx.Value(clientKey{}).(string)
-	return name
-}
-
 // Slots bounds the tasks that run at once, where a task cannot pause but can start again, as a compile can.
 // A whole class may count as one client, so tasks are told apart by how long they run, and only then by whose they are.
 type Slots struct {
@@ -62,23 +49,23 @@ func NewSlots(size int) *Slots { return &Slots{size: size, clients: map[string]*
 
 // Do waits for a slot and calls work in it. Slow work may have its context ended to make room for quick work, and
 // is called again later if it then fails. Work that has no client is never preempted.
-func (s *Slots) Do(ctx context.Context, work func(context.Context) error) error {
+func (s *Slots) Do(ctx context.Context, client string, work func(context.Context) error) error {
 	for slow := false; ; slow = true {
-		if preempted, err := s.attempt(ctx, slow, work); err == nil || !preempted {
+		if preempted, err := s.attempt(ctx, client, slow, work); err == nil || !preempted {
 			return err
 		}
 	}
 }
 
-func (s *Slots) attempt(ctx context.Context, slow bool, work func(context.Context) error) (preempted bool, err error) {
+func (s *Slots) attempt(ctx context.Context, client string, slow bool, work func(context.Context) error) (preempted bool, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	t := &task{slow: slow, started: make(chan struct{}), cancel: cancel}
-	s.update(func() { s.add(t, Client(ctx)) })
+	s.update(func() { s.add(t, client) })
 	defer s.update(func() { s.remove(t) })
 	select {
 	case <-t.started:
-		if Client(ctx) != "" {
+		if client != "" {
 			defer time.AfterFunc(quickTime, func() { s.update(func() { t.slow, s.congested = true, true }) }).Stop()
 		}
 		err = work(ctx)

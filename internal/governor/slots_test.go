@@ -48,7 +48,7 @@ func play(t *testing.T, size int, script func(*scenario)) {
 func (s *scenario) submit(client string, length time.Duration) (delay func() time.Duration) {
 	began, ended := time.Now(), make(chan time.Time, 1)
 	s.tasks.Go(func() {
-		err := s.Do(WithClient(s.t.Context(), client), func(ctx context.Context) error {
+		err := s.Do(s.t.Context(), client, func(ctx context.Context) error {
 			defer s.running.Add(-1)
 			if at := s.running.Add(1); int(at) > s.size {
 				s.t.Errorf("%d tasks run in %d slots", at, s.size)

@@ -7,95 +7,96 @@ import (
 )
 
 const (
-	// slice is how long a run keeps its processor while others may be waiting.
+	// slice is how long a run keeps its worker while others may be waiting.
 	slice = 2 * time.Millisecond
 	// After this much running, work counts as long.
 	shortWork = 30 * time.Millisecond
-	// While short work is about, long work rests this long after each slice, in naps.
-	nap, naps = time.Millisecond, 16
+	// While short work is in progress, long work sleeps up to this many times after each slice.
+	sleep, mostSleeps = time.Millisecond, 16
 )
 
-// turns keeps separate seats for short and for long work. Channels serve their waiters in order.
-type turns struct {
+// workers keeps separate pools for short and for long work. Channels serve their waiters in order.
+type workers struct {
 	short, long chan struct{}
 	// urgent counts the work in progress that is not long: compiles, steps and runs that have just begun.
 	urgent *atomic.Int32
 }
 
-func newTurns(workers int) turns {
-	return turns{make(chan struct{}, workers), make(chan struct{}, max(workers/2, 1)), new(atomic.Int32)}
+func newWorkers(count int) workers {
+	return workers{make(chan struct{}, count), make(chan struct{}, max(count/2, 1)), new(atomic.Int32)}
 }
 
-type work struct {
-	turns
-	lease  *Lease
+// Turn is one request's share of the processors, and its memory. Only one goroutine may use it.
+type Turn struct {
+	*Lease
+	workers
 	refuse context.CancelCauseFunc
-	// seat is nil between turns.
-	seat   chan struct{}
+	// pool is the one whose worker it holds. It is nil between slices.
+	pool   chan struct{}
 	since  time.Time
 	spent  time.Duration
 	isLong bool
 }
 
-type workKey struct{}
-
-// Work marks a request as in progress until done is called. Only one goroutine may Pause with the context that it gives,
-// which ends with the cause ErrBusy if the lease cannot grow.
-func (g *Governor) Work(ctx context.Context, lease *Lease) (working context.Context, done func()) {
-	w := &work{turns: g.turns, lease: lease}
-	ctx, w.refuse = context.WithCancelCause(ctx)
+// Work marks a request as in progress until its turn is Done. The context ends with the cause ErrBusy if the lease cannot grow.
+func (g *Governor) Work(ctx context.Context, lease *Lease) (context.Context, *Turn) {
+	t := &Turn{Lease: lease, workers: g.workers}
+	ctx, t.refuse = context.WithCancelCause(ctx)
 	g.urgent.Add(1)
-	return context.WithValue(ctx, workKey{}, w), func() {
-		if w.stand(); !w.isLong {
-			g.urgent.Add(-1)
-		}
-		w.refuse(nil)
+	return ctx, t
+}
+
+// Done ends the turn, and leaves the lease as it is.
+func (t *Turn) Done() {
+	if t.ReleaseWorker(); !t.isLong {
+		t.urgent.Add(-1)
 	}
+	t.refuse(nil)
 }
 
 // Pause is called by the emulator every few microseconds of work, with the bytes that it holds or is about to. It waits
-// for the request's turn, and gives the context's error. Outside a server there is nothing to wait for.
-func Pause(ctx context.Context, held int) error {
-	w, governed := ctx.Value(workKey{}).(*work)
-	if !governed || ctx.Err() != nil {
+// for a worker, and gives the context's error.
+func (t *Turn) Pause(ctx context.Context, held int) error {
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if w.seat == nil || time.Since(w.since) >= slice {
-		w.nextTurn(ctx)
+	if t.pool == nil || time.Since(t.since) >= slice {
+		t.nextSlice(ctx)
 	}
-	if err := w.lease.SetRunning(held); err != nil {
-		w.refuse(err)
+	if err := t.SetRunning(held); err != nil {
+		t.refuse(err)
 	}
 	return ctx.Err()
 }
 
-func (w *work) stand() {
-	if w.seat != nil {
-		<-w.seat
-		w.seat = nil
+// ReleaseWorker lets others run until the next Pause.
+func (t *Turn) ReleaseWorker() {
+	if t.pool != nil {
+		<-t.pool
+		t.pool = nil
 	}
 }
 
-func (w *work) nextTurn(ctx context.Context) {
-	if w.seat != nil {
-		w.spent += time.Since(w.since)
+func (t *Turn) nextSlice(ctx context.Context) {
+	if t.pool != nil {
+		t.spent += time.Since(t.since)
 	}
-	// Resting in the seat keeps the other long work waiting too.
-	for i := 0; w.seat == w.long && i < naps && w.urgent.Load() > 0; i++ {
-		time.Sleep(nap)
+	// It keeps its worker while it sleeps, or other long work would take the processor instead.
+	for i := 0; t.pool == t.long && i < mostSleeps && t.urgent.Load() > 0; i++ {
+		time.Sleep(sleep)
 	}
-	w.stand()
-	if !w.isLong && w.spent >= shortWork {
-		w.isLong = true
-		w.urgent.Add(-1)
+	t.ReleaseWorker()
+	if !t.isLong && t.spent >= shortWork {
+		t.isLong = true
+		t.urgent.Add(-1)
 	}
-	seat := w.short
-	if w.isLong {
-		seat = w.long
+	pool := t.short
+	if t.isLong {
+		pool = t.long
 	}
 	select {
-	case seat <- struct{}{}:
-		w.seat, w.since = seat, time.Now()
+	case pool <- struct{}{}:
+		t.pool, t.since = pool, time.Now()
 	case <-ctx.Done():
 	}
 }

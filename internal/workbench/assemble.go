@@ -30,7 +30,7 @@ func (w *Workbench) Assemble(ctx context.Context, b *Build) (*Assembly, error) {
 	if b.PTX == "" && b.Status != OK {
 		return nil, badRequest("the source does not compile, so there is no PTX to assemble: %s", b.Failure().Message)
 	}
-	verdict, err := w.compiler.Assemble(ctx, b.PTX, b.Target.SM)
+	verdict, err := w.compiler.AssembleFor(ctx, w.client, b.PTX, b.Target.SM)
 	if err != nil {
 		return nil, err
 	}

@@ -6,15 +6,16 @@ import (
 )
 
 // Batch prepares a launch to be run on many inputs. The build must be able to run. The error is a *RequestError.
-func (b *Build) Batch(launch document.Launch, limits emulate.Limits) (*emulate.Batch, error) {
+func (b *Build) Batch(launch document.Launch, options emulate.Options) (*emulate.Batch, error) {
 	entry, err := b.bind(&launch)
 	if err != nil {
 		return nil, err
 	}
-	batch, err := b.program.Batch(launch, b.within(limits))
+	batch, err := b.program.Batch(launch, b.within(options.Limits))
 	if err != nil {
 		return nil, entry.misfit(err)
 	}
+	batch.Turn = options.Turn
 	return batch, nil
 }
 

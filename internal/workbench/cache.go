@@ -12,7 +12,6 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
 )
 
 const cachedBuilds = 4096
@@ -60,7 +59,7 @@ func (c *cache) get(ctx context.Context, key buildKey, build func(context.Contex
 	}
 	f := c.flights[key]
 	if f == nil {
-		own, cancel := context.WithCancel(governor.WithClient(context.Background(), governor.Client(ctx)))
+		own, cancel := context.WithCancel(context.Background())
 		f = &flight{cancel: cancel, done: make(chan struct{})}
 		c.flights[key] = f
 		c.misses++

@@ -51,6 +51,7 @@ type Workbench struct {
 	limits   limits.Limits
 	cache    *cache
 	readers  readers
+	client   string
 }
 
 // New finds the toolchain. Without one, PTX input still works.
@@ -64,6 +65,13 @@ func NewWithin(options compile.Options, within limits.Limits) *Workbench {
 	return &Workbench{
 		compiler: compile.New(options), limits: within, cache: newCache(int(within.ServerMemory / 16)), readers: newReaders(),
 	}
+}
+
+// For gives the same workbench as one of a server's clients uses it, so that clients take turns at the compilers.
+func (w *Workbench) For(client string) *Workbench {
+	own := *w
+	own.client = client
+	return &own
 }
 
 // Close ends every compiler process.
@@ -115,7 +123,7 @@ func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, e
 }
 
 func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Build, error) {
-	result, err := w.compiler.Compile(ctx, doc)
+	result, err := w.compiler.CompileFor(ctx, w.client, doc)
 	if _, malformed := errors.AsType[*compile.RequestError](err); malformed {
 		return nil, &RequestError{err}
 	}

@@ -8,7 +8,6 @@ import (
 	"sort"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/governor"
 )
 
 const (
@@ -30,6 +29,7 @@ type Timeline struct {
 	Budget int
 	// Progress, if set, hears of each chunk of a long search.
 	Progress func(step int64)
+	Turn     Turn
 
 	checkpoints []*machine.Snapshot
 	interval    int64
@@ -100,5 +100,5 @@ func (t *Timeline) Pause(ctx context.Context, step int64) error {
 	if t.Progress != nil {
 		t.Progress(step)
 	}
-	return governor.Pause(ctx, t.Bytes())
+	return Await(ctx, t.Turn, t.Bytes())
 }
