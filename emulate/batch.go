@@ -35,7 +35,7 @@ type Batch struct {
 
 // Batch prepares a launch to be repeated. An error means that it does not fit.
 func (p *Program) Batch(request Launch, limits Limits) (*Batch, error) {
-	prepared, err := launch.Prepare(p.lowered, request, limits.ofMachine())
+	prepared, err := launch.Prepare(p.lowered, request, limits.OrDefaults())
 	if err != nil {
 		return nil, err
 	}

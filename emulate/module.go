@@ -77,7 +77,7 @@ type Stretch = check.Stretch
 
 func (c *Call) prepare(limits Limits) (machine.Launch, error) {
 	request := Launch{Entry: c.Kernel, Grid: c.Grid[:], Block: c.Block[:], SharedBytes: c.SharedBytes}
-	prepared, err := launch.PrepareCall(c.Module.placed.Program, request, c.Params, limits.ofMachine())
+	prepared, err := launch.PrepareCall(c.Module.placed.Program, request, c.Params, limits.OrDefaults())
 	prepared.Cooperative = c.Cooperative
 	return prepared, err
 }

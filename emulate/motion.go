@@ -151,7 +151,7 @@ func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
 	if err := s.Seek(ctx, finding.Step-1); err != nil {
 		return err
 	}
-	s.thread, s.stopped = machine.Thread(finding.Thread), AtFinding
+	s.thread, s.stopped = finding.Thread, AtFinding
 	return nil
 }
 

@@ -109,7 +109,7 @@ func TestContinueAndReverseStopAtFindingsAndBreakpoints(t *testing.T) {
 		}
 	}
 	// The last warp to reach a barrier is the first to leave it. The lane stays selected.
-	if want := []emulate.Thread{{0, 33}, {0, 1}, {1, 33}, {0, 1}}; !reflect.DeepEqual(threads, want) {
+	if want := []emulate.Thread{{Block: 0, Index: 33}, {Block: 0, Index: 1}, {Block: 1, Index: 33}, {Block: 0, Index: 1}}; !reflect.DeepEqual(threads, want) {
 		t.Errorf("stopped in %v", threads)
 	}
 	if got := move(t, session, emulate.Reverse, emulate.Reverse); got.Stopped != emulate.AtFinding {

@@ -34,8 +34,8 @@ func Load(source string) (*Program, []Diagnostic) { return LoadWithin(source, Li
 
 // LoadWithin is Load with other limits than the default ones.
 func LoadWithin(source string, limits Limits) (*Program, []Diagnostic) {
-	limits = limits.orDefaults()
-	module, problem := ptx.Parse(source, ptx.Limits{Nesting: limits.Nesting, Tokens: limits.Tokens})
+	limits = limits.OrDefaults()
+	module, problem := ptx.Parse(source, limits)
 	if problem != nil {
 		return nil, []Diagnostic{{
 			Severity: diag.Error, Line: problem.Line, Column: problem.Column, EndColumn: problem.EndColumn, Message: problem.Message, Limit: problem.Limit,

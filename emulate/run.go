@@ -1,7 +1,6 @@
 package emulate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,33 +33,7 @@ type Turn = timeline.Turn
 type Variables = variable.Table
 
 // Limits bound a run. A field left at zero has its default. Time is bounded by the context.
-type Limits struct {
-	// Steps is the number of warp instructions.
-	Steps int64
-	// MemoryBytes covers buffers, variables, registers and stacks together.
-	MemoryBytes int
-	CallDepth   int
-	// OutputBytes is what printf may write.
-	OutputBytes int
-	// Threads is the size of a launch.
-	Threads int64
-	// Nesting and Tokens bound a module's text, and Registers what one function declares.
-	Nesting, Tokens, Registers int
-}
-
-func (l Limits) orDefaults() Limits {
-	d := limits.Limits{}.OrDefaults()
-	return Limits{
-		Steps: cmp.Or(l.Steps, d.Steps), MemoryBytes: cmp.Or(l.MemoryBytes, int(d.Memory)), CallDepth: cmp.Or(l.CallDepth, d.CallDepth),
-		OutputBytes: cmp.Or(l.OutputBytes, int(d.Output)), Threads: cmp.Or(l.Threads, d.Threads),
-		Nesting: cmp.Or(l.Nesting, d.Nesting), Tokens: cmp.Or(l.Tokens, d.Tokens), Registers: cmp.Or(l.Registers, d.Registers),
-	}
-}
-
-func (l Limits) ofMachine() machine.Limits {
-	l = l.orDefaults()
-	return machine.Limits{Steps: l.Steps, MemoryBytes: l.MemoryBytes, CallDepth: l.CallDepth, OutputBytes: l.OutputBytes, Threads: l.Threads}
-}
+type Limits = limits.Run
 
 // Status is how a run ended.
 type Status string
@@ -74,21 +47,12 @@ const (
 	StatusLimit       Status = "limit"
 )
 
-// Thread names a thread by the index of its block and its own index in that block. Both are linear, x fastest.
-type Thread struct{ Block, Index int }
-
-// Finding is a fault, or something that a check found.
-type Finding struct {
-	// Kind is out-of-bounds, misaligned, trap or deadlock, which stop a run, or race, uninitialized or sync, which don't.
-	// Nor does an out-of-bounds access that lands in a neighbouring variable, which only the checks see.
-	Kind, Message string
-	// OtherLine is the other side of a race, or where an undefined value came from.
-	Line, OtherLine int
-	Thread          Thread
-	// Step is the step at which it was first seen, and Count how often it was.
-	Step  int64
-	Count int
-}
+type (
+	// Thread names a thread by the index of its block and its own index in that block. Both are linear, x fastest.
+	Thread = machine.Thread
+	// Finding is a fault, or something that a check found.
+	Finding = machine.Finding
+)
 
 // Result is the end of a run.
 type Result struct {
@@ -113,7 +77,7 @@ type Result struct {
 }
 
 func (p *Program) start(request Launch, options Options, track bool) (*machine.Machine, error) {
-	prepared, err := launch.Prepare(p.lowered, request, options.Limits.ofMachine())
+	prepared, err := launch.Prepare(p.lowered, request, options.Limits.OrDefaults())
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +114,7 @@ func finish(ctx context.Context, turn Turn, m *machine.Machine, beside int) bool
 // Run runs a launch to its end. An error means that the launch does not fit; a context that ends gives StatusLimit.
 func (p *Program) Run(ctx context.Context, request Launch, options Options) (*Result, error) {
 	// Whoever asked will want the buffers written out, which takes a few times their size.
-	buffers := launch.BufferBytes(request, options.Limits.ofMachine())
+	buffers := launch.BufferBytes(request, options.Limits.OrDefaults())
 	if timeline.Await(ctx, options.Turn, 4*buffers) != nil {
 		return &Result{Status: StatusLimit, Message: timeLimit}, nil //nolint:nilerr // That is an outcome, not a misfit.
 	}
@@ -164,18 +128,12 @@ func (p *Program) Run(ctx context.Context, request Launch, options Options) (*Re
 	return resultOf(m), nil
 }
 
-func findingOf(f *machine.Finding) Finding {
-	return Finding{Kind: string(f.Kind), Message: f.Message, Line: f.Line, OtherLine: f.OtherLine, Thread: Thread(f.Thread), Step: f.Step, Count: f.Count}
-}
-
 // checked is what the checks have found so far.
-func checked(m *machine.Machine) (findings []Finding) {
+func checked(m *machine.Machine) []Finding {
 	if checker, ok := m.Observer.(*check.Checker); ok {
-		for _, finding := range checker.Findings() {
-			findings = append(findings, findingOf(&finding))
-		}
+		return checker.Findings()
 	}
-	return findings
+	return nil
 }
 
 func resultOf(m *machine.Machine) *Result {
@@ -201,7 +159,7 @@ func resultOf(m *machine.Machine) *Result {
 	case machine.Limit:
 		result.Status = StatusLimit
 	default:
-		result.Status, result.Findings = StatusFault, append(result.Findings, findingOf(m.Stopped))
+		result.Status, result.Findings = StatusFault, append(result.Findings, *m.Stopped)
 	}
 	return result
 }

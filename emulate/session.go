@@ -50,7 +50,7 @@ const (
 
 // Debug starts a session at step zero, with thread zero selected. An error is the context's, or means that the launch does not fit.
 func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*Session, error) {
-	if err := timeline.Await(ctx, options.Turn, launch.BufferBytes(request, options.Limits.ofMachine())); err != nil {
+	if err := timeline.Await(ctx, options.Turn, launch.BufferBytes(request, options.Limits.OrDefaults())); err != nil {
 		return nil, err
 	}
 	scout, err := p.start(request, options, true)
@@ -83,7 +83,7 @@ func (s *Session) Bytes() int { return s.timeline.Bytes() + s.types.Bytes() }
 func (s *Session) SetTurn(turn Turn) { s.timeline.Turn = turn }
 
 // Moment is the present step and thread, from which another session can take over.
-func (s *Session) Moment() (int64, Thread) { return s.view.Step, Thread(s.thread) }
+func (s *Session) Moment() (int64, Thread) { return s.view.Step, s.thread }
 
 // OnProgress sets a function that hears, every few hundred steps of a long move, which step has been reached.
 func (s *Session) OnProgress(report func(step int64)) { s.timeline.Progress = report }
@@ -112,7 +112,7 @@ func (s *Session) Select(thread Thread) error {
 	if blocks, threads := s.view.Grid.Count(), s.view.Block.Count(); thread.Block < 0 || thread.Block >= blocks || thread.Index < 0 || thread.Index >= threads {
 		return fmt.Errorf("there is no thread %d in block %d; the launch has %d block(s) of %d thread(s)", thread.Index, thread.Block, blocks, threads)
 	}
-	s.thread = machine.Thread(thread)
+	s.thread = thread
 	return nil
 }
 

@@ -58,7 +58,7 @@ type Register struct {
 func (s *Session) State() State {
 	scout := s.timeline.Scout
 	state := State{
-		Step: s.view.Step, Stopped: s.stopped, Thread: Thread(s.thread), Explored: scout.Step, Complete: scout.Ended,
+		Step: s.view.Step, Stopped: s.stopped, Thread: s.thread, Explored: scout.Step, Complete: scout.Ended,
 		Grid: s.view.Grid, Block: s.view.Block, Findings: checked(scout), Stdout: string(s.view.Stdout), Incomplete: s.isIncomplete(),
 	}
 	if s.view.Ended {

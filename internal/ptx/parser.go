@@ -3,13 +3,9 @@ package ptx
 import (
 	"fmt"
 	"strings"
-)
 
-// Limits bound what a parse takes of the stack and of memory.
-type Limits struct {
-	// Nesting bounds scopes, brackets and expressions.
-	Nesting, Tokens int
-}
+	"ptxplay/internal/limits"
+)
 
 // SyntaxError is the first place where the text is not PTX.
 type SyntaxError struct {
@@ -33,12 +29,12 @@ func (p *parser) exceed(format string, limit int) {
 type parser struct {
 	lexer           lexer
 	token, previous token
-	limits          Limits
+	limits          limits.Run
 	depth, tokens   int
 }
 
 // Parse reads a module.
-func Parse(source string, limits Limits) (module *Module, problem *SyntaxError) {
+func Parse(source string, within limits.Run) (module *Module, problem *SyntaxError) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			syntaxError, ok := thrown.(*SyntaxError)
@@ -48,7 +44,7 @@ func Parse(source string, limits Limits) (module *Module, problem *SyntaxError) 
 			module, problem = nil, syntaxError
 		}
 	}()
-	p := &parser{limits: limits, lexer: lexer{rest: strings.TrimPrefix(source, "\ufeff"), line: 1, column: 1}}
+	p := &parser{limits: within, lexer: lexer{rest: strings.TrimPrefix(source, "\ufeff"), line: 1, column: 1}}
 	p.advance()
 	return p.module(), nil
 }

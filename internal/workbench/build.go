@@ -110,10 +110,7 @@ func (b *Build) Bytes() int {
 
 func (b *Build) load(within limits.Limits) (*emulate.Program, []emulate.Diagnostic) {
 	b.hash = fmt.Sprintf("%.12x", sha256.Sum256([]byte(b.PTX)))
-	b.limits = emulate.Limits{
-		Steps: within.Steps, MemoryBytes: int(within.Memory), CallDepth: within.CallDepth, OutputBytes: int(within.Output), Threads: within.Threads,
-		Nesting: within.Nesting, Tokens: within.Tokens, Registers: within.Registers,
-	}
+	b.limits = within.Run()
 	program, diagnostics := emulate.LoadWithin(b.PTX, b.limits)
 	if program != nil {
 		b.bytes = program.Bytes()

@@ -9,6 +9,7 @@ import (
 
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 	"ptxplay/internal/number"
 )
 
@@ -18,11 +19,11 @@ type LimitError string
 func (e LimitError) Error() string { return string(e) }
 
 // bufferLimit leaves the other half of a run's memory to its registers and stacks.
-func bufferLimit(limits machine.Limits) int { return limits.MemoryBytes / 2 }
+func bufferLimit(within limits.Run) int { return within.MemoryBytes / 2 }
 
 // BufferBytes is about what Prepare would allocate, without doing so.
-func BufferBytes(request document.Launch, limits machine.Limits) int {
-	b := binder{limit: bufferLimit(limits)}
+func BufferBytes(request document.Launch, within limits.Run) int {
+	b := binder{limit: bufferLimit(within)}
 	for _, arg := range request.Args {
 		size := max(number.Type(arg.Type).Size(), 1)
 		var err error

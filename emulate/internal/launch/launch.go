@@ -11,6 +11,7 @@ import (
 
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/internal/document"
+	"ptxplay/internal/limits"
 )
 
 // The extents that CUDA allows.
@@ -20,17 +21,17 @@ var (
 )
 
 // Prepare gives a launch that a machine can start, or says what does not fit.
-func Prepare(program *machine.Program, request document.Launch, limits machine.Limits) (machine.Launch, error) {
-	launch, err := shape(program, request, limits)
+func Prepare(program *machine.Program, request document.Launch, within limits.Run) (machine.Launch, error) {
+	launch, err := shape(program, request, within)
 	if err == nil {
-		launch.Args, err = arguments(program, launch.Entry, request.Args, bufferLimit(limits))
+		launch.Args, err = arguments(program, launch.Entry, request.Args, bufferLimit(within))
 	}
 	return launch, err
 }
 
 // PrepareCall is Prepare for a launch whose arguments are bytes already.
-func PrepareCall(program *machine.Program, request document.Launch, params [][]byte, limits machine.Limits) (machine.Launch, error) {
-	launch, err := shape(program, request, limits)
+func PrepareCall(program *machine.Program, request document.Launch, params [][]byte, within limits.Run) (machine.Launch, error) {
+	launch, err := shape(program, request, within)
 	if err != nil {
 		return launch, err
 	}
@@ -44,8 +45,8 @@ func PrepareCall(program *machine.Program, request document.Launch, params [][]b
 	return launch, nil
 }
 
-func shape(program *machine.Program, request document.Launch, limits machine.Limits) (machine.Launch, error) {
-	launch := machine.Launch{SharedBytes: request.SharedBytes, Limits: limits}
+func shape(program *machine.Program, request document.Launch, within limits.Run) (machine.Launch, error) {
+	launch := machine.Launch{SharedBytes: request.SharedBytes, Limits: within}
 	var entryErr, gridErr, blockErr error
 	launch.Entry, entryErr = findEntry(program, request.Entry)
 	launch.Grid, gridErr = extent("grid", request.Grid, largestGrid)

@@ -6,17 +6,6 @@ import (
 	"ptxplay/emulate/internal/lanes"
 )
 
-// Limits bound one run.
-type Limits struct {
-	// Steps is the number of warp instructions.
-	Steps int64
-	// MemoryBytes covers buffers, variables, registers and stacks together.
-	MemoryBytes int
-	CallDepth   int
-	OutputBytes int
-	Threads     int64
-}
-
 // Extent is the size of a grid or block.
 type Extent [3]int
 
@@ -44,35 +33,6 @@ func (t Thread) Warp() int { return t.Index / lanes.Count }
 
 // Lane is the thread's place in its warp.
 func (t Thread) Lane() int { return t.Index % lanes.Count }
-
-// Kind says why a run stopped early, or what a check found.
-type Kind string
-
-// The kinds of finding.
-const (
-	OutOfBounds   Kind = "out-of-bounds"
-	Misaligned    Kind = "misaligned"
-	Trap          Kind = "trap"
-	Deadlock      Kind = "deadlock"
-	Race          Kind = "race"
-	Uninitialized Kind = "uninitialized"
-	Sync          Kind = "sync"
-	Unsupported   Kind = "unsupported"
-	Limit         Kind = "limit"
-)
-
-// Finding is something wrong, at the instruction that took the machine to Step.
-type Finding struct {
-	Kind    Kind
-	Message string
-	Line    int
-	// OtherLine is the other side of a race, or where an undefined value came from.
-	OtherLine int
-	Thread    Thread
-	Step      int64
-	// Count is how many threads and repeats were merged into this one.
-	Count int
-}
 
 // Count is how often an operation was issued, and to how many threads in all.
 type Count struct{ Warps, Threads int64 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/lanes"
+	"ptxplay/internal/limits"
 	"ptxplay/internal/number"
 	"ptxplay/internal/variable"
 )
@@ -14,7 +15,7 @@ type Setup struct {
 	Program     *Program
 	Entry       *Function
 	Grid, Block Extent
-	Limits      Limits
+	Limits      limits.Run
 	// Params is a kernel's parameter space, and Constants the .const space.
 	Params, Constants []byte
 	// SharedBytes includes DynamicBytes.
@@ -58,7 +59,7 @@ type Launch struct {
 	SharedBytes int
 	Args        []Argument
 	Source      variable.Table
-	Limits      Limits
+	Limits      limits.Run
 	// Cooperative is taken for granted in a lone launch.
 	Cooperative bool
 }
