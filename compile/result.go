@@ -58,7 +58,7 @@ func (j *job) result(plain, twin build) *Result {
 	}
 	result.Variables = signature.Variables(plain.final, located, twin.last().Stderr)
 	if j.module == nil {
-		result.Variables.Returns = j.tokens.LinesWith("return")
+		result.Variables.Returns = map[string][]int{"": j.tokens.LinesWith("return")}
 	}
 	result.setLinkedApart()
 	if j.language == document.HLSL {

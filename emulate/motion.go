@@ -60,11 +60,12 @@ func (s *Session) Move(ctx context.Context, motion Motion) error {
 	}
 }
 
-func (s *Session) sourceLine(group *machine.Group) int {
-	if line := group.Op().Line; line >= 1 && line <= len(s.sourceLines) {
-		return s.sourceLines[line-1]
+// position is the PTX's own line where there is no source.
+func (s *Session) position(group *machine.Group) Position {
+	if line := group.Op().Line; line > len(s.lines.Lines) {
+		return Position{Line: line}
 	}
-	return group.Op().Line
+	return s.lines.At(group.Op().Line)
 }
 
 func (s *Session) step(ctx context.Context, motion Motion) error {
@@ -75,7 +76,7 @@ func (s *Session) step(ctx context.Context, motion Motion) error {
 		s.selectNext()
 	}
 	_, from := s.place()
-	last, depth, line, why := s.view.Step, from.Frame.Depth, s.sourceLine(from), AtStep
+	last, depth, line, why := s.view.Step, from.Frame.Depth, s.position(from), AtStep
 	err := s.advance(ctx, func() bool {
 		if !s.view.Started(s.thread.Block) {
 			return false
@@ -87,7 +88,7 @@ func (s *Session) step(ctx context.Context, motion Motion) error {
 		last = s.view.Step
 		switch {
 		case group == nil, motion == StepInto, motion == StepOver && group.Frame.Depth <= depth, motion == StepOut && group.Frame.Depth < depth,
-			motion == StepLine && s.sourceLine(group) != 0 && (s.sourceLine(group) != line || group.Frame.Depth != depth):
+			motion == StepLine && s.position(group).Line != 0 && (s.position(group) != line || group.Frame.Depth != depth):
 			return true
 		case slices.Contains(s.Breakpoints, group.Op().Line):
 			why = AtBreakpoint

@@ -9,6 +9,7 @@ import (
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
+	"ptxplay/internal/diag"
 	"ptxplay/internal/limits"
 	"ptxplay/internal/variable"
 )
@@ -20,6 +21,8 @@ type Options struct {
 	Limits Limits
 	// SourceLines gives, for each line of PTX, the source line that it came from or 0. Findings are merged, and StepLine goes, by those.
 	SourceLines []int
+	// SourceFiles gives the file of each of those. It is empty for the main source, and may be nil.
+	SourceFiles []string
 	// Variables lets findings name memory as the source does. It comes from a compile's result.
 	Variables Variables
 	// Turn is nil outside a server. A session keeps it until SetTurn.
@@ -85,10 +88,14 @@ func (p *Program) start(request Launch, options Options, track bool) (*machine.M
 	return options.watch(machine.New(p.lowered, prepared, track)), nil
 }
 
+func (o *Options) lineMap() diag.LineMap {
+	return diag.LineMap{Lines: o.SourceLines, Files: o.SourceFiles}
+}
+
 // watch gives a new machine its checker, if one is wanted.
 func (o *Options) watch(m *machine.Machine) *machine.Machine {
 	if o.Checks {
-		m.Observer = check.New(m.Setup, o.SourceLines)
+		m.Observer = check.New(m.Setup, o.lineMap())
 	}
 	return m
 }

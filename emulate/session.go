@@ -8,6 +8,7 @@ import (
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
 	"ptxplay/emulate/internal/typing"
+	"ptxplay/internal/diag"
 	"ptxplay/internal/number"
 )
 
@@ -22,11 +23,11 @@ type Session struct {
 	// Breakpoints are the PTX lines before which Continue and Reverse stop.
 	Breakpoints []int
 
-	sourceLines []int
-	timeline    *timeline.Timeline
-	view        *machine.Machine
-	thread      machine.Thread
-	stopped     Stop
+	lines    diag.LineMap
+	timeline *timeline.Timeline
+	view     *machine.Machine
+	thread   machine.Thread
+	stopped  Stop
 	// isPaused says that the last Continue was cut short, and so has not yet looked at the next instruction.
 	isPaused bool
 	recalled recalled
@@ -69,7 +70,7 @@ func newSession(ctx context.Context, scout *machine.Machine, arguments []number.
 		return nil, err
 	}
 	scout.Counts = make([]machine.Count, len(scout.Program.Ops))
-	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, sourceLines: options.SourceLines}
+	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, lines: options.lineMap()}
 	s.SetTurn(options.Turn)
 	s.view = s.timeline.Before(0).Restore()
 	s.types = typing.Infer(scout.Setup, arguments)

@@ -33,6 +33,8 @@ type Diagnostic struct {
 	Fix *Fix
 	// Limit is set on an error that is only about the size of the text.
 	Limit bool
+	// File is empty for the main source.
+	File string
 }
 
 // Fix is a change to offer in one click.

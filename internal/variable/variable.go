@@ -37,7 +37,7 @@ type Table struct {
 	Locals map[string][]Local
 	// Params has an entry for each of a function's parameters. A pointer is described as the array that it points to.
 	Params map[string][]Variable
-	// Returns lists the source lines that have a return statement, in order. PTX does not tell one from a branch round the
+	// Returns lists the lines of each file that have a return statement, in order. PTX does not tell one from a branch round the
 	// rest of a function. It is nil for a language that does not either.
-	Returns []int
+	Returns map[string][]int
 }

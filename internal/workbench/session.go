@@ -80,7 +80,11 @@ func (s *Session) SetBreakpoints(breakpoints document.Breakpoints) {
 	if !slices.Equal(breakpoints.Source, s.breakLines) {
 		s.breakLines, s.passStarts = breakpoints.Source, breakpoints.Source
 		if !s.Build.isSource {
-			s.passStarts = s.PassStarts(breakpoints.Source, s.Build.places)
+			var lines []emulate.Position
+			for _, line := range breakpoints.Source {
+				lines = append(lines, emulate.Position{Line: line})
+			}
+			s.passStarts = s.PassStarts(lines, s.Build.places)
 		}
 	}
 	s.Breakpoints = slices.Concat(breakpoints.PTX, s.passStarts)

@@ -1,6 +1,6 @@
 package ctext
 
-// LinesWith lists the lines on which a word stands in code, or a macro that gives it. It is empty, not nil, if there are none.
+// LinesWith lists the lines on which a word stands in code, or a macro that gives it.
 func (ts Tokens) LinesWith(word string) []int {
 	lines, gives, macro := []int{}, map[string]bool{word: true}, Token{}
 	for i, token := range ts {

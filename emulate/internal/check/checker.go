@@ -5,6 +5,7 @@ package check
 import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/diag"
 )
 
 // Checker is a machine's observer. It must watch the run from its first step.
@@ -28,8 +29,8 @@ type Checker struct {
 }
 
 // New makes a Checker. Given the source line of each PTX line, it merges the copies that unrolling makes of a bug.
-func New(setup *machine.Setup, sourceLines []int) *Checker {
-	found := &findings{places: map[place]*finding{}, sourceLines: sourceLines}
+func New(setup *machine.Setup, lines diag.LineMap) *Checker {
+	found := &findings{places: map[sourcePlace]*finding{}, lines: lines}
 	return &Checker{
 		findings: found, races: newRaces(setup, found), pointers: newPointers(setup.Program, found),
 		heap: map[uint64]*memory{}, names: map[undefinedRead]string{}, beyond: map[[2]*machine.Op]bool{},

@@ -31,7 +31,7 @@ func isAlignedBarrier(op *machine.Op) bool {
 func (k *Checker) noteAccess(c *machine.Context, access *machine.Access) {
 	state, isSign := warpStateOf(c.Warp), access.Space == machine.Shared
 	if c.Source.Returns != nil {
-		isSign = k.sourceLine(c.Op.Line) != 0
+		isSign = k.lines.At(c.Op.Line).Line != 0
 	}
 	if state.accessed[access.Lane] = c.Op; isSign {
 		state.wentOn[access.Lane] = c.Op
@@ -94,14 +94,21 @@ func (k *Checker) mayBeReturn(c *machine.Context, branch *machine.Op, arrived la
 	for frame.Caller != nil && !frame.Function.Has(branch) {
 		frame, barrier = frame.Caller, &frame.Caller.Function.Ops[frame.CallPC]
 	}
-	first, last := k.sourceLine(branch.Line), k.sourceLine(barrier.Line)
+	from := k.lines.At(branch.Line)
+	lineOf := func(op *machine.Op) int {
+		if at := k.lines.At(op.Line); at.File == from.File {
+			return at.Line
+		}
+		return 0
+	}
+	first, last, returns := from.Line, lineOf(barrier), c.Source.Returns[from.File]
 	if last < first || last == 0 {
 		for _, op := range frame.Function.Ops {
-			last = max(last, k.sourceLine(op.Line))
+			last = max(last, lineOf(&op))
 		}
 	}
-	next, _ := slices.BinarySearch(c.Source.Returns, first)
-	return next < len(c.Source.Returns) && c.Source.Returns[next] <= last
+	next, _ := slices.BinarySearch(returns, first)
+	return next < len(returns) && returns[next] <= last
 }
 
 func isGapless(c *machine.Context, mask lanes.Mask) bool {
@@ -143,7 +150,7 @@ func (k *Checker) checkSkippers(c *machine.Context, waiting lanes.Mask) {
 // checkSameBarrier is for a warp that waits with others. Two barriers of one source line may be the optimiser's copies.
 func (k *Checker) checkSameBarrier(c *machine.Context, barrier *machine.Op, w *machine.Warp) {
 	own := w.GroupOf(w.Live.First()).Op()
-	if own == barrier || !isAlignedBarrier(own) || k.sourceLine(own.Line) != 0 && k.sourceLine(own.Line) == k.sourceLine(barrier.Line) {
+	if at := k.lines.At(own.Line); own == barrier || !isAlignedBarrier(own) || at.Line != 0 && at == k.lines.At(barrier.Line) {
 		return
 	}
 	k.add(place{kind: machine.Sync, line: barrier.Line, format: "skipped"}, func() machine.Finding {

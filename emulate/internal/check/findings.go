@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/diag"
 )
 
 // maxFindings is more distinct bugs than anyone reads.
@@ -12,9 +13,9 @@ const maxFindings = 100
 
 // findings merges the repeats of each bug.
 type findings struct {
-	found       []*finding
-	places      map[place]*finding
-	sourceLines []int
+	found  []*finding
+	places map[sourcePlace]*finding
+	lines  diag.LineMap
 }
 
 type finding struct {
@@ -29,12 +30,19 @@ type place struct {
 	format      string
 }
 
-// sourceLine is 0 for a PTX line that has none.
-func (f *findings) sourceLine(line int) int {
-	if line < 1 || line > len(f.sourceLines) {
-		return 0
+// sourcePlace is a place with its lines as the source has them, in either order.
+type sourcePlace struct {
+	kind, format  string
+	first, second diag.Position
+}
+
+func (f *findings) inSource(at place) sourcePlace {
+	// PTX lines that stand for themselves are negative, to keep them apart from source lines.
+	first, second := cmp.Or(f.lines.At(at.line), diag.Position{Line: -at.line}), cmp.Or(f.lines.At(at.other), diag.Position{Line: -at.other})
+	if cmp.Or(cmp.Compare(first.Line, second.Line), cmp.Compare(first.File, second.File)) > 0 {
+		first, second = second, first
 	}
-	return f.sourceLines[line-1]
+	return sourcePlace{at.kind, at.format, first, second}
 }
 
 // Count is the number of findings.
@@ -52,16 +60,14 @@ func (f *findings) Findings() []machine.Finding {
 
 // add counts a repeat, and describes only a bug that is new. It gives nil once the list is full.
 func (f *findings) add(at place, describe func() machine.Finding) *finding {
-	// Source lines are negative, to keep them apart from the PTX lines that stand for themselves.
-	line, other := cmp.Or(-f.sourceLine(at.line), at.line), cmp.Or(-f.sourceLine(at.other), at.other)
-	at.line, at.other = max(line, other), min(line, other)
-	found := f.places[at]
+	key := f.inSource(at)
+	found := f.places[key]
 	switch {
 	case found != nil:
 		found.Count++
 	case len(f.found) < maxFindings:
 		found = &finding{Finding: describe()}
-		f.places[at], f.found = found, append(f.found, found)
+		f.places[key], f.found = found, append(f.found, found)
 	}
 	return found
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
+	"ptxplay/internal/diag"
 )
 
 // maxSites bounds the work on a source that is all one line.
@@ -19,23 +20,23 @@ type Finder struct {
 	order, position []int
 	predecessors    [][]int
 	// byLine holds the operations of each source line, in the order of the text.
-	byLine map[int][]int
+	byLine map[diag.Position][]int
 	roles  []role
 	runs   []run
 }
 
-// New prepares for a function. lines and places have an entry for each line of PTX, as in compile.Result; places may be nil.
-func New(function *machine.Function, lines, places []int) *Finder {
+// New prepares for a function. places has an entry for each line of PTX, as in compile.Result, and may be nil.
+func New(function *machine.Function, lines diag.LineMap, places []int) *Finder {
 	count := len(function.Ops)
 	f := &Finder{
 		ops: function.Ops, position: make([]int, count), predecessors: make([][]int, count),
-		byLine: map[int][]int{}, roles: make([]role, count),
+		byLine: map[diag.Position][]int{}, roles: make([]role, count),
 	}
 	f.sort()
 	for pc := range f.ops {
 		f.roles[pc] = roleOf(function, &f.ops[pc])
-		if line := f.ops[pc].Line; f.position[pc] >= 0 && line >= 1 && line <= len(lines) {
-			f.byLine[lines[line-1]] = append(f.byLine[lines[line-1]], pc)
+		if line := lines.At(f.ops[pc].Line); f.position[pc] >= 0 && line.Line != 0 {
+			f.byLine[line] = append(f.byLine[line], pc)
 		}
 	}
 	f.runs = findRuns(f.ops, f.roles, places)
@@ -82,9 +83,9 @@ type progress struct {
 
 // Starts gives the PTX lines at which the passes over a source line start: where the line is first reached, in the function
 // or in a round of a loop, and where one of its sites runs more often than the passes so far account for.
-func (f *Finder) Starts(line int) (starts []int) {
+func (f *Finder) Starts(line diag.Position) (starts []int) {
 	own := f.byLine[line]
-	if len(own) == 0 || line == 0 {
+	if len(own) == 0 {
 		return nil
 	}
 	sites := f.sitesOf(own)
