@@ -113,10 +113,10 @@ func (s *SavedDevice) Debug(ctx context.Context, call Call, options Options) (*S
 	if err != nil {
 		return nil, err
 	}
-	scout := options.watch(machine.NewOn(s.snapshot.Restore(), call.Module.placed, prepared, true))
+	leader := options.watch(machine.NewOn(s.snapshot.Restore(), call.Module.placed, prepared, true))
 	arguments := make([]number.Type, len(call.Params))
-	for _, pointee := range scout.Pointees {
+	for _, pointee := range leader.Pointees {
 		arguments[pointee.Argument] = pointee.Type
 	}
-	return newSession(ctx, scout, arguments, options)
+	return newSession(ctx, leader, arguments, options)
 }

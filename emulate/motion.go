@@ -115,7 +115,7 @@ func (s *Session) advance(ctx context.Context, arrived func() bool) error {
 			break
 		}
 	}
-	// The scout is at most a chunk behind, and must never stay so.
+	// The leader is at most a chunk behind, and must never stay so.
 	return s.timeline.Explore(context.Background(), s.view.Step)
 }
 
@@ -157,7 +157,7 @@ func (s *Session) stopBefore(ctx context.Context, finding Finding) error {
 }
 
 func (s *Session) forward(ctx context.Context) error {
-	start, scout, atBreakpoint := s.view.Step, s.timeline.Scout, s.atBreakpoint()
+	start, leader, atBreakpoint := s.view.Step, s.timeline.Leader, s.atBreakpoint()
 	earliest := start + 1
 	// Nothing leads up to the first instruction, so a run stops before it unless it already has. So it does after a pause.
 	if (start == 0 || s.isPaused) && s.stopped != AtBreakpoint && s.stopped != AtFinding {
@@ -170,17 +170,17 @@ func (s *Session) forward(ctx context.Context) error {
 	for reached := start; ; {
 		horizon := reached + timeline.Chunk
 		if err := s.timeline.Explore(ctx, horizon); err != nil {
-			if len(s.Breakpoints) == 0 && reached == scout.Step {
-				// The pause is where the scout has got to, which takes no replay.
+			if len(s.Breakpoints) == 0 && reached == leader.Step {
+				// The pause is where the leader has got to, which takes no replay.
 				_ = s.Seek(context.Background(), reached)
 			}
 			return err
 		}
-		if checker, ok := scout.Observer.(*check.Checker); ok && checker.Count() != len(findings) {
-			findings = checked(scout)
+		if checker, ok := leader.Observer.(*check.Checker); ok && checker.Count() != len(findings) {
+			findings = checked(leader)
 		}
 		next := slices.IndexFunc(findings, func(f Finding) bool { return f.Step-1 >= earliest })
-		if reached = min(horizon, scout.Step); next >= 0 {
+		if reached = min(horizon, leader.Step); next >= 0 {
 			reached = min(reached, findings[next].Step-1)
 		}
 		if len(s.Breakpoints) > 0 && s.view.Step < reached {
@@ -195,7 +195,7 @@ func (s *Session) forward(ctx context.Context) error {
 		switch {
 		case next >= 0 && reached == findings[next].Step-1:
 			return s.stopBefore(ctx, findings[next])
-		case scout.Ended && reached == scout.Step:
+		case leader.Ended && reached == leader.Step:
 			return s.Seek(ctx, reached)
 		}
 	}
@@ -203,7 +203,7 @@ func (s *Session) forward(ctx context.Context) error {
 
 func (s *Session) backward(ctx context.Context) error {
 	var finding Finding
-	for _, earlier := range checked(s.timeline.Scout) {
+	for _, earlier := range checked(s.timeline.Leader) {
 		if earlier.Step-1 < s.view.Step {
 			finding = earlier
 		}

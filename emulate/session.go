@@ -54,7 +54,7 @@ func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*
 	if err := timeline.Await(ctx, options.Turn, launch.BufferBytes(request, options.Limits.OrDefaults())); err != nil {
 		return nil, err
 	}
-	scout, err := p.start(request, options, true)
+	leader, err := p.start(request, options, true)
 	if err != nil {
 		return nil, err
 	}
@@ -62,18 +62,18 @@ func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*
 	for _, argument := range request.Args {
 		arguments = append(arguments, number.Type(argument.Type))
 	}
-	return newSession(ctx, scout, arguments, options)
+	return newSession(ctx, leader, arguments, options)
 }
 
-func newSession(ctx context.Context, scout *machine.Machine, arguments []number.Type, options Options) (*Session, error) {
-	if err := timeline.Await(ctx, options.Turn, timeline.Footprint(scout)); err != nil {
+func newSession(ctx context.Context, leader *machine.Machine, arguments []number.Type, options Options) (*Session, error) {
+	if err := timeline.Await(ctx, options.Turn, timeline.Footprint(leader)); err != nil {
 		return nil, err
 	}
-	scout.Counts = make([]machine.Count, len(scout.Program.Ops))
-	s := &Session{timeline: timeline.New(scout, checkpointBytes), stopped: AtStep, lines: options.lineMap()}
+	leader.Counts = make([]machine.Count, len(leader.Program.Ops))
+	s := &Session{timeline: timeline.New(leader, checkpointBytes), stopped: AtStep, lines: options.lineMap()}
 	s.SetTurn(options.Turn)
 	s.view = s.timeline.Before(0).Restore()
-	s.types = typing.Infer(scout.Setup, arguments)
+	s.types = typing.Infer(leader.Setup, arguments)
 	return s, nil
 }
 

@@ -56,13 +56,13 @@ type Register struct {
 
 // State describes the present moment.
 func (s *Session) State() State {
-	scout := s.timeline.Scout
+	leader := s.timeline.Leader
 	state := State{
-		Step: s.view.Step, Stopped: s.stopped, Thread: s.thread, Explored: scout.Step, Complete: scout.Ended,
-		Grid: s.view.Grid, Block: s.view.Block, Findings: checked(scout), Stdout: string(s.view.Stdout), Incomplete: s.isIncomplete(),
+		Step: s.view.Step, Stopped: s.stopped, Thread: s.thread, Explored: leader.Step, Complete: leader.Ended,
+		Grid: s.view.Grid, Block: s.view.Block, Findings: checked(leader), Stdout: string(s.view.Stdout), Incomplete: s.isIncomplete(),
 	}
 	if s.view.Ended {
-		state.Result, state.Counts = resultOf(scout), counts(scout)
+		state.Result, state.Counts = resultOf(leader), counts(leader)
 	}
 	w, group := s.place()
 	if w == nil {

@@ -10,7 +10,7 @@ import (
 
 // watch is an observer that notes each write to one register, or to some memory.
 type watch struct {
-	machine.Unobservant
+	machine.NoOpObserver
 	owner machine.Thread
 	// slot and depth name a register of the owner. Otherwise slot is NoSlot, and the rest names memory as the owner sees it.
 	slot       machine.Slot

@@ -100,26 +100,26 @@ func (s *server) readJSON(from io.Reader, lease *governor.Lease, into any) error
 // build counts the build's memory too. A compile that uses up the request's time is the document's fault, and one that
 // mostly waited for its turn is the server's.
 func (s *server) build(ctx context.Context, client string, lease *governor.Lease, doc document.Document) (*workbench.Build, error) {
-	patient, cancel := patiently(ctx)
+	extended, cancel := withGrace(ctx)
 	defer cancel()
-	build, err := s.bench.For(client).Build(patient, doc)
+	build, err := s.bench.For(client).Build(extended, doc)
 	if err != nil {
 		return nil, err
 	}
 	return build, lease.Grow(build.Bytes())
 }
 
-// patiently outlasts a request's deadline a little. A compiler's own limit starts when its turn does, so it must be
+// withGrace outlasts a request's deadline a little. A compiler's own limit starts when its turn does, so it must be
 // given the moment that it needs to report that.
-func patiently(ctx context.Context) (context.Context, context.CancelFunc) {
+func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, _ := ctx.Deadline()
-	patient, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(answerTime/2))
+	extended, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(answerTime/2))
 	stop := context.AfterFunc(ctx, func() {
 		if time.Now().Before(deadline) {
 			cancel()
 		}
 	})
-	return patient, func() {
+	return extended, func() {
 		stop()
 		cancel()
 	}

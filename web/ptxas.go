@@ -15,7 +15,7 @@ func (s *server) assemble(r *http.Request, turn *governor.Turn, doc document.Doc
 	if err != nil {
 		return wire.Assembly{}, err
 	}
-	ctx, cancel := patiently(r.Context())
+	ctx, cancel := withGrace(r.Context())
 	defer cancel()
 	assembly, err := s.bench.For(clientName(r)).Assemble(ctx, build)
 	switch {

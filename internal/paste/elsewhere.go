@@ -9,8 +9,8 @@ import (
 	"ptxplay/internal/document"
 )
 
-// strangers are texts that the playground cannot take, each with the way to one that it can.
-var strangers = []struct {
+// otherFormats are texts that the playground cannot take, each with the way to one that it can.
+var otherFormats = []struct {
 	pattern *regexp.Regexp
 	advice  string
 }{
@@ -25,9 +25,9 @@ var strangers = []struct {
 }
 
 func explainStranger(doc document.Document) *Cause {
-	for _, stranger := range strangers {
-		if at := stranger.pattern.FindStringIndex(doc.Source); at != nil {
-			return &Cause{Diagnostic: diag.Diagnostic{Severity: diag.Error, Line: lineAt(doc.Source, at[0]), Message: stranger.advice}}
+	for _, format := range otherFormats {
+		if at := format.pattern.FindStringIndex(doc.Source); at != nil {
+			return &Cause{Diagnostic: diag.Diagnostic{Severity: diag.Error, Line: lineAt(doc.Source, at[0]), Message: format.advice}}
 		}
 	}
 	return nil

@@ -63,7 +63,7 @@ func (s *Store) Save(ctx context.Context, doc document.Document, within limits.L
 		return "", fmt.Errorf("the document is %w for a link: the limit is %v; use smaller buffers", document.ErrTooLarge, within.Link)
 	}
 	// Saving takes several statements, which share one limit.
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	digest := digestOf(body)
 	for length := shortestID; length <= len(digest); length++ {

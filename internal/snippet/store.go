@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// patience is how long a statement may take, so that a database that has gone silent fails a request quickly.
-	patience      = 3 * time.Second
-	migrationTime = time.Minute
+	// statementTimeout is how long a statement may take, so that a database that has gone silent fails a request quickly.
+	statementTimeout = 3 * time.Second
+	migrationTime    = time.Minute
 	// busyPause is the wait between tries at a lock that another process holds.
 	busyPause = 5 * time.Millisecond
 )
@@ -58,7 +58,7 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // use runs a statement on a database whose tables are up to date.
 func (s *Store) use(ctx context.Context, statement func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	err := s.retryWhileBusy(ctx, func() error {
 		if err := s.prepare(ctx); err != nil {
@@ -71,7 +71,7 @@ func (s *Store) use(ctx context.Context, statement func(context.Context) error) 
 	}
 	s.migrated.Store(false)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("the database did not answer within %v: %w", patience, err)
+		return fmt.Errorf("the database did not answer within %v: %w", statementTimeout, err)
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 
 // capture is an observer that keeps what one thread's instruction read, touched and wrote.
 type capture struct {
-	machine.Unobservant
+	machine.NoOpObserver
 	thread machine.Thread
 	op     *machine.Op
 	slots  []machine.SlotInfo

@@ -63,9 +63,9 @@ type Machine struct {
 	// Counts, if it is set beside Track, counts each operation by its ID. Snapshots leave it out.
 	Counts []Count
 
-	// Strained is set when Run has paused early, because its steps cleared much memory.
-	Strained bool
-	effort   int
+	// PausedEarly is set when Run has returned before its goal, because its steps cleared much memory.
+	PausedEarly bool
+	effort      int
 
 	started int
 	quantum int

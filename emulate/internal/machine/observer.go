@@ -47,47 +47,47 @@ func (l Location) Address(lane int) uint64 {
 	return l.Frame.Regs[FrameBase][lane] + uint64(l.Place.Offset)
 }
 
-// Unobservant ignores everything. Observers embed it for the events that they do not need.
-type Unobservant struct{}
+// NoOpObserver ignores everything. Observers embed it for the events that they do not need.
+type NoOpObserver struct{}
 
 // Issue implements Observer.
-func (Unobservant) Issue(*Context) {}
+func (NoOpObserver) Issue(*Context) {}
 
 // Retire implements Observer.
-func (Unobservant) Retire(*Context) {}
+func (NoOpObserver) Retire(*Context) {}
 
 // Access implements Observer.
-func (Unobservant) Access(*Context, *Access) {}
+func (NoOpObserver) Access(*Context, *Access) {}
 
 // Exchange implements Observer.
-func (Unobservant) Exchange(*Context, *Exchange) {}
+func (NoOpObserver) Exchange(*Context, *Exchange) {}
 
 // Pass implements Observer.
-func (Unobservant) Pass(*Context, int, Location, Location) {}
+func (NoOpObserver) Pass(*Context, int, Location, Location) {}
 
 // Allocate implements Observer.
-func (Unobservant) Allocate(*Context, int, uint64, uint64) {}
+func (NoOpObserver) Allocate(*Context, int, uint64, uint64) {}
 
 // Arrive implements Observer.
-func (Unobservant) Arrive(*Context, int, lanes.Mask) {}
+func (NoOpObserver) Arrive(*Context, int, lanes.Mask) {}
 
 // Release implements Observer.
-func (Unobservant) Release(*Context, int, uint32) {}
+func (NoOpObserver) Release(*Context, int, uint32) {}
 
 // Fence implements Observer.
-func (Unobservant) Fence(*Context, Mode) {}
+func (NoOpObserver) Fence(*Context, Mode) {}
 
 // StartCopy implements Observer.
-func (Unobservant) StartCopy(*Context, *Access) {}
+func (NoOpObserver) StartCopy(*Context, *Access) {}
 
 // CommitCopies implements Observer.
-func (Unobservant) CommitCopies(*Context) {}
+func (NoOpObserver) CommitCopies(*Context) {}
 
 // AwaitCopies implements Observer.
-func (Unobservant) AwaitCopies(*Context, int) {}
+func (NoOpObserver) AwaitCopies(*Context, int) {}
 
 // Free implements Observer.
-func (Unobservant) Free(*Context, *Region) {}
+func (NoOpObserver) Free(*Context, *Region) {}
 
 // Misuse implements Observer.
-func (Unobservant) Misuse(*Context, int, string, []any) {}
+func (NoOpObserver) Misuse(*Context, int, string, []any) {}

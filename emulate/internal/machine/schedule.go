@@ -9,7 +9,7 @@ const (
 	// warpQuantum is how many steps a warp takes before the next has its turn.
 	warpQuantum = 4096
 	// Blocks run one after another, but one that has polled this often may be waiting for a later block, and gives way.
-	blockPatience = 4096
+	maxBlockPolls = 4096
 	// maxResident is above what any GPU holds at once of a kernel that needs all its blocks to be resident.
 	maxResident = 4096
 	checkBytes  = 13
@@ -17,13 +17,13 @@ const (
 	maxEffort = 8 << 20
 )
 
-// Run goes on until the machine is at a step, the run ends or, after one step at least, it is Strained. Where it pauses has
+// Run goes on until the machine is at a step, the run ends or, after one step at least, it has PausedEarly. Where it pauses has
 // no effect on what happens.
 func (m *Machine) Run(until int64) {
-	if m.Strained || m.effort > maxEffort {
-		m.Strained, m.effort = false, 0
+	if m.PausedEarly || m.effort > maxEffort {
+		m.PausedEarly, m.effort = false, 0
 	}
-	for ; !m.Ended && m.Step < until && !m.Strained; m.Strained = m.effort > maxEffort {
+	for ; !m.Ended && m.Step < until && !m.PausedEarly; m.PausedEarly = m.effort > maxEffort {
 		block := m.Resident[0]
 		m.runWarp(block, block.Warps[block.turn], min(until, m.Limits.Steps))
 		if !m.Ended {
@@ -64,7 +64,7 @@ func (m *Machine) schedule() {
 		m.Ended = len(m.Resident) == 0
 	case !block.passTurn():
 		m.deadlock(block, "no thread of the block can go on")
-	case block.polls >= blockPatience:
+	case block.polls >= maxBlockPolls:
 		m.giveWay(block)
 	}
 }

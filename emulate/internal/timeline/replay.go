@@ -13,7 +13,7 @@ const (
 	markBytes  = 24
 )
 
-// mark says which blocks the scout held at a step. Unlike checkpoints, marks are too small to need thinning.
+// mark says which blocks the leader held at a step. Unlike checkpoints, marks are too small to need thinning.
 type mark struct {
 	step int64
 	// No block below oldest can be looked at any more, and none from started on has begun.
@@ -29,7 +29,7 @@ type shortcut struct {
 }
 
 func (t *Timeline) noteBlocks() {
-	m := t.Scout
+	m := t.Leader
 	if m.Ended || m.Step-t.marks[len(t.marks)-1].step < firstInterval {
 		return
 	}
@@ -62,15 +62,15 @@ func (t *Timeline) nearest(step int64) *machine.Snapshot {
 // If the context ends, the machine is from or one on the way, and asking again goes on from where this got to.
 func (t *Timeline) At(ctx context.Context, from *machine.Machine, step int64) (*machine.Machine, error) {
 	err := t.Explore(ctx, step)
-	step = min(step, t.Scout.Step)
+	step = min(step, t.Leader.Step)
 	isNear := from != nil && from.Step <= step && step-from.Step <= firstInterval
 	switch {
 	case isNear && err == nil:
 		return from, t.replay(ctx, from, step)
 	case isNear:
 		return from, err
-	case step == t.Scout.Step:
-		return t.Scout.Clone(), err
+	case step == t.Leader.Step:
+		return t.Leader.Clone(), err
 	}
 	if step-t.nearest(step).Step() > longReplay {
 		if err := t.approach(ctx, step); err != nil {
@@ -144,7 +144,7 @@ func (t *Timeline) Latest(ctx context.Context, limit int64, observer machine.Obs
 	return -1, nil
 }
 
-// FinishedBlock gives a block as it ended. The scout must have seen it end.
+// FinishedBlock gives a block as it ended. The leader must have seen it end.
 func (t *Timeline) FinishedBlock(ctx context.Context, index int) (*machine.Block, error) {
 	start := t.markBefore(func(m mark) bool { return m.started > index }).step
 	if after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].HasFinished(index) }); after > 0 {

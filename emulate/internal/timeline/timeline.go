@@ -1,4 +1,4 @@
-// Package timeline gives the machine as it was at any step of a run. One machine scouts ahead, once, and leaves
+// Package timeline gives the machine as it was at any step of a run. One machine, the leader, runs ahead, once, and leaves
 // checkpoints; every other state is replayed from one of them.
 package timeline
 
@@ -17,14 +17,14 @@ const (
 	bytesPerStep = 256
 	// Chunk is how many steps are taken between pauses: microseconds of the cheapest, and milliseconds of the dearest.
 	Chunk = 1 << 9
-	// machines is how many a session holds: the scout, the first checkpoint, the view and the one that explains.
+	// machines is how many a session holds: the leader, the first checkpoint, the view and the one that explains.
 	machines = 4
 )
 
 // Timeline is one run.
 type Timeline struct {
-	// Scout is at the furthest step that anyone has asked for.
-	Scout *machine.Machine
+	// Leader is at the furthest step that anyone has asked for.
+	Leader *machine.Machine
 	// Budget bounds the bytes of all checkpoints after the first.
 	Budget int
 	// Progress, if set, hears of each chunk of a long search.
@@ -39,22 +39,22 @@ type Timeline struct {
 }
 
 // New starts a timeline at a machine's present step.
-func New(scout *machine.Machine, budget int) *Timeline {
-	interval := max(firstInterval, int64(1)<<bits.Len(uint(scout.Footprint()/bytesPerStep)))
-	checkpoints := []*machine.Snapshot{scout.Snapshot(nil)}
-	return &Timeline{Scout: scout, Budget: budget, checkpoints: checkpoints, interval: interval, marks: []mark{{}}}
+func New(leader *machine.Machine, budget int) *Timeline {
+	interval := max(firstInterval, int64(1)<<bits.Len(uint(leader.Footprint()/bytesPerStep)))
+	checkpoints := []*machine.Snapshot{leader.Snapshot(nil)}
+	return &Timeline{Leader: leader, Budget: budget, checkpoints: checkpoints, interval: interval, marks: []mark{{}}}
 }
 
-// Explore takes the scout to a step, or to the end of the run if that comes first.
+// Explore takes the leader to a step, or to the end of the run if that comes first.
 func (t *Timeline) Explore(ctx context.Context, step int64) error {
-	for !t.Scout.Ended && t.Scout.Step < step {
-		if err := t.Pause(ctx, t.Scout.Step); err != nil {
+	for !t.Leader.Ended && t.Leader.Step < step {
+		if err := t.Pause(ctx, t.Leader.Step); err != nil {
 			return err
 		}
 		last := t.checkpoints[len(t.checkpoints)-1]
-		due := (t.Scout.Step/t.interval + 1) * t.interval
-		if t.Scout.Run(min(step, due, t.Scout.Step+Chunk)); t.Scout.Step == due && !t.Scout.Ended {
-			snapshot := t.Scout.Snapshot(last)
+		due := (t.Leader.Step/t.interval + 1) * t.interval
+		if t.Leader.Run(min(step, due, t.Leader.Step+Chunk)); t.Leader.Step == due && !t.Leader.Ended {
+			snapshot := t.Leader.Snapshot(last)
 			t.checkpoints, t.bytes = append(t.checkpoints, snapshot), t.bytes+snapshot.Bytes(last)
 			t.Trim()
 		}
@@ -80,11 +80,11 @@ func (t *Timeline) Trim() {
 
 // Bytes is about what the timeline and the machines made from it hold.
 func (t *Timeline) Bytes() int {
-	return t.bytes + t.shortcut.bytes + markBytes*len(t.marks) + Footprint(t.Scout) + t.Scout.ObserverBytes()
+	return t.bytes + t.shortcut.bytes + markBytes*len(t.marks) + Footprint(t.Leader) + t.Leader.ObserverBytes()
 }
 
 // Footprint is what a timeline of a machine holds before its first checkpoint is added.
-func Footprint(scout *machine.Machine) int { return machines * scout.Footprint() }
+func Footprint(leader *machine.Machine) int { return machines * leader.Footprint() }
 
 // Before is the last checkpoint at or before a step.
 func (t *Timeline) Before(step int64) *machine.Snapshot {
@@ -93,7 +93,7 @@ func (t *Timeline) Before(step int64) *machine.Snapshot {
 }
 
 // PauseIsDue is for those who take one step at a time.
-func PauseIsDue(m *machine.Machine) bool { return m.Step%Chunk == 0 || m.Strained }
+func PauseIsDue(m *machine.Machine) bool { return m.Step%Chunk == 0 || m.PausedEarly }
 
 // Pause comes between chunks. It reports progress, lets others have their turn, and gives the context's error.
 func (t *Timeline) Pause(ctx context.Context, step int64) error {

@@ -85,7 +85,7 @@ export type Location = { register: string } | { span: Span };
 /** A question about the present state, which does not move it. */
 export type Look = { type: "lanes"; from: number; count: number } | { type: "memory"; span: Span };
 
-export type Sight = { type: "lanes"; rows?: LaneRow[] } | { type: "memory"; base64?: string };
+export type LookAnswer = { type: "lanes"; rows?: LaneRow[] } | { type: "memory"; base64?: string };
 
 /** A request that is answered with a state. */
 export type Command =
@@ -100,6 +100,6 @@ export type DebugRequest = (Command & { looks?: Look[] }) | Look;
 
 export type DebugReply =
   | { type: "state"; state: MachineState; looks?: DebugReply[] }
-  | Sight
+  | LookAnswer
   | { type: "error"; error: string }
   | { type: "cancelled" };

@@ -1,21 +1,21 @@
-import type { DebugReply, Look, Sight } from "../api/debug";
+import type { DebugReply, Look, LookAnswer } from "../api/debug";
 
 /** What the server takes with one request. */
 const MOST_LOOKS = 32;
 
 /** Answers about one state, by the key of their look. */
-export type Sights = Record<string, Sight>;
+export type LookAnswers = Record<string, LookAnswer>;
 
 export const keyOf = (look: Look) => JSON.stringify(look);
 
-export function isSight(reply: DebugReply | undefined): reply is Sight {
+export function isLookAnswer(reply: DebugReply | undefined): reply is LookAnswer {
   return reply?.type === "lanes" || reply?.type === "memory";
 }
 
 /** Leaves out a look that was refused, so that whoever wants it asks again. */
-export function sightsOf(looks: Look[], replies: DebugReply[] = []): Sights {
+export function answersOf(looks: Look[], replies: DebugReply[] = []): LookAnswers {
   const pairs = looks.map((look, index) => [keyOf(look), replies[index]] as const);
-  return Object.fromEntries(pairs.filter((pair): pair is [string, Sight] => isSight(pair[1])));
+  return Object.fromEntries(pairs.filter((pair): pair is [string, LookAnswer] => isLookAnswer(pair[1])));
 }
 
 /** What the views on screen are looking at. Asking for it with each move lets one frame show the whole step. */

@@ -1,10 +1,10 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import type { Command, DebugReply, DebugRequest, Look, MachineState, Sight } from "../api/debug";
+import type { Command, DebugReply, DebugRequest, Look, MachineState, LookAnswer } from "../api/debug";
 import type { DebugConnection, Outcome } from "../api/socket";
 import type { PlaygroundDocument } from "../api/types";
 import { END, type Place } from "../model/place";
 import { keepUnchanged } from "../model/unchanged";
-import { createWatchList, isSight, keyOf, type Sights, sightsOf } from "./looks";
+import { createWatchList, isLookAnswer, keyOf, type LookAnswers, answersOf } from "./looks";
 
 const CONNECTION_LOST = "The connection to the server was lost. Step or run to reconnect.";
 /** The waits before a request whose connection dropped is sent again. */
@@ -14,7 +14,7 @@ const RETRY_DELAYS_MS = [0, 300, 1000];
 interface Shown {
   document: PlaygroundDocument;
   state: MachineState;
-  sights: Sights;
+  answers: LookAnswers;
 }
 
 /** A run that the server holds, or is about to. */
@@ -115,8 +115,8 @@ export function createSession(
       if (reply.type === "state") {
         // Every answer is a new state, even where nothing in it has changed.
         const next = { ...keepUnchanged(shown.value?.state, reply.state) };
-        const sights = keepUnchanged(shown.value?.sights, sightsOf(looks, reply.looks));
-        shown.value = { document, state: next, sights };
+        const answers = keepUnchanged(shown.value?.answers, answersOf(looks, reply.looks));
+        shown.value = { document, state: next, answers };
         error.value = "";
         return next;
       }
@@ -130,14 +130,14 @@ export function createSession(
   }
 
   /** Asks about the state on screen. An answer that comes after that state has gone is dropped. */
-  async function look(question: Look): Promise<Sight | undefined> {
+  async function look(question: Look): Promise<LookAnswer | undefined> {
     const [document, asked] = [runnable.peek(), state.peek()];
     const reply = document && asked ? await untracked(() => exchange(document, question)) : undefined;
-    return state.peek() === asked && isSight(reply) ? reply : undefined;
+    return state.peek() === asked && isLookAnswer(reply) ? reply : undefined;
   }
 
   /** The answer that came with the state on screen, if one did. */
-  const seen = (question: Look): Sight | undefined => shown.peek()?.sights[keyOf(question)];
+  const seen = (question: Look): LookAnswer | undefined => shown.peek()?.answers[keyOf(question)];
 
   effect(() => {
     if (runnable.value) {

@@ -25,10 +25,10 @@ export function LaneGrid({ state: latest }: { state: MachineState }) {
   const { sighting, stale } = useLooks([{ type: "lanes", from, count: to - from }]);
   // Names, marks and values all change together, when the values have come.
   const { registers, thread, warp } = sighting?.state ?? latest;
-  const [look, sight] = [sighting?.looks[0], sighting?.sights[0]];
+  const [look, answer] = [sighting?.looks[0], sighting?.answers[0]];
   const rows = registers.slice(from, to).map((register, offset) => {
     const position = from + offset;
-    const row = look?.type === "lanes" && sight?.type === "lanes" ? sight.rows?.[position - look.from] : undefined;
+    const row = look?.type === "lanes" && answer?.type === "lanes" ? answer.rows?.[position - look.from] : undefined;
     const texts = row && laneTexts(row.hex, register, readings.formatOf(register));
     return { register, position, nth: nthAt(registers, position), row, texts };
   });

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Look, MachineState, Sight } from "../../api/debug";
+import type { Look, MachineState, LookAnswer } from "../../api/debug";
 import { useStore } from "../context";
 
 /** Some looks at one state, and what they showed. A look that failed showed nothing. */
@@ -7,7 +7,7 @@ export interface Sighting {
   state: MachineState;
   key: string;
   looks: Look[];
-  sights: (Sight | undefined)[];
+  answers: (LookAnswer | undefined)[];
 }
 
 /** Answers about the present state. Until they come, it gives the last that did, and says that they are stale. */
@@ -24,7 +24,7 @@ export function useLooks(looks: Look[]): { sighting: Sighting | undefined; stale
   const isCurrent = () => latest.current?.state === state && latest.current.key === key;
   const seen = looks.map(debug.seen);
   if (state && !isCurrent() && seen.every(Boolean)) {
-    latest.current = { state, key, looks, sights: seen };
+    latest.current = { state, key, looks, answers: seen };
   }
   const stale = !isCurrent();
   // Looks that wait behind a long run would keep the server from reading a pause.
@@ -42,9 +42,9 @@ export function useLooks(looks: Look[]): { sighting: Sighting | undefined; stale
     let wanted = due;
     async function ask() {
       if (wanted && state) {
-        const sights = await Promise.all(looks.map(debug.look));
+        const answers = await Promise.all(looks.map(debug.look));
         if (debug.state.peek() === state) {
-          latest.current = { state, key, looks, sights };
+          latest.current = { state, key, looks, answers };
           redraw(latest.current);
         }
       }

@@ -10,11 +10,11 @@ export function useMemory(spans: Span[]): { chunks: Chunk[]; stale: boolean } {
   return { chunks: useMemo(() => (sighting ? chunksOf(sighting, space) : []), [sighting, space]), stale };
 }
 
-function chunksOf({ looks, sights }: Sighting, space: string | undefined): Chunk[] {
+function chunksOf({ looks, answers }: Sighting, space: string | undefined): Chunk[] {
   return looks.flatMap((look, index) => {
-    const sight = sights[index];
-    return look.type === "memory" && look.span.space === space && sight?.type === "memory"
-      ? { address: look.span.address, bytes: Uint8Array.from(atob(sight.base64 ?? ""), (byte) => byte.charCodeAt(0)) }
+    const answer = answers[index];
+    return look.type === "memory" && look.span.space === space && answer?.type === "memory"
+      ? { address: look.span.address, bytes: Uint8Array.from(atob(answer.base64 ?? ""), (byte) => byte.charCodeAt(0)) }
       : [];
   });
 }
