@@ -35,6 +35,13 @@ type Document struct {
 	// Compare is set while a comparison is open.
 	Compare *Variant `json:"compare,omitempty"`
 	View    View     `json:"view,omitzero"`
+	// Compiler is for CUDA. Empty means Clang.
+	Compiler Compiler `json:"compiler,omitempty"`
+	// Name is the file name of Source, and Files are the others beside it.
+	Name  string `json:"name,omitempty"`
+	Files []File `json:"files,omitempty"`
+	// Program is what a whole program runs with.
+	Program *Program `json:"program,omitempty"`
 }
 
 // Patch holds new values for some of a document's fields. The others are nil.
@@ -45,6 +52,7 @@ type Patch struct {
 	LLVM      *string   `json:"llvm,omitempty"`
 	Target    *Target   `json:"target,omitempty"`
 	Flags     *[]string `json:"flags,omitempty"`
+	Compiler  *Compiler `json:"compiler,omitempty"`
 }
 
 // Target is a GPU architecture such as "sm_90" and a PTX version such as "8.6".

@@ -6,6 +6,8 @@ type Moment struct {
 	Thread    Thread `json:"thread,omitzero"`
 	PTXHash   string `json:"ptxHash,omitempty"`
 	Scheduler int    `json:"scheduler,omitempty"`
+	// Launch counts the launches of a program from 1. It is 0 for a lone launch.
+	Launch int `json:"launch,omitempty"`
 }
 
 // Thread is a block in the grid and a thread in that block, both linear with x fastest.
@@ -18,4 +20,6 @@ type Thread struct {
 type Breakpoints struct {
 	Source []int `json:"source,omitempty"`
 	PTX    []int `json:"ptx,omitempty"`
+	// Files has those in the other files, by name.
+	Files map[string][]int `json:"files,omitempty"`
 }

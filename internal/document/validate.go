@@ -38,10 +38,13 @@ func (d Document) ValidateWithin(source limits.Bytes) error {
 	default:
 		return fmt.Errorf("unknown language %.40q; use %s", d.Language, languageNames)
 	}
-	if len(d.Source) > int(source) {
+	if d.Compiler != "" && d.Compiler != Clang && d.Compiler != NVCC {
+		return fmt.Errorf("unknown compiler %.40q; use clang or nvcc", d.Compiler)
+	}
+	if d.SourceBytes() > int(source) {
 		return fmt.Errorf("the source is %w: the limit is %v; cut it down to the functions of interest", ErrTooLarge, source)
 	}
-	return nil
+	return d.validateNames()
 }
 
 // CleanSource is the source without what editors add when saving: a byte order mark and other line ends than LF.

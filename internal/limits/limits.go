@@ -55,6 +55,9 @@ type Limits struct {
 	Sessions       int   `placeholder:"N" help:"Debug connections."`
 	ServerMemory   Bytes `placeholder:"SIZE" help:"Memory of the server, without its compilers."`
 
+	ProgramTime   time.Duration `placeholder:"TIME" help:"Wall time of a whole program's run, without its build."`
+	ProgramMemory Bytes         `placeholder:"SIZE" help:"Memory of a program's host code, and as much again for its device."`
+
 	Link  Bytes `placeholder:"SIZE" help:"One stored document."`
 	Store Bytes `placeholder:"SIZE" help:"All stored documents together."`
 }
@@ -68,14 +71,15 @@ func (l Limits) OrDefaults() Limits {
 		Steps: cmp.Or(l.Steps, 1_000_000_000), Output: cmp.Or(l.Output, 1<<20),
 		CompilerMemory: cmp.Or(l.CompilerMemory, 224<<20), CompilerOutput: cmp.Or(l.CompilerOutput, 8<<20),
 		Workers: cmp.Or(l.Workers, 2), Queue: cmp.Or(l.Queue, 256), Sessions: cmp.Or(l.Sessions, 1024), ServerMemory: cmp.Or(l.ServerMemory, 1<<30),
+		ProgramTime: cmp.Or(l.ProgramTime, 30*time.Second), ProgramMemory: cmp.Or(l.ProgramMemory, 256<<20),
 		Link: cmp.Or(l.Link, 2<<20), Store: cmp.Or(l.Store, 4<<30),
 	}
 }
 
 // Validate refuses a negative limit.
 func (l Limits) Validate() error {
-	sizes := min(l.Source, l.Request, l.Memory, l.Output, l.CompilerMemory, l.CompilerOutput, l.ServerMemory, l.Link, l.Store)
-	if sizes < 0 || min(l.Nesting, l.Tokens, l.Registers, l.CallDepth, l.Workers, l.Queue, l.Sessions) < 0 || min(l.Threads, l.Steps, int64(l.Time)) < 0 {
+	sizes := min(l.Source, l.Request, l.Memory, l.Output, l.CompilerMemory, l.CompilerOutput, l.ServerMemory, l.ProgramMemory, l.Link, l.Store)
+	if sizes < 0 || min(l.Nesting, l.Tokens, l.Registers, l.CallDepth, l.Workers, l.Queue, l.Sessions) < 0 || min(l.Threads, l.Steps, int64(l.Time), int64(l.ProgramTime)) < 0 {
 		return fmt.Errorf("a limit cannot be negative: %+v", l)
 	}
 	return nil

@@ -21,7 +21,7 @@ type buildKey [sha256.Size]byte
 // keyOf leaves out what does not affect a build. The toolchains are fixed while the cache lives.
 func keyOf(doc document.Document) (buildKey, error) {
 	doc.Launch, doc.Moment, doc.Breakpoints, doc.Compare = document.Launch{}, document.Moment{}, document.Breakpoints{}, nil
-	doc.View = document.View{}
+	doc.View, doc.Program = document.View{}, nil
 	text, err := json.Marshal(doc)
 	return sha256.Sum256(text), err
 }
