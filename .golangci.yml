@@ -5,6 +5,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errname
     - errorlint
@@ -20,6 +21,31 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    # Imports point down only: cmd, web, internal/app, the engines, internal/base.
+    depguard:
+      rules:
+        base:
+          files: ["**/internal/base/**"]
+          deny:
+            - { pkg: ptxplay/compile, desc: the base lies below the engines }
+            - { pkg: ptxplay/emulate, desc: the base lies below the engines }
+        compile:
+          files: ["**/compile/**", "!$test"]
+          deny:
+            - { pkg: ptxplay/emulate, desc: only internal/app joins the engines }
+        emulate:
+          files: ["**/emulate/**"]
+          deny:
+            - { pkg: ptxplay/compile, desc: only internal/app joins the engines }
+        below-app:
+          files: ["**/internal/base/**", "**/compile/**", "**/emulate/**"]
+          deny:
+            - { pkg: ptxplay/internal/app, desc: internal/app lies above the engines and the base }
+        below-web:
+          files: ["**/internal/base/**", "**/compile/**", "**/emulate/**", "**/internal/app/**", "!$test"]
+          deny:
+            - { pkg: ptxplay/web, desc: only cmd lies above web }
+            - { pkg: ptxplay/static, desc: only web serves the page }
     nolintlint:
       require-explanation: true
       require-specific: true

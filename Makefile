@@ -46,13 +46,13 @@ check-generated: $(NODE_MODULES)
 
 # The race detector makes builds and tests several times slower, so it is kept for the packages that start goroutines
 # or serve many at once. Of the workbench, that is only its cache.
-CONCURRENT := ./web ./compile ./compile/internal/sandbox ./compile/internal/toolchain ./internal/governor ./internal/snippet
+CONCURRENT := ./web ./compile ./internal/base/sandbox ./compile/internal/toolchain ./internal/base/governor ./internal/base/snippet
 
 test-go: setup test-tools cuda
 	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT))")
 	CGO_ENABLED=1 $(QUICK_BUILD) go build -race $(CONCURRENT)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
-	CGO_ENABLED=1 go test -race -run 'Builds|Cache' ./internal/workbench
+	CGO_ENABLED=1 go test -race -run 'Builds|Cache' ./internal/app/workbench
 
 test-ui: $(NODE_MODULES)
 	$(NPM) test
@@ -62,11 +62,11 @@ test-browser: setup build $(NODE_MODULES)
 
 # Gives every figure in docs/performance.md. Run it on an idle machine.
 bench: setup build $(NODE_MODULES)
-	go test -run '^$$' -bench . -benchtime 2s ./emulate ./internal/workbench
+	go test -run '^$$' -bench . -benchtime 2s ./emulate ./internal/app/workbench
 	go test -run '^$$' -bench . -benchtime 20x ./compile
 	$(NPM) run benchmark
 	$(NPM) run benchmark:typing
-	go run ./internal/loadtest
+	go run ./internal/app/loadtest
 
 FUZZTIME := 10m
 fuzz: setup

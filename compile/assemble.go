@@ -7,9 +7,9 @@ import (
 	"log/slog"
 
 	"ptxplay/compile/internal/ptxas"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/sandbox"
 )
 
 // ErrNoAssembler is the error of Assemble where ptxas is not installed.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"ptxplay/compile"
-	"ptxplay/internal/standin"
+	"ptxplay/internal/base/standin"
 )
 
 func TestAssemble(t *testing.T) {

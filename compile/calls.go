@@ -10,8 +10,8 @@ import (
 	"ptxplay/compile/internal/keep"
 	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 // A sourceCall is a call to an intrinsic or a builtin, as the source spells it.

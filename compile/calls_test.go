@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"ptxplay/compile"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 func hlsl(source string) compile.Document {

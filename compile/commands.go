@@ -3,9 +3,9 @@ package compile
 import (
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 // commands spells a build for a shell. Where the playground changed the IR between the tools, only the last step

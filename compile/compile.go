@@ -16,11 +16,11 @@ import (
 
 	"ptxplay/compile/internal/catalog"
 	"ptxplay/compile/internal/maths"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
+	"ptxplay/internal/base/sandbox"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"ptxplay/compile"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 func TestPTXIsExactlyLLCs(t *testing.T) {

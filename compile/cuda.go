@@ -11,7 +11,7 @@ import (
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/cuda/hostcode"
 	"ptxplay/compile/internal/message"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // maxHostRounds bounds the builds that are spent on setting host code aside. One error can lead to another, from an

@@ -13,9 +13,9 @@ import (
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/signature"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/sandbox"
 )
 
 // maxSuspects bounds the forms of instruction that are tried alone.

@@ -6,7 +6,7 @@ import (
 	"ptxplay/compile/internal/foreign"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // maxRepairs bounds the builds spent on IR from another version of LLVM.

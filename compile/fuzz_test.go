@@ -16,9 +16,9 @@ import (
 	"ptxplay/compile/internal/signature"
 	"ptxplay/compile/internal/spelling"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/paste"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/paste"
 )
 
 func explainPaste(language document.Language, text string) string {

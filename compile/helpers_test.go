@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ptxplay/compile"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 var compiler *compile.Compiler

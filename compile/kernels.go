@@ -11,7 +11,7 @@ import (
 	"ptxplay/compile/internal/cuda/hostcode"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/signature"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // hasStandIn reports whether a build has an instance for the type that replaces unknown ones in host code.

@@ -8,8 +8,8 @@ import (
 	"ptxplay/compile/internal/cuda/hostcode"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/signature"
+	"ptxplay/internal/base/sandbox"
 )
 
 type (

@@ -10,9 +10,9 @@ import (
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/maths"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/sandbox"
 )
 
 // maxExtracts bounds the sets of maths functions that are remembered.

@@ -8,8 +8,8 @@ import (
 	"sort"
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/base/sandbox"
 )
 
 // maxProbes bounds the answers of llc that are remembered, so that editing around a fault costs no new search.

@@ -8,10 +8,10 @@ import (
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 // The tools, as messages name them.

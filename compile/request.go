@@ -13,8 +13,8 @@ import (
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/spelling"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 // validate keeps all but known words off the compilers' command lines.

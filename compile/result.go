@@ -9,10 +9,10 @@ import (
 	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/signature"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 func (j *job) result(plain, twin build) *Result {

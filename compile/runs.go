@@ -7,8 +7,8 @@ import (
 
 	"ptxplay/compile/internal/runline"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 func validateFlags(flags []string) error {

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/llvmir"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/spelling"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 // maxNotes bounds the notes of each kind.

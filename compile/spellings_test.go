@@ -9,7 +9,7 @@ import (
 
 	"ptxplay/compile"
 	"ptxplay/compile/internal/spelling"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 var levels = []string{"llc", "O0", "O1", "O2", "O3"}

@@ -8,10 +8,10 @@ import (
 	"ptxplay/compile/internal/hlsl"
 	"ptxplay/compile/internal/keep"
 	"ptxplay/compile/internal/llvmir"
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/signature"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 var errTooMuchIR = errors.New("the IR has too many tokens")

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"ptxplay/compile/internal/hlsl"
-	"ptxplay/compile/internal/sandbox"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/sandbox"
 )
 
 // correctTruth gives HLSL's vectors of truth values their meaning, which takes clang's view of the source.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 // slowLineMap has a type whose name, which only debug information needs, has 2^26 parts.

@@ -5,9 +5,9 @@ import (
 
 	"ptxplay/compile/internal/runline"
 	"ptxplay/compile/internal/signature"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/variable"
 )
 
 type (

@@ -13,9 +13,9 @@ import (
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/spelling"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/similar"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/similar"
 )
 
 var (

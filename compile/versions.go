@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 // installation is what the compilers of all versions share.

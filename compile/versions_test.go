@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"ptxplay/compile"
-	"ptxplay/internal/document"
-	"ptxplay/internal/standin"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/standin"
 )
 
 func TestVersions(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
 )
 
 func TestAWaitingCompileTakesNoMemoryForItsSource(t *testing.T) {

@@ -2,7 +2,7 @@ package emulate
 
 import (
 	"ptxplay/emulate/internal/passes"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // Position is a line of a source file.

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/variable"
 )
 
 // Device is the memory of a GPU, which outlives the launches of a program. It is not safe for concurrent use.

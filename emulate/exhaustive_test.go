@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
-	"ptxplay/internal/softfloat/oracle"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
+	"ptxplay/internal/base/softfloat/oracle"
 )
 
 var oracleModes = map[string]softfloat.Mode{"rn": softfloat.NearestEven, "rz": softfloat.TowardZero, "rm": softfloat.Down, "rp": softfloat.Up}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 const header = ".version 9.0\n.target sm_100a\n.address_size 64\n"

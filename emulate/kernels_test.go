@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 // recordedKernel is a line of kernels.jsonl.gz.

@@ -9,7 +9,7 @@ import (
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // Module is a program that has been loaded on a device, which holds its variables. It is safe for concurrent use.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/cudatest"
+	"ptxplay/internal/base/cudatest"
 )
 
 const variadic = `.func (.param .b32 result) second(.param .b32 count, .param .align 8 .b8 rest[]) {

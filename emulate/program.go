@@ -6,9 +6,9 @@ import (
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/ptx"
 )
 
 type (

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 type tolerance struct {

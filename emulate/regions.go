@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/view"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/view"
 )
 
 type (

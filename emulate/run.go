@@ -9,9 +9,9 @@ import (
 	"ptxplay/emulate/internal/launch"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/limits"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/limits"
+	"ptxplay/internal/base/variable"
 )
 
 // Options are the settings of a run.

@@ -8,8 +8,8 @@ import (
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/timeline"
 	"ptxplay/emulate/internal/typing"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/number"
 )
 
 // SchedulerVersion changes whenever a launch would take its steps in another order, so that a step number would name another moment.

@@ -7,7 +7,7 @@ import (
 
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/typing"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // State is a moment of a session, as the selected thread sees it.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // spread is one of the ISA's fragment formulas: the cell that element i of thread t in group g holds.

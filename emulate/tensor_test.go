@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 func TestMMAMultipliesInEveryShapeAndType(t *testing.T) {

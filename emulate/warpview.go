@@ -6,8 +6,8 @@ import (
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/view"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/view"
 )
 
 type (

@@ -8,7 +8,7 @@ set -eu
 release=13.2
 prefix="$(data_folder)/cuda-$release"
 
-# The places of internal/cudatest.
+# The places of internal/base/cudatest.
 installed() {
 	for nvcc in "$prefix/bin/nvcc" "${CUDA_HOME:-}/bin/nvcc" "${CUDA_PATH:-}/bin/nvcc" nvcc /usr/local/cuda/bin/nvcc /opt/cuda/bin/nvcc; do
 		if "$nvcc" --version 2>/dev/null | grep -qF "release $release,"; then return 0; fi

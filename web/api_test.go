@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 func TestCompileAndRun(t *testing.T) {

@@ -1,6 +1,6 @@
 package web
 
-import "ptxplay/internal/wire"
+import "ptxplay/internal/app/wire"
 
 // sentRegisters is what the last state held. A large kernel has thousands, and a step changes a few.
 type sentRegisters struct {

@@ -3,9 +3,9 @@ package web
 import (
 	"net/http"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
 )
 
 func (s *server) compile(r *http.Request, turn *governor.Turn, doc document.Document) (wire.Compiled, error) {

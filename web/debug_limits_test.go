@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/limits"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
 )
 
 func TestARunThatMeetsTheTimeLimitSaysSo(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/coder/websocket/wsjson"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/view"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/view"
 )
 
 func TestSourceBreakpointsLanesMemoryAndWriters(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 const (

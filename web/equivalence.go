@@ -3,9 +3,9 @@ package web
 import (
 	"net/http"
 
-	"ptxplay/internal/equivalence"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/equivalence"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/governor"
 )
 
 func (s *server) checkEquivalence(r *http.Request, turn *governor.Turn, request wire.EquivalenceRequest) (wire.Equivalence, error) {

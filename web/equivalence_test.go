@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 func TestEquivalence(t *testing.T) {

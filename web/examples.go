@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 func (s *server) listExamples(*http.Request) ([]wire.Example, error) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 // endlessCompile makes the preprocessor add up 2^60 copies of a number.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"ptxplay/compile"
-	"ptxplay/internal/wire"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/app/workbench"
 )
 
 // FuzzDebugMessages sends each line as a message of one connection that already has a session.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 const rotateIR = `define i32 @rotate(i32 %a, i32 %n) {

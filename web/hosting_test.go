@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 func TestAFullStoreRefusesOnlyNewLinks(t *testing.T) {

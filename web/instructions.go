@@ -6,7 +6,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 // maxInstructionName is several times the longest real one.

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 func TestInstructionsAreExplained(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
 )
 
 // What decoding JSON can take: for each byte, each object and each further member of a list.

@@ -11,10 +11,10 @@ import (
 	"reflect"
 	"strings"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 func TestEachLimitCanBeSetAndNamesItself(t *testing.T) {

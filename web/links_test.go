@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 func TestALinkOpensInCapitalsAndWithASlashAfterIt(t *testing.T) {

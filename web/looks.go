@@ -1,6 +1,6 @@
 package web
 
-import "ptxplay/internal/wire"
+import "ptxplay/internal/app/wire"
 
 // The looks of one request share the bounds on rows and bytes.
 const (

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 const regenerate = "run `go generate ./web`"

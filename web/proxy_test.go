@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 func TestBehindAReverseProxy(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"net/http"
 
 	"ptxplay/compile"
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
 )
 
 func (s *server) assemble(r *http.Request, turn *governor.Turn, doc document.Document) (wire.Assembly, error) {

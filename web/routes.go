@@ -10,11 +10,11 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
-	"ptxplay/internal/gallery"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/limits"
-	"ptxplay/internal/snippet"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/gallery"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/governor"
+	"ptxplay/internal/base/limits"
+	"ptxplay/internal/base/snippet"
 )
 
 type server struct {

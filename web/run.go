@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/governor"
 )
 
 func (s *server) run(r *http.Request, turn *governor.Turn, request wire.RunRequest) (wire.Result, error) {

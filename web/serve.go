@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"ptxplay/compile"
-	"ptxplay/internal/limits"
-	"ptxplay/internal/snippet"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/limits"
+	"ptxplay/internal/base/snippet"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"ptxplay/emulate"
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
 )
 
 // maxKeptDocument bounds what an evicted session still holds. One with a larger document is disconnected, and the client

@@ -8,11 +8,11 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/governor"
-	"ptxplay/internal/snippet"
-	"ptxplay/internal/wire"
-	"ptxplay/internal/workbench"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/governor"
+	"ptxplay/internal/base/snippet"
 )
 
 func (s *server) saveSnippet(r *http.Request, _ *governor.Turn, doc document.Document) (wire.Link, error) {

@@ -9,8 +9,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"ptxplay/internal/governor"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/governor"
 )
 
 const (

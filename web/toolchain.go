@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 func (s *server) toolchain(*http.Request) (wire.Toolchain, error) {

@@ -11,9 +11,9 @@ import (
 	"github.com/andybalholm/brotli"
 
 	"ptxplay/compile"
-	"ptxplay/internal/document"
-	"ptxplay/internal/standin"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/standin"
 	"ptxplay/static"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"ptxplay/internal/gallery"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/gallery"
+	"ptxplay/internal/app/wire"
 )
 
 // locatedTours keeps each tour's answer, since a whole class asks for it at once and it takes several compiles.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
 )
 
 func TestAToursStopsComeWithTheirSteps(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/postgrestest"
+	"ptxplay/internal/base/postgrestest"
 )
 
 func TestAnOperatorMovesAndDeletesLinks(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/alecthomas/kong"
 
-	"ptxplay/internal/cli"
+	"ptxplay/internal/app/cli"
 )
 
 // Exit statuses.

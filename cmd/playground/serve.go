@@ -8,7 +8,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"ptxplay/internal/cli"
+	"ptxplay/internal/app/cli"
 	"ptxplay/web"
 )
 

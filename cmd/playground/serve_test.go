@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"testing"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/postgrestest"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/postgrestest"
 )
 
 func TestAcknowledgedLinksSurviveAKill(t *testing.T) {

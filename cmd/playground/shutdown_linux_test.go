@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"ptxplay/internal/document"
-	"ptxplay/internal/wire"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/base/document"
 )
 
 // neverCompiles keeps clang busy until it is stopped, in little memory.

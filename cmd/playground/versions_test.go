@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ptxplay/compile"
-	"ptxplay/internal/standin"
+	"ptxplay/internal/base/standin"
 )
 
 func TestOtherVersionsAndAssembler(t *testing.T) {

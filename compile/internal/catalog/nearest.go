@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/internal/similar"
+	"ptxplay/internal/base/similar"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // clangsHeader matches the headers that come with clang and suit device code.

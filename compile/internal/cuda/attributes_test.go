@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"ptxplay/internal/cudatest"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/cudatest"
+	"ptxplay/internal/base/diag"
 )
 
 const attributed = `#define KERNEL extern "C" __global__ void

@@ -9,7 +9,7 @@ import (
 
 	"ptxplay/compile"
 	"ptxplay/compile/internal/cuda"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 // A part that uses another by a name that the other does not list would work only in some sources.

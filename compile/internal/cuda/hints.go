@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 var (

@@ -17,9 +17,9 @@ import (
 
 	"ptxplay/compile"
 	"ptxplay/emulate"
-	"ptxplay/internal/cudatest"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/cudatest"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/signature"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 // A global is a name that a source declares outside any function or type.

@@ -10,7 +10,7 @@ import (
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // clang gives vectors of truth values OpenCL's rules: true is -1, a condition is its top bit, and bools add in one bit.

@@ -9,8 +9,8 @@ import (
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/signature"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 var (

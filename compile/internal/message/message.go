@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 const (

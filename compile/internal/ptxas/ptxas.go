@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"ptxplay/compile/internal/sandbox"
 	"ptxplay/compile/internal/toolchain"
+	"ptxplay/internal/base/sandbox"
 )
 
 const (

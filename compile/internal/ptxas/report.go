@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/sandbox"
 )
 
 // maxMessages is more than anyone reads.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 const maxRuns = 50

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/llvmir"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // Launch is what constants tell of a kernel's launch in host code.

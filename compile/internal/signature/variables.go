@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"ptxplay/compile/internal/llvmir"
-	"ptxplay/internal/number"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/variable"
 )
 
 // Variables describes the memory of plain, the module that llc was given. twin is the same with debug information, which

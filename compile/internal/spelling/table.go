@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
 )
 
 // Spelling is a name from a proposal, and the way to say the same without it.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
-	"ptxplay/internal/document"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 const (

@@ -3,7 +3,7 @@ package toolchain
 import (
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
+	"ptxplay/internal/base/sandbox"
 )
 
 // Driver is FrontEnd as a user with a CUDA toolkit would spell it. It is for showing, so it has no path.

@@ -3,7 +3,7 @@ package toolchain
 import (
 	"slices"
 
-	"ptxplay/compile/internal/sandbox"
+	"ptxplay/internal/base/sandbox"
 )
 
 // Preprocessor expands the macros of CUDA, as FrontEnd would.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
+	"ptxplay/internal/base/sandbox"
 )
 
 // MathsLibrary is a bitcode library of device maths functions. The zero value is none.

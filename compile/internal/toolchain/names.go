@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
+	"ptxplay/internal/base/sandbox"
 )
 
 // Binaries returns the files that may hold a tool's tables: the shared library whose name starts so, and the tool.

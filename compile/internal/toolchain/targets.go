@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ptxplay/compile/internal/sandbox"
+	"ptxplay/internal/base/sandbox"
 )
 
 // Targets are the architectures and PTX versions that an llc has, oldest first.

@@ -5,7 +5,7 @@ package check
 import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // Checker is a machine's observer. It must watch the run from its first step.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // maxFindings is more distinct bugs than anyone reads.

@@ -9,7 +9,7 @@ import (
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/view"
+	"ptxplay/internal/base/view"
 )
 
 // capture is an observer that keeps what one thread's instruction read, touched and wrote.

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"strings"
 
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/softfloat"
 )
 
 // shownDigits is enough to show what an f64 product loses.

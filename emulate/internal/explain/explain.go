@@ -4,8 +4,8 @@ import (
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/view"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/view"
 )
 
 func valueOf(t number.Type, bits uint64) view.Value {

@@ -7,7 +7,7 @@ import (
 
 	"ptxplay/emulate/internal/isa"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/view"
+	"ptxplay/internal/base/view"
 )
 
 const (

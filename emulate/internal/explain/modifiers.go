@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/isa"
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
 )
 
 // modifiers are those that can move a result away from where rounding puts it.

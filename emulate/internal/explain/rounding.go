@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/isa"
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
-	"ptxplay/internal/view"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
+	"ptxplay/internal/base/view"
 )
 
 var (

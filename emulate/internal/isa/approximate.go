@@ -3,7 +3,7 @@ package isa
 import (
 	"math"
 
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/softfloat"
 )
 
 const approximateCaveat = "A GPU uses tables that NVIDIA does not publish. The playground rounds the true value, so the last bits may differ."

@@ -5,8 +5,8 @@ import (
 
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
 )
 
 const atomicScope = " {cta@60/5.0|gpu@60/5.0|sys@60/5.0|cluster@90/7.8}"

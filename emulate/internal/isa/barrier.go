@@ -3,7 +3,7 @@ package isa
 import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 const (

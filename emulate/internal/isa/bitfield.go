@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 var bitFieldFamilies = []*family{

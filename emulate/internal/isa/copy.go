@@ -2,7 +2,7 @@ package isa
 
 import (
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 var copyFamilies = []*family{

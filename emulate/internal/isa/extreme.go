@@ -1,7 +1,7 @@
 package isa
 
 import (
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/softfloat"
 )
 
 var extremeFamilies = []*family{{

@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"ptxplay/emulate/internal/lanes"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
+	"ptxplay/internal/base/softfloat"
 )
 
 // shortcut is a whole-warp kernel for an instruction, whose first two sources it may take the other way round.

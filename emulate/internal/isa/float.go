@@ -2,8 +2,8 @@ package isa
 
 import (
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
 )
 
 const (

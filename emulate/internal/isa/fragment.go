@@ -8,8 +8,8 @@ import (
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/tensor"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // Matrices is the detail of an instruction whose operands are matrices spread over the warp.

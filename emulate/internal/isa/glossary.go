@@ -3,7 +3,7 @@ package isa
 import (
 	"fmt"
 
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // glossary explains the modifiers that mean one thing wherever they stand.

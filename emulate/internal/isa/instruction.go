@@ -6,7 +6,7 @@ import (
 
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // Set is the instruction set, for lowering one module.

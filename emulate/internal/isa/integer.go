@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 const integers = "u16|u32|u64|s16|s32|s64"

@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"ptxplay/emulate/internal/lower"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // match is how an instruction's suffixes fit one form.

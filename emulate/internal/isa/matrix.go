@@ -7,7 +7,7 @@ import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/tensor"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 var matrixFamilies = slices.Concat(squareFamilies, mmaFamilies, wmmaFamilies, absentMatrixFamilies)

@@ -6,7 +6,7 @@ import (
 
 	"ptxplay/emulate/internal/machine"
 	"ptxplay/emulate/internal/tensor"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 const (

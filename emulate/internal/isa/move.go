@@ -5,7 +5,7 @@ import (
 
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 const sharedSpaces = "shared|shared::cta@30/7.8|shared::cluster@90/7.8"

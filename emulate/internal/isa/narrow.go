@@ -1,8 +1,8 @@
 package isa
 
 import (
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
 )
 
 const (

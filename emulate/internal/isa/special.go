@@ -8,8 +8,8 @@ import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // specialRegister is a read-only register. Those with axes take .x, .y or .z, and those with no value are not emulated.

@@ -6,7 +6,7 @@ import (
 
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 const (

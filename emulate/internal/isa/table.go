@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"ptxplay/emulate/internal/lower"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 // Fidelity says how far a result can be trusted.

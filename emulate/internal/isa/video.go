@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 const videoTypes = " :u32|s32 :u32|s32"

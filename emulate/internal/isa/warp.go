@@ -7,7 +7,7 @@ import (
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/lower"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 var reductionTerms = map[string]string{

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/softfloat"
 )
 
 var edges = []uint64{0, 1, 31, 32, 33, 63, 64, 0x007fffff, 0x00800000, 0x33800000, 0x3f800000, 0x3f800001, 0x7f7fffff, 0x7f800000, 0x7f800001, 1 << 31, 0xff800000, low32}

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/document"
-	"ptxplay/internal/limits"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
+	"ptxplay/internal/base/number"
 )
 
 // LimitError says that a launch fits its function, but is past a limit.

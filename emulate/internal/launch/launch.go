@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/document"
-	"ptxplay/internal/limits"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
 )
 
 // The extents that CUDA allows.

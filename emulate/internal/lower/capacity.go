@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/ptx"
 )
 
 // staticSharedBytes is the most that ptxas lets a kernel declare. Only a target for one chip allows all that the chip has.

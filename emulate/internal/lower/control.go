@@ -2,7 +2,7 @@ package lower
 
 import (
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 // JumpTo makes a label the operation's next target.

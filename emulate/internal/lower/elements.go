@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // copying instructions pass bits on, whatever their type says. addressing ones can make one pointer from another.

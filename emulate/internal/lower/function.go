@@ -2,8 +2,8 @@ package lower
 
 import (
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // function is the state of lowering one function.

@@ -7,10 +7,10 @@ import (
 
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // Instruction is one instruction being lowered. After a failure its methods give harmless values, so builders need not check.

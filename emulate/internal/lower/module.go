@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
-	"ptxplay/internal/document"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // InstructionSet gives instructions their meaning.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // Rules loosen or qualify the checks on an operand.

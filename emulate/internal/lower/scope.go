@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/ptx"
 )
 
 // symbol is what a name stands for. One of the groups of fields is set.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
+	"ptxplay/internal/base/softfloat"
 )
 
 const (

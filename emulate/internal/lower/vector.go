@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
-	"ptxplay/internal/ptx"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/ptx"
 )
 
 // Sources takes a vector of values, which may stand without braces if there is one. 128 bits give two slots.

@@ -3,7 +3,7 @@ package machine
 import (
 	"cmp"
 
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/variable"
 )
 
 // Argument is the bytes of a parameter. With Memory set, they are the address of that memory, or the handle of its Surface.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sort"
 
-	"ptxplay/internal/number"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/variable"
 )
 
 const (

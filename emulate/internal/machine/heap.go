@@ -1,6 +1,6 @@
 package machine
 
-import "ptxplay/internal/variable"
+import "ptxplay/internal/base/variable"
 
 // Allocate is the device's malloc. It gives 0 when the heap is full.
 func (c *Context) Allocate(lane int, size uint64) uint64 {

@@ -3,7 +3,7 @@ package machine
 import (
 	"bytes"
 
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/variable"
 )
 
 // Module is a program whose global and constant variables have their places on a device. It never changes once it is launched.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/variable"
 )
 
 // Object is a variable, a buffer or a block from malloc, where it lies in a launch.

@@ -4,8 +4,8 @@ package machine
 
 import (
 	"ptxplay/emulate/internal/lanes"
-	"ptxplay/internal/number"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/variable"
 )
 
 // Program is a lowered module. It never changes, so any number of machines can share it.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/lanes"
-	"ptxplay/internal/limits"
-	"ptxplay/internal/number"
-	"ptxplay/internal/variable"
+	"ptxplay/internal/base/limits"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/variable"
 )
 
 // Setup is the part of a machine that is fixed at launch.

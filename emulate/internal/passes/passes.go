@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // maxSites bounds the work on a source that is all one line.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // run names the neighbouring operations that one copy of one place in the source gave.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // Arguments is the caller's memory.

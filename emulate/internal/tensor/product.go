@@ -3,8 +3,8 @@ package tensor
 import (
 	"math"
 
-	"ptxplay/internal/number"
-	"ptxplay/internal/softfloat"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/softfloat"
 )
 
 // Multiply computes A × B + C in place of C. Each matrix is the bits of its elements, row by row.

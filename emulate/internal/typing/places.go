@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // cell is what lies at an offset of a function's frame or, with no function, at an address in a kernel's parameters.

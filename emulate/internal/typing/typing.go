@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"ptxplay/emulate/internal/machine"
-	"ptxplay/internal/number"
+	"ptxplay/internal/base/number"
 )
 
 // mixed is the type of what is computed as bare bits, or has several types.

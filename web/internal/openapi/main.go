@@ -29,7 +29,7 @@ func main() {
 
 func run(out string) error {
 	const mode = packages.NeedName | packages.NeedImports | packages.NeedTypes | packages.NeedSyntax | packages.NeedTypesInfo
-	loaded, err := packages.Load(&packages.Config{Mode: mode}, "ptxplay/web", "ptxplay/internal/wire", "ptxplay/internal/document", "ptxplay/internal/view")
+	loaded, err := packages.Load(&packages.Config{Mode: mode}, "ptxplay/web", "ptxplay/internal/app/wire", "ptxplay/internal/base/document", "ptxplay/internal/base/view")
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // A role says what to do with a span that has an error.

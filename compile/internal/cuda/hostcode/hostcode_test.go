@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 const kernel = "template <class T> __global__ void k(T *p) { *p = 1; }\n"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // A Loss is an error in host code that took the use of a kernel template with it.

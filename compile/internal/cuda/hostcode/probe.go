@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/ctext"
-	"ptxplay/internal/diag"
+	"ptxplay/internal/base/diag"
 )
 
 // A Probe is a program made of a source's launches and of what their values depend on, with no loops. Compiled as

@@ -1,4 +1,4 @@
-// What the debugger shows of a moment, as in internal/view. A mask of lanes has bit n set for lane n.
+// What the debugger shows of a moment, as in internal/base/view. A mask of lanes has bit n set for lane n.
 
 /** Some bits, read in a type. */
 export interface Value {

@@ -24,7 +24,7 @@ export function exactDecimal({ negative, significand, scale }: Decoded, most = N
   return sign + (plain ? positional(shown) : scientific(shown));
 }
 
-/** The text of internal/number/format.go: the shortest digits that read back, as an f64 or else as an f32. */
+/** The text of internal/base/number/format.go: the shortest digits that read back, as an f64 or else as an f32. */
 export function shortDecimal(value: Decoded, isDouble: boolean): string {
   const sign = value.negative ? "-" : "";
   if (value.class === "nan") {

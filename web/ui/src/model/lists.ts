@@ -1,4 +1,4 @@
-// Lists are read as programs write and print them. The command line does the same in internal/cli/list.go.
+// Lists are read as programs write and print them. The command line does the same in internal/app/cli/list.go.
 
 import { checkNumber } from "./numbers";
 import type { Parsed } from "./parsed";

@@ -1,4 +1,4 @@
-// Numbers as they are typed. The server has the last word, so this follows internal/number/parse.go.
+// Numbers as they are typed. The server has the last word, so this follows internal/base/number/parse.go.
 
 import { FLOAT_FORMATS, type FloatFormat, landmarks, roundRatio } from "./floats";
 import { formatBits } from "./formats";

@@ -31,7 +31,7 @@ function type(form, index, text) {
 }
 
 test("lists are read as the command line reads them", () => {
-  const cases = JSON.parse(readFileSync(new URL("../../../../internal/cli/testdata/lists.json", import.meta.url)));
+  const cases = JSON.parse(readFileSync(new URL("../../../../internal/app/cli/testdata/lists.json", import.meta.url)));
   for (const { type, text, values, error } of cases) {
     const parsed = parseList(type, text);
     assert.equal(parsed.value?.join(" "), values, `${text}: ${parsed.error}`);

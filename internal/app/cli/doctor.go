@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"ptxplay/compile"
+	"ptxplay/emulate"
+	"ptxplay/internal/app/gallery"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/snippet"
+)
+
+// DoctorCommand is `playground doctor`.
+type DoctorCommand struct {
+	StoreFlags
+}
+
+type checklist struct {
+	w      io.Writer
+	failed bool
+}
+
+func (c *checklist) print(mark, subject, text string) {
+	fmt.Fprintf(c.w, "%-5s %-12s %s\n", mark, subject, text)
+}
+
+func (c *checklist) check(subject, success string, err error) {
+	if err != nil {
+		c.failed = true
+		c.print("FAIL", subject, err.Error())
+		return
+	}
+	c.print("ok", subject, success)
+}
+
+// Run tries each part of the installation and says what to do about those that fail.
+func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
+	examples, err := gallery.Load()
+	if err != nil {
+		return err
+	}
+	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir, PTXAS: env.PTXAS})
+	defer bench.Close()
+	info := bench.Info()
+	list := checklist{w: env.Stdout}
+
+	list.print("ok", "playground", Version())
+	if info.Missing != "" {
+		list.check("LLVM", "", errors.New(info.Missing))
+	} else {
+		list.print("ok", "LLVM", fmt.Sprintf("%s: %s, %s, %s", info.Version, info.LLC, info.Opt, info.Clang))
+	}
+	for _, other := range bench.Versions() {
+		if other.Version != info.Version {
+			list.print("ok", "also LLVM", fmt.Sprintf("%s: %s", other.Version, other.LLC))
+		}
+	}
+	switch version, path := bench.Assembler(); {
+	case version != "":
+		list.print("ok", "ptxas", version+": "+path)
+	case env.PTXAS != "":
+		list.check("ptxas", "", fmt.Errorf("there is no ptxas that runs at %s; correct --ptxas", env.PTXAS))
+	default:
+		list.print("ok", "ptxas", "not found, and not needed; with a CUDA toolkit or --ptxas the page shows register use")
+	}
+	if info.Confined {
+		list.print("ok", "confinement", "compilers see only their toolchain, and no network")
+	} else if info.Version != "" {
+		list.print("warn", "confinement", info.Unconfined+"; serve on loopback only")
+	}
+	untried := map[document.Language]bool{document.LLVM: info.Version != "", document.CUDA: info.Clang != "", document.HLSL: info.Missing == "", document.PTX: true}
+	for _, example := range examples {
+		if untried[example.Language] {
+			untried[example.Language] = false
+			list.check(string(example.Language), "the example "+example.ID+" gives the right result", try(ctx, bench, example))
+		}
+	}
+	if c.Database == "" {
+		list.check("data", c.Data, c.checkStore(ctx))
+	} else {
+		list.check("database", "PostgreSQL answers, its tables are up to date, and every link is intact", c.checkStore(ctx))
+	}
+	if list.failed {
+		return ErrReported
+	}
+	return nil
+}
+
+func try(ctx context.Context, bench *workbench.Workbench, example gallery.Example) error {
+	build, err := bench.Build(ctx, example.Document)
+	if err != nil {
+		return err
+	}
+	outcome, err := build.Run(ctx, example.Launch, emulate.Options{})
+	switch {
+	case err != nil:
+		return err
+	case outcome.Return == nil:
+		return fmt.Errorf("the example %s ends with %s: %s", example.ID, outcome.Status, outcome.Message)
+	case outcome.Return.Hex != example.Expect.Return:
+		return fmt.Errorf("the example %s gives %s, not %s", example.ID, outcome.Return.Hex, example.Expect.Return)
+	}
+	return nil
+}
+
+func (c DoctorCommand) checkStore(ctx context.Context) error {
+	if err := snippet.Check(ctx, c.Data, c.Database); err != nil || c.Database != "" {
+		return err
+	}
+	// A store opens in a read-only folder too.
+	if err := checkWritable(c.Data); err != nil {
+		return fmt.Errorf("%w; choose another folder with --data DIR", err)
+	}
+	return nil
+}
+
+func checkWritable(folder string) error {
+	probe, err := os.CreateTemp(folder, "doctor")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/app/wire"
+	"ptxplay/internal/app/workbench"
+)
+
+const maxValuesPrinted = 1024
+
+// RunCommand is `playground run`.
+type RunCommand struct {
+	Source      `embed:""`
+	Entry       string    `short:"e" placeholder:"NAME" help:"The function or kernel. Default: the only one."`
+	Arg         Arguments `short:"a" env:"-" placeholder:"ARG" help:"The next argument; see above."`
+	Grid        Extents   `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
+	Block       Extents   `placeholder:"X,Y,Z" help:"Threads in a block. Default: what the kernel requires, or 1."`
+	SharedBytes int       `placeholder:"N" help:"Dynamic shared memory. Default: what is proposed."`
+	Checks      bool      `help:"Also report races, uninitialised reads and misused barriers."`
+}
+
+// Help is the long description in `playground run --help`.
+func (RunCommand) Help() string {
+	return `With no --arg, a kernel gets the launch that the page would propose, and a note says what was guessed.
+Otherwise give one --arg for each parameter. Without TYPE:, it takes the parameter's type.
+
+  7   -1.5   f16:0x3c00           a scalar; 0x gives a float's bits
+  1,2,3   f32:[1.5]               a buffer, or a struct or vector by value
+  zeros=256                       the same, of that many zeros
+  hex=00ff   base64=AP8=          the same, from bytes
+  file=data.bin                   the same, from a file's bytes
+  u16:surface:a1d:8x1x3:4[:DATA]  geometry, extents, channels and any of the above`
+}
+
+// Run prints what the program printed, returned and left in its buffers.
+func (c RunCommand) Run(ctx context.Context, env Environment) error {
+	build, err := c.build(ctx, env)
+	if err != nil {
+		return err
+	}
+	entry, outcome, err := c.run(ctx, build)
+	if err != nil {
+		// The reason why a kernel is missing is among these.
+		c.printDiagnostics(env.Stderr, build.Diagnostics)
+		return err
+	}
+	if c.JSON {
+		err = printJSON(env.Stdout, wire.FromOutcome(outcome))
+	} else {
+		c.printProblems(env, outcome)
+		_, err = fmt.Fprint(env.Stdout, results(entry, outcome))
+	}
+	if err == nil && len(outcome.Findings) > 0 {
+		return ErrReported
+	}
+	return cmp.Or(err, verdict(outcome.Status))
+}
+
+func (c RunCommand) run(ctx context.Context, build *workbench.Build) (entry workbench.Function, outcome *workbench.Outcome, err error) {
+	if failure := build.Failure(); failure != nil {
+		return entry, failure, nil
+	}
+	if entry, err = build.Entry(c.Entry); err != nil {
+		return entry, nil, err
+	}
+	launch, notes, err := c.launch(entry, build.Proposal(entry))
+	if err != nil {
+		return entry, nil, err
+	}
+	if outcome, err = build.Run(ctx, launch, emulate.Options{Checks: c.Checks}); err == nil {
+		outcome.Diagnostics = append(outcome.Diagnostics, notes...)
+	}
+	return entry, outcome, err
+}
+
+func (c RunCommand) printProblems(env Environment, outcome *workbench.Outcome) {
+	c.printDiagnostics(env.Stderr, outcome.Diagnostics)
+	for _, f := range outcome.Findings {
+		// What stopped the run is among the diagnostics already.
+		if f.Message != outcome.Message {
+			fmt.Fprintf(env.Stderr, "%s: %s: %s%s\n", c.place(f.SourceLine, 0), f.Kind, f.Message, ptxSuffix(f.SourceLine, f.Line))
+		}
+	}
+}
+
+func results(entry workbench.Function, outcome *workbench.Outcome) string {
+	var text strings.Builder
+	text.WriteString(outcome.Stdout)
+	if outcome.Stdout != "" && !strings.HasSuffix(outcome.Stdout, "\n") {
+		text.WriteByte('\n')
+	}
+	if outcome.Status != workbench.OK {
+		return text.String()
+	}
+	if r := outcome.Return; r != nil {
+		fmt.Fprintf(&text, "return: %s = %s (%s)\n", r.Type, r.Text, r.Hex)
+	}
+	for i, memory := range outcome.Args {
+		if memory == nil {
+			continue
+		}
+		values := memory.Values(maxValuesPrinted)
+		if more := memory.Count() - len(values); more > 0 {
+			values = append(values, fmt.Sprintf("... (%d more; --json has every byte)", more))
+		}
+		fmt.Fprintf(&text, "%s: %s[%d] = %s\n", entry.Params[i].Name, memory.Type, memory.Count(), strings.Join(values, " "))
+	}
+	return text.String()
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"ptxplay/compile"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+)
+
+const standardInput = "-"
+
+// Source holds the flags that name a file and say how to compile it.
+type Source struct {
+	File      string   `arg:"" help:"A .ll, .cu, .hlsl or .ptx file, or - for standard input."`
+	Language  string   `short:"x" placeholder:"LANG" help:"llvm, cuda, hlsl or ptx. Default: from the file's extension."`
+	SM        string   `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
+	PTX       string   `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
+	LLVM      string   `name:"llvm" placeholder:"22" help:"The major version of LLVM, where several are installed."`
+	Opt       string   `placeholder:"LEVEL" help:"llc (the back end alone) or O0 to O3. Default: llc for IR, O2 for CUDA and HLSL."`
+	KeepCalls bool     `help:"Stop LLVM from folding or dropping calls to builtins and intrinsics."`
+	FastMath  bool     `help:"Compile CUDA as nvcc's -use_fast_math does."`
+	Flag      []string `name:"llc-flag" placeholder:"-FLAG" sep:"none" help:"A flag for llc, as in --llc-flag=-fp-contract=fast. May be repeated."`
+	JSON      bool     `name:"json" help:"Print what the HTTP API would answer."`
+}
+
+func (s Source) document(env Environment) (document.Document, error) {
+	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls, FastMath: s.FastMath}
+	doc.Flags, doc.LLVM = s.Flag, s.LLVM
+	if doc.Language == "" {
+		var known bool
+		if doc.Language, known = document.LanguageOfFile(s.File); !known {
+			return doc, fmt.Errorf("cannot tell the language of %s; add --language llvm, cuda, hlsl or ptx", s.name())
+		}
+	}
+	var err error
+	doc.Source, err = s.read(env.Stdin)
+	return doc, err
+}
+
+func (s Source) build(ctx context.Context, env Environment) (*workbench.Build, error) {
+	doc, err := s.document(env)
+	if err != nil {
+		return nil, err
+	}
+	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})
+	defer bench.Close()
+	return bench.Build(ctx, doc)
+}
+
+// read stops one byte past the limit, which is enough for the document to be refused.
+func (s Source) read(input io.Reader) (string, error) {
+	if s.File != standardInput {
+		file, err := os.Open(s.File)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		input = file
+	}
+	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(text, document.MaxSourceBytes+1))
+	return string(data), err
+}
+
+func (s Source) name() string {
+	if s.File == standardInput {
+		return "<stdin>"
+	}
+	return s.File
+}
+
+// place is the file:line:column that editors jump to, as far as it is known.
+func (s Source) place(line, column int) string {
+	switch {
+	case line == 0:
+		return s.name()
+	case column == 0:
+		return fmt.Sprintf("%s:%d", s.name(), line)
+	default:
+		return fmt.Sprintf("%s:%d:%d", s.name(), line, column)
+	}
+}
+
+func (s Source) printDiagnostics(w io.Writer, diagnostics []workbench.Diagnostic) {
+	for _, d := range diagnostics {
+		fmt.Fprintf(w, "%s: %s: %s%s%s\n", s.place(d.Line, d.Column), d.Severity, d.Message, ptxSuffix(d.Line, d.PTXLine), flagSuffix(d))
+	}
+}
+
+// flagSuffix names the flag that does what a diagnostic's fix does.
+func flagSuffix(d workbench.Diagnostic) string {
+	switch {
+	case d.Fix == nil:
+	case d.Fix.Patch.KeepCalls != nil:
+		return "; --keep-calls keeps it"
+	case d.Fix.Patch.LLVM != nil:
+		return "; try --llvm " + *d.Fix.Patch.LLVM
+	case d.Fix.Patch.Flags != nil:
+		return "; add --llc-flag=" + strings.Join(*d.Fix.Patch.Flags, " --llc-flag=")
+	case d.Fix.Patch.Language != nil && d.Fix.Patch.Source == nil:
+		return "; add --language " + string(*d.Fix.Patch.Language)
+	}
+	return ""
+}
+
+func ptxSuffix(line, ptxLine int) string {
+	if ptxLine == 0 || ptxLine == line {
+		return ""
+	}
+	return fmt.Sprintf(" (PTX line %d)", ptxLine)
+}
+
+func verdict(status workbench.Status) error {
+	if status != workbench.OK {
+		return ErrReported
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+package equivalence
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/number"
+)
+
+// Side is one of the two things that are compared.
+type Side struct {
+	// Label tells it from the other, as in "sm_35" or "rotate, O0".
+	Label    string
+	Build    *workbench.Build
+	Function workbench.Function
+
+	doc    document.Document
+	batch  *emulate.Batch
+	params [][]field
+	result []field
+	// opaque is set when the result's padding could not be told from its numbers.
+	opaque bool
+}
+
+func refusal(format string, args ...any) error {
+	return &workbench.RequestError{Err: fmt.Errorf(format, args...)}
+}
+
+// Sides builds both sides of a document's comparison. The error is a *workbench.RequestError or ctx's.
+func Sides(ctx context.Context, bench *workbench.Workbench, doc document.Document) ([2]*Side, error) {
+	sides := [2]*Side{{doc: doc}, {doc: doc.Second()}}
+	for i, s := range sides {
+		var err error
+		if s.Build, err = bench.Build(ctx, s.doc); err != nil {
+			return sides, err
+		}
+		if failure := s.Build.Failure(); failure != nil {
+			return sides, refusal("the %s side does not compile: %s", [...]string{"first", "second"}[i], failure.Message)
+		}
+		if s.Function, err = s.Build.Entry(cmp.Or(s.doc.Launch.Entry, sides[0].Function.Name)); err != nil {
+			return sides, err
+		}
+		s.readSignature()
+	}
+	if !label(sides) {
+		if a, b := sides[0].doc.LLVM, sides[1].doc.LLVM; a != b && sides[0].Build.LLVM != "" {
+			return sides, refusal("both sides are the same: LLVM %s compiled each, as it does for any version that is not installed", sides[0].Build.LLVM)
+		}
+		return sides, refusal("both sides are the same; choose another target, optimisation level or function for the second")
+	}
+	if a, b := sides[0], sides[1]; !sameSignature(a, b) {
+		return sides, refusal("the signatures differ, so no input fits both: %s and %s", a.signature(), b.signature())
+	}
+	return sides, nil
+}
+
+// label names the sides by what differs between them, and reports whether anything does.
+func label(sides [2]*Side) bool {
+	var traits, differing [2][]string
+	for i, s := range sides {
+		traits[i] = []string{s.Function.SourceName, s.Build.Target.SM, "", "", "LLVM " + s.Build.LLVM}
+		if s.doc.Language != document.PTX {
+			traits[i][3] = cmp.Or(s.doc.Opt, s.doc.Language.DefaultOpt())
+		}
+		if sides[0].doc.Target.PTX != sides[1].doc.Target.PTX {
+			traits[i][2] = "PTX " + s.Build.Target.PTX
+		}
+		if sides[0].Function.SourceName == sides[1].Function.SourceName {
+			traits[i][0] = s.Function.Name
+		}
+	}
+	for i, s := range sides {
+		for at, trait := range traits[i] {
+			if trait != traits[1-i][at] {
+				differing[i] = append(differing[i], trait)
+			}
+		}
+		s.Label = strings.Join(differing[i], ", ")
+	}
+	return sides[0].Label != ""
+}
+
+func (s *Side) signature() string {
+	switch f := s.Function; {
+	case f.Kernel:
+		return "kernel " + f.String()
+	case f.Result == nil:
+		return "void " + f.String()
+	default:
+		return f.Result.SourceType + " " + f.String()
+	}
+}
+
+func (s *Side) readSignature() {
+	f := s.Function
+	layouts := sync.OnceValues(func() ([]*layout, *layout) { return readIR(cmp.Or(s.Build.IR, s.doc.Source)).signature(f.Name) })
+	for i, p := range f.Params {
+		var declared *layout
+		if p.Kind == workbench.Bytes {
+			if all, _ := layouts(); len(all) == len(f.Params) {
+				declared = all[i]
+			}
+		}
+		fields, _ := fieldsOf(p, declared)
+		s.params = append(s.params, fields)
+	}
+	if f.Result != nil {
+		var declared *layout
+		if f.Result.Kind == workbench.Bytes {
+			_, declared = layouts()
+		}
+		s.result, s.opaque = fieldsOf(*f.Result, declared)
+	}
+}
+
+func fieldsOf(p workbench.Param, declared *layout) (fields []field, opaque bool) {
+	switch {
+	case p.Kind == workbench.Buffer:
+		return elements(number.Type("u"+strconv.Itoa(8*p.Size)), p.Size), false
+	case p.Kind == workbench.Scalar:
+		only := newField(p.Type, 0, p.Width())
+		only.size = p.Size
+		return []field{only}, false
+	case declared != nil && declared.size <= p.Size:
+		return declared.fields, false
+	default:
+		return elements("b32", p.Size), true
+	}
+}
+
+func sameSignature(a, b *Side) bool {
+	sameParam := func(p, q workbench.Param) bool { return p.Kind == q.Kind && p.Size == q.Size }
+	// A sign matters where it decides how a narrow argument is extended.
+	sameArgument := func(f, g field) bool { return sameBits(f, g) && (f.signed == g.signed || f.width == 8*f.size) }
+	f, g := a.Function, b.Function
+	return f.Kernel == g.Kernel && slices.EqualFunc(f.Params, g.Params, sameParam) && slices.EqualFunc(a.result, b.result, sameBits) &&
+		slices.EqualFunc(a.params, b.params, func(p, q []field) bool { return slices.EqualFunc(p, q, sameArgument) })
+}
+
+func sameBits(f, g field) bool {
+	return f.offset == g.offset && f.width == g.width && f.float == g.float
+}
+
+// launch is the document's, or the page's first offer where the document gives no arguments.
+func (s *Side) launch() (document.Launch, error) {
+	launch := s.doc.Launch
+	launch.Entry = s.Function.Name
+	if len(launch.Args) > 0 {
+		return launch, nil
+	}
+	if len(launch.Block) == 0 && s.Function.Kernel {
+		launch.Block = s.Function.Block[:]
+	}
+	at := slices.IndexFunc(s.Build.Functions, func(f workbench.Function) bool { return f.Name == launch.Entry })
+	for _, argument := range s.Build.DefaultArguments()[at] {
+		if argument == nil {
+			return launch, refusal("the parameters of %s are too large to check", s.Function.SourceName)
+		}
+		launch.Args = append(launch.Args, *argument)
+	}
+	return launch, nil
+}

@@ -1,0 +1,135 @@
+package wire
+
+import (
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/view"
+)
+
+// The types of a Request.
+const (
+	RequestStart  = "start"
+	RequestMove   = "move"
+	RequestSeek   = "seek"
+	RequestSelect = "select"
+	RequestWriter = "writer"
+	RequestPause  = "pause"
+	RequestLanes  = "lanes"
+	RequestMemory = "memory"
+)
+
+// Request is a client's message on the debug WebSocket.
+type Request struct {
+	ID       int64              `json:"id"`
+	Type     string             `json:"type"`
+	Document *document.Document `json:"document,omitempty"`
+	Checks   bool               `json:"checks,omitempty"`
+	Motion   string             `json:"motion,omitempty"`
+	Step     int64              `json:"step,omitempty"`
+	// Thread is the one to select, in a start, a seek or a select.
+	Thread *Thread `json:"thread,omitempty"`
+	// Breakpoints hold for this move alone.
+	Breakpoints document.Breakpoints `json:"breakpoints,omitzero"`
+	// Register or Span is what a writer request asks about. Span is also what a memory request reads.
+	Register string     `json:"register,omitempty"`
+	Span     *view.Span `json:"span,omitempty"`
+	// From and Count are the rows of State.Registers that a lanes request wants.
+	From  int `json:"from,omitempty"`
+	Count int `json:"count,omitempty"`
+	// Looks are answered together with the state that this request leads to.
+	Looks []Look `json:"looks,omitempty"`
+	// Since is the ID of the last state that the client has, or 0 for none. With it, a reply may have Changed.
+	Since *int64 `json:"since,omitempty"`
+}
+
+// Look is a lanes or a memory request.
+type Look struct {
+	Type  string     `json:"type"`
+	Span  *view.Span `json:"span,omitempty"`
+	From  int        `json:"from,omitempty"`
+	Count int        `json:"count,omitempty"`
+}
+
+// The types of a Reply.
+const (
+	ReplyState     = "state"
+	ReplyError     = "error"
+	ReplyCancelled = "cancelled"
+	ReplyLanes     = "lanes"
+	ReplyMemory    = "memory"
+	// ReplyProgress may come any number of times before a request's answer.
+	ReplyProgress = "progress"
+)
+
+// Reply is the server's answer to the Request with the same ID.
+type Reply struct {
+	ID          int64          `json:"id"`
+	Type        string         `json:"type"`
+	State       *State         `json:"state,omitempty"`
+	Error       string         `json:"error,omitempty"`
+	Diagnostics []Diagnostic   `json:"diagnostics,omitempty"`
+	Step        int64          `json:"step,omitempty"`
+	Rows        []view.LaneRow `json:"rows,omitempty"`
+	Base64      []byte         `json:"base64,omitempty"`
+	// Changed takes the place of the state's registers. It has those that differ from the state named by Since, by their index.
+	Changed map[int]Register `json:"changed,omitzero"`
+	// Looks answers the request's, in order.
+	Looks []Reply `json:"looks,omitempty"`
+}
+
+// State is one moment of a run, as one thread sees it.
+type State struct {
+	Step int64 `json:"step"`
+	// Stopped is start, step, breakpoint, finding, writer, unwritten, paused or end.
+	Stopped string `json:"stopped"`
+	Thread  Thread `json:"thread"`
+	// Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
+	Explored int64 `json:"explored"`
+	Complete bool  `json:"complete"`
+	// Incomplete says that the replay to the thread was cut short, so that what describes it may be missing. A select goes on with it.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Notice says why a request did not finish, unless it was interrupted.
+	Notice string `json:"notice,omitempty"`
+	// PTXHash tells whether the session's PTX is the one that a compile gave.
+	PTXHash string `json:"ptxHash"`
+	Grid    [3]int `json:"grid"`
+	Block   [3]int `json:"block"`
+	// PTXLine is the thread's next instruction, and Line the source line that it came from.
+	PTXLine int `json:"ptxLine"`
+	Line    int `json:"line"`
+	// LastPTXLine is the instruction that the thread just ran.
+	LastPTXLine int               `json:"lastPtxLine"`
+	LastLine    int               `json:"lastLine"`
+	Stack       []Frame           `json:"stack"`
+	Registers   []Register        `json:"registers"`
+	Specials    []view.Named      `json:"specials"`
+	Warp        view.Warp         `json:"warp"`
+	Regions     []view.Region     `json:"regions"`
+	Explanation *view.Explanation `json:"explanation"`
+	// Findings are those up to Explored. One with the step n is about the instruction that runs from step n-1.
+	Findings []Finding `json:"findings"`
+	// Stdout is what has been printed so far.
+	Stdout string `json:"stdout"`
+	// Result is null, and Counts empty, until the run ends.
+	Result *Result      `json:"result"`
+	Counts []view.Count `json:"counts"`
+	// Unchecked says, with the Result, why the checks may have missed races.
+	Unchecked string `json:"unchecked,omitempty"`
+}
+
+// Frame is one call in progress.
+type Frame struct {
+	Function   string `json:"function"`
+	SourceName string `json:"sourceName"`
+	PTXLine    int    `json:"ptxLine"`
+	Line       int    `json:"line"`
+}
+
+// Register is a register of the innermost frame. Hex and Text are empty until it is written.
+type Register struct {
+	Name     string `json:"name"`
+	Declared string `json:"declared"`
+	Value
+	Written     bool `json:"written"`
+	JustRead    bool `json:"justRead"`
+	JustWritten bool `json:"justWritten"`
+}

@@ -1,0 +1,208 @@
+// Package wire holds the JSON that the server speaks, as docs/api.md describes it.
+// These types are a promise to clients, so they only ever gain fields. Lists are never null.
+package wire
+
+import (
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/view"
+)
+
+// Error is the body of every answer that is not a 2xx.
+type Error struct {
+	Error string `json:"error"`
+}
+
+// Toolchain is what the pickers offer.
+type Toolchain struct {
+	// Version is the playground's own.
+	Version string `json:"version"`
+	// LLVM is a version such as "22.1.8". It is empty when none is installed, and Install then says what to do.
+	LLVM    string `json:"llvm"`
+	Install string `json:"install,omitempty"`
+	// Confined says whether compilers run in a sandbox; Unconfined says why not.
+	Confined    bool       `json:"confined"`
+	Unconfined  string     `json:"unconfined,omitempty"`
+	Languages   []Language `json:"languages"`
+	SMs         []SM       `json:"sms"`
+	DefaultSM   string     `json:"defaultSm"`
+	PTXVersions []string   `json:"ptxVersions"`
+	// LLVMs lists every installed version, and PTXAS is the version of NVIDIA's assembler if that was found.
+	LLVMs []LLVM `json:"llvms"`
+	PTXAS string `json:"ptxas,omitempty"`
+	// SourceLimit is the size of the largest source, in bytes.
+	SourceLimit int64 `json:"sourceLimit"`
+	// Scheduler is the version of the order in which warps run, on which step numbers depend.
+	Scheduler int `json:"scheduler"`
+}
+
+// Language is a source language and its optimisation levels.
+type Language struct {
+	ID         string   `json:"id"`
+	Name       string   `json:"name"`
+	Available  bool     `json:"available"`
+	Opts       []string `json:"opts"`
+	DefaultOpt string   `json:"defaultOpt"`
+}
+
+// SM is an architecture and the lowest PTX version that has it.
+type SM struct {
+	Name   string `json:"name"`
+	MinPTX string `json:"minPtx"`
+}
+
+// Diagnostic is a message about a place in the source. Zero means that a position is unknown.
+type Diagnostic struct {
+	Severity  string `json:"severity"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndColumn int    `json:"endColumn,omitempty"`
+	// PTXLine is set when the message is about a line of the PTX.
+	PTXLine int    `json:"ptxLine,omitempty"`
+	Message string `json:"message"`
+	// Details is set when LLVM failed in a way worth reporting.
+	Details string `json:"details,omitempty"`
+	// Needs holds the parts of the target that must rise to cure the problem.
+	Needs document.Target `json:"needs,omitzero"`
+	Fix   *Fix            `json:"fix,omitempty"`
+}
+
+// Fix is a change to the document that cures a problem, with the text of a button that makes it.
+type Fix struct {
+	Label string         `json:"label"`
+	Patch document.Patch `json:"patch"`
+}
+
+// Compiled answers POST /api/v1/compile.
+type Compiled struct {
+	Status string `json:"status"`
+	PTX    string `json:"ptx"`
+	// PTXHash names this PTX in a link's moment.
+	PTXHash     string          `json:"ptxHash"`
+	IR          string          `json:"ir"`
+	Lines       []int           `json:"lines"`
+	Target      document.Target `json:"target"`
+	Diagnostics []Diagnostic    `json:"diagnostics"`
+	Functions   []Function      `json:"functions"`
+	// LLVM is the version that compiled it.
+	LLVM string `json:"llvm,omitempty"`
+	// Entry names the function that was put around bare statements.
+	Entry string `json:"entry,omitempty"`
+	// Runs are the RUN: lines of one of LLVM's tests.
+	Runs []RunLine `json:"runs,omitempty"`
+	// Commands give the same PTX at a shell.
+	Commands []string `json:"commands,omitempty"`
+}
+
+// RunLine is the target and the flags that a RUN: line asks for. Ignored holds those that a document cannot have.
+type RunLine struct {
+	Line    int             `json:"line"`
+	Target  document.Target `json:"target"`
+	Flags   []string        `json:"flags"`
+	Ignored []string        `json:"ignored"`
+}
+
+// Function is what the argument form is made from.
+type Function struct {
+	Name       string `json:"name"`
+	SourceName string `json:"sourceName"`
+	Kernel     bool   `json:"kernel"`
+	Line       int    `json:"line"`
+	PTXLine    int    `json:"ptxLine"`
+	// Grid, Block and SharedBytes are those of the launch to offer first.
+	Grid        [3]int `json:"grid"`
+	Block       [3]int `json:"block"`
+	SharedBytes int    `json:"sharedBytes"`
+	// LaunchLine is the line of the launch in host code that they follow.
+	LaunchLine int `json:"launchLine,omitempty"`
+	// Guessed names those of a kernel's "grid", "block" and "sharedBytes" that the source does not give.
+	Guessed []string `json:"guessed,omitempty"`
+	Params  []Param  `json:"params"`
+	// Result is null when the function returns nothing.
+	Result *Param `json:"result"`
+}
+
+// Param is a parameter or a function's result.
+type Param struct {
+	Name       string `json:"name"`
+	SourceType string `json:"sourceType"`
+	// Kind is "scalar", "buffer" or "bytes".
+	Kind string `json:"kind"`
+	// Type is the argument type of the value, or of a buffer's elements.
+	Type string `json:"type"`
+	// Size is that of the PTX parameter, in bytes.
+	Size    int                `json:"size"`
+	Default *document.Argument `json:"default,omitempty"`
+	// Guessed says in words what the source does not give of a kernel's Default.
+	Guessed string `json:"guessed,omitempty"`
+}
+
+// RunRequest is the body of POST /api/v1/run.
+type RunRequest struct {
+	document.Document
+	Checks bool `json:"checks"`
+}
+
+// Result answers POST /api/v1/run, and ends a debug session's run.
+type Result struct {
+	Status string `json:"status"`
+	// Message says why a run stopped, unless the status is ok.
+	Message      string       `json:"message,omitempty"`
+	Diagnostics  []Diagnostic `json:"diagnostics"`
+	Instructions int64        `json:"instructions"`
+	Steps        int64        `json:"steps"`
+	Return       *Return      `json:"return"`
+	Args         []*Memory    `json:"args"`
+	Stdout       string       `json:"stdout"`
+	Findings     []Finding    `json:"findings"`
+}
+
+// Value is some bits, read in a type.
+type Value = view.Value
+
+// Return is a function's result: Base64 has the PTX parameter's bytes, and Value reads them in the source type.
+type Return struct {
+	Base64     string `json:"base64"`
+	SourceType string `json:"sourceType"`
+	Value
+}
+
+// Memory is a buffer or surface after a run. Values spells out the first few of its Count elements.
+type Memory struct {
+	Base64 string   `json:"base64"`
+	Type   string   `json:"type"`
+	Count  int      `json:"count"`
+	Values []string `json:"values"`
+}
+
+// Finding is a bug that a run met.
+type Finding struct {
+	Kind         string `json:"kind"`
+	Message      string `json:"message"`
+	Line         int    `json:"line"`
+	PTXLine      int    `json:"ptxLine"`
+	OtherLine    int    `json:"otherLine,omitempty"`
+	OtherPTXLine int    `json:"otherPtxLine,omitempty"`
+	Thread       Thread `json:"thread"`
+	Step         int64  `json:"step"`
+	Count        int    `json:"count"`
+}
+
+// Thread is a block in the grid and a thread in that block, both linear with x fastest.
+type Thread = document.Thread
+
+// Link answers POST /api/v1/snippets.
+type Link struct {
+	ID  string `json:"id"`
+	URL string `json:"url"`
+}
+
+// Example is one entry of GET /api/v1/examples.
+type Example struct {
+	ID           string            `json:"id"`
+	Title        string            `json:"title"`
+	Category     string            `json:"category"`
+	Description  string            `json:"description"`
+	Instructions []string          `json:"instructions"`
+	Keywords     []string          `json:"keywords,omitempty"`
+	Document     document.Document `json:"document"`
+}

@@ -1,0 +1,74 @@
+package wire
+
+import (
+	"strings"
+
+	"ptxplay/compile"
+	"ptxplay/internal/app/workbench"
+)
+
+// LLVM is one installed version, and the targets that it has.
+type LLVM struct {
+	// ID is the major version, as a document names it.
+	ID          string   `json:"id"`
+	Version     string   `json:"version"`
+	SMs         []SM     `json:"sms"`
+	DefaultSM   string   `json:"defaultSm"`
+	PTXVersions []string `json:"ptxVersions"`
+}
+
+// FromVersions lists the installed versions.
+func FromVersions(versions []compile.Info) []LLVM {
+	return each(versions, func(info compile.Info) LLVM {
+		major, _, _ := strings.Cut(info.Version, ".")
+		return LLVM{
+			ID: major, Version: info.Version, SMs: each(info.SMs, func(sm compile.SM) SM { return SM(sm) }),
+			DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions),
+		}
+	})
+}
+
+// Name is one entry of GET /api/v1/names.
+type Name struct {
+	Name     string `json:"name"`
+	Type     string `json:"type,omitempty"`
+	Proposal bool   `json:"proposal,omitempty"`
+}
+
+// FromNames lists intrinsics and builtins.
+func FromNames(names []compile.Name) []Name {
+	return each(names, func(n compile.Name) Name { return Name{Name: n.Name, Type: n.Type, Proposal: n.Proposal} })
+}
+
+// Assembly answers POST /api/v1/ptxas.
+type Assembly struct {
+	Status      string       `json:"status"`
+	SM          string       `json:"sm"`
+	Diagnostics []Diagnostic `json:"diagnostics"`
+	Functions   []Usage      `json:"functions"`
+}
+
+// Usage is what ptxas gives a function. Sizes are in bytes.
+type Usage struct {
+	Name        string `json:"name"`
+	SourceName  string `json:"sourceName"`
+	Kernel      bool   `json:"kernel"`
+	Registers   int    `json:"registers"`
+	Stack       int    `json:"stack"`
+	SpillStores int    `json:"spillStores"`
+	SpillLoads  int    `json:"spillLoads"`
+	Shared      int    `json:"shared"`
+}
+
+// FromAssembly is the verdict of ptxas.
+func FromAssembly(a *workbench.Assembly) Assembly {
+	return Assembly{
+		Status: string(a.Status), SM: a.SM, Diagnostics: FromDiagnostics(a.Diagnostics),
+		Functions: each(a.Functions, func(u workbench.Usage) Usage {
+			return Usage{
+				Name: u.Name, SourceName: u.SourceName, Kernel: u.Kernel, Registers: u.Registers,
+				Stack: u.Stack, SpillStores: u.SpillStores, SpillLoads: u.SpillLoads, Shared: u.Shared,
+			}
+		}),
+	}
+}

@@ -1,0 +1,125 @@
+package workbench
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/number"
+)
+
+const (
+	// guessedSharedBytes for each thread hold the two tiles of doubles that a matrix product would.
+	guessedSharedBytes = 16
+	// rampPeriod is how many values a ramp has before it starts again.
+	rampPeriod = 128
+)
+
+// The parts of a launch's shape, as documents name them.
+const (
+	PartGrid        = "grid"
+	PartBlock       = "block"
+	PartSharedBytes = "sharedBytes"
+)
+
+// Proposal is a launch to start from: what the source says, and guesses for the rest.
+type Proposal struct {
+	Grid, Block [3]int
+	SharedBytes int
+	// Args has nil where a parameter is too large to spell out.
+	Args []*document.Argument
+	// Line is that of the launch in host code, or 0.
+	Line int
+	// Shaped is set where the source gives the grid or the block, or bounds the block.
+	Shaped bool
+	// Guessed holds the parts of a kernel's shape that the source does not give.
+	Guessed []string
+	// GuessedArgs names, for each of a kernel's arguments, what the source does not give of it.
+	GuessedArgs []string
+}
+
+// Proposals has one for each of Functions.
+func (b *Build) Proposals() []Proposal {
+	budget := defaultsBudget
+	all := make([]Proposal, len(b.Functions))
+	for i, args := range b.DefaultArguments() {
+		f := b.Functions[i]
+		p := Proposal{Grid: [3]int{1, 1, 1}, Block: f.Block, Args: args, GuessedArgs: make([]string, len(args))}
+		if f.Kernel {
+			p.shape(f)
+			p.arguments(f, &budget)
+		}
+		all[i] = p
+	}
+	return all
+}
+
+// Proposal is the one for a function of the build.
+func (b *Build) Proposal(f Function) Proposal {
+	return b.Proposals()[slices.IndexFunc(b.Functions, func(other Function) bool { return other.Name == f.Name })]
+}
+
+func volume(extents [3]int) int { return extents[0] * extents[1] * extents[2] }
+
+func (p *Proposal) shape(f Function) {
+	knowsGrid, knowsBlock, knowsShared := false, f.RequiresBlock, !f.dynamicShared
+	if host := f.launch; host != nil {
+		p.Line = host.Line
+		if knowsGrid = host.Grid[0] > 0; knowsGrid {
+			p.Grid = host.Grid
+		}
+		if host.Block[0] > 0 {
+			p.Block, knowsBlock = host.Block, true
+		}
+		if host.SharedBytes >= 0 {
+			p.SharedBytes, knowsShared = host.SharedBytes, true
+		}
+	}
+	p.Shaped = knowsGrid || knowsBlock || f.boundsBlock
+	if !knowsGrid {
+		p.Guessed = append(p.Guessed, PartGrid)
+	}
+	if !knowsBlock {
+		p.Guessed = append(p.Guessed, PartBlock)
+	}
+	if !knowsShared {
+		p.SharedBytes = guessedSharedBytes * min(max(volume(p.Block), defaultBufferLength), maxBlockThreads)
+		p.Guessed = append(p.Guessed, PartSharedBytes)
+	}
+}
+
+func (p *Proposal) arguments(f Function, budget *int) {
+	for i, param := range f.Params {
+		host := f.hostArgument(i)
+		p.GuessedArgs[i] = param.Name
+		switch {
+		case param.Kind == Scalar && host.Value != "":
+			p.Args[i], p.GuessedArgs[i] = &document.Argument{Type: string(param.Type), Value: host.Value}, ""
+		case param.Kind == Buffer && host.Zeroed:
+			p.Args[i].Buffer, p.GuessedArgs[i] = &document.Buffer{Count: elementsIn(host.Bytes, param.Type)}, ""
+		case param.Kind == Buffer && host.Bytes > 0:
+			p.Args[i].Buffer, p.GuessedArgs[i] = rampBuffer(elementsIn(host.Bytes, param.Type), param, budget), "the contents of "+param.Name
+		case param.Kind == Buffer && f.launch != nil:
+			p.Args[i].Buffer = rampBuffer(f.guessedLength(), param, budget)
+		}
+		if param.Kind == Buffer && (strings.HasPrefix(param.SourceType, ".") || param.Type.Kind() == number.Untyped) {
+			p.GuessedArgs[i] = cmp.Or(p.GuessedArgs[i], param.Name) + " and its type"
+		}
+	}
+}
+
+func elementsIn(bytes int, t number.Type) int { return (bytes + t.Size() - 1) / t.Size() }
+
+// rampBuffer spells a ramp out where it is short.
+func rampBuffer(length int, p Param, budget *int) *document.Buffer {
+	switch {
+	case *budget <= 0:
+		return &document.Buffer{Count: length}
+	case length <= maxBlockThreads:
+		*budget -= length
+		return &document.Buffer{Values: ramp(length, p)}
+	}
+	*budget -= rampPeriod
+	return &document.Buffer{Count: length, Repeat: ramp(rampPeriod, p)}
+}

@@ -1,0 +1,103 @@
+package workbench
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ptxplay/emulate"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/number"
+	"ptxplay/internal/base/variable"
+)
+
+// Outcome is how a run ended, or why it could not start.
+type Outcome struct {
+	Status Status
+	// Message says why, unless Status is OK. It is also among the Diagnostics.
+	Message             string
+	Diagnostics         []Diagnostic
+	Instructions, Steps int64
+	// Return is nil unless a function returned something.
+	Return *Return
+	// Args holds each argument's memory after the run, and nil for one that has none.
+	Args     []*Memory
+	Stdout   string
+	Findings []Finding
+	// Unchecked says why the checks may have missed races. It is also among the Diagnostics.
+	Unchecked string
+}
+
+// Finding is the emulator's, with its source lines.
+type Finding struct {
+	emulate.Finding
+	SourceLine, OtherSourceLine int
+}
+
+// Run runs a launch to its end. The error is a *RequestError; when ctx ends, the status is Limit.
+func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate.Options) (*Outcome, error) {
+	if failure := b.Failure(); failure != nil {
+		return failure, nil
+	}
+	entry, err := b.bind(&launch)
+	if err != nil {
+		return nil, err
+	}
+	result, err := b.program.Run(ctx, launch, b.complete(options))
+	if err != nil {
+		return nil, entry.misfit(err)
+	}
+	if result.Steps == 0 {
+		result.Message = entry.misfit(errors.New(result.Message)).Error()
+	}
+	return b.outcome(entry, launch, result), nil
+}
+
+// complete adds what the build knows to a run's options.
+func (b *Build) complete(options emulate.Options) emulate.Options {
+	options.SourceLines, options.Variables, options.Limits = b.Lines, b.variables, b.within(options.Limits)
+	options.Variables.Params = map[string][]variable.Variable{}
+	for _, function := range b.Functions {
+		params := make([]variable.Variable, len(function.Params))
+		copy(params, b.variables.Params[function.Name])
+		for i, param := range function.Params {
+			params[i].Name = param.Name
+		}
+		options.Variables.Params[function.Name] = params
+	}
+	return options
+}
+
+// bind finds a launch's entry, and gives the launch that function's PTX name.
+func (b *Build) bind(launch *document.Launch) (Function, error) {
+	entry, err := b.Entry(launch.Entry)
+	if err != nil {
+		return entry, err
+	}
+	launch.Entry = entry.Name
+	return entry, entry.checkWidths(launch.Args)
+}
+
+func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.Result) *Outcome {
+	outcome := &Outcome{
+		Status: Status(result.Status), Message: demangled(result.Message), Diagnostics: slices.Clone(b.Diagnostics),
+		Instructions: result.Instructions, Steps: result.Steps, Stdout: result.Stdout,
+		Args: make([]*Memory, len(launch.Args)),
+	}
+	if outcome.Status != OK {
+		outcome.Diagnostics = append(outcome.Diagnostics, b.diagnosticAt(result.Line, diag.Error, result.Message))
+	} else if entry.Result != nil && len(result.Return) > 0 {
+		outcome.Return = readReturn(*entry.Result, result.Return)
+	}
+	if outcome.Unchecked = result.Unchecked; outcome.Unchecked != "" {
+		outcome.Diagnostics = append(outcome.Diagnostics, b.diagnosticAt(0, diag.Warning, "races may have been missed: "+result.Unchecked))
+	}
+	for i, data := range result.Args {
+		if argument := launch.Args[i]; argument.Buffer != nil || argument.Surface != nil {
+			outcome.Args[i] = &Memory{Type: number.Type(argument.Type), Bytes: data}
+		}
+	}
+	outcome.Findings = b.Findings(result.Findings)
+	return outcome
+}
