@@ -1,10 +1,10 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
-import type { Command, DebugReply, DebugRequest, Look, MachineState, LookAnswer } from "../api/debug";
+import type { Command, DebugReply, DebugRequest, Look, LookAnswer, MachineState } from "../api/debug";
 import type { DebugConnection, Outcome } from "../api/socket";
 import type { PlaygroundDocument } from "../api/types";
 import { END, type Place } from "../model/place";
 import { keepUnchanged } from "../model/unchanged";
-import { createWatchList, isLookAnswer, keyOf, type LookAnswers, answersOf } from "./looks";
+import { answersOf, createWatchList, isLookAnswer, keyOf, type LookAnswers } from "./looks";
 
 const CONNECTION_LOST = "The connection to the server was lost. Step or run to reconnect.";
 /** The waits before a request whose connection dropped is sent again. */

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Look, MachineState, LookAnswer } from "../../api/debug";
+import type { Look, LookAnswer, MachineState } from "../../api/debug";
 import { useStore } from "../context";
 
 /** Some looks at one state, and what they showed. A look that failed showed nothing. */
