@@ -92,6 +92,8 @@ type Result struct {
 	PTX, IR string
 	// Lines holds, for each line of PTX, the source line (from 1) that it came from, or 0.
 	Lines []int
+	// Files holds, for each line of PTX, the file that Lines counts in: "" for the main source. It is nil if all are.
+	Files []string
 	// Places tells the copies of a statement apart. Where the instructions from one place in the source begin, it holds a number
 	// for that place, and elsewhere 0. It is nil for PTX input, and where there is no line map.
 	Places []int
