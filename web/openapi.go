@@ -6,6 +6,7 @@ import (
 )
 
 //go:generate go run ./internal/openapi -out openapi.json
+//go:generate node ui/generate-schema.js openapi.json ui/src/api/schema.ts
 
 //go:embed openapi.json
 var openAPI []byte

@@ -20,10 +20,10 @@ const (
 // Request is a client's message on the debug WebSocket.
 type Request struct {
 	ID       int64              `json:"id"`
-	Type     string             `json:"type"`
+	Type     string             `json:"type" enum:"start,move,seek,select,writer,pause,lanes,memory"`
 	Document *document.Document `json:"document,omitempty"`
 	Checks   bool               `json:"checks,omitempty"`
-	Motion   string             `json:"motion,omitempty"`
+	Motion   string             `json:"motion,omitempty" enum:"step,back,over,out,line,continue,reverse"`
 	Step     int64              `json:"step,omitempty"`
 	// Thread is the one to select, in a start, a seek or a select.
 	Thread *Thread `json:"thread,omitempty"`
@@ -43,7 +43,7 @@ type Request struct {
 
 // Look is a lanes or a memory request.
 type Look struct {
-	Type  string     `json:"type"`
+	Type  string     `json:"type" enum:"lanes,memory"`
 	Span  *view.Span `json:"span,omitempty"`
 	From  int        `json:"from,omitempty"`
 	Count int        `json:"count,omitempty"`
@@ -63,7 +63,7 @@ const (
 // Reply is the server's answer to the Request with the same ID.
 type Reply struct {
 	ID          int64          `json:"id"`
-	Type        string         `json:"type"`
+	Type        string         `json:"type" enum:"state,error,cancelled,lanes,memory,progress"`
 	State       *State         `json:"state,omitempty"`
 	Error       string         `json:"error,omitempty"`
 	Diagnostics []Diagnostic   `json:"diagnostics,omitempty"`
@@ -78,9 +78,8 @@ type Reply struct {
 
 // State is one moment of a run, as one thread sees it.
 type State struct {
-	Step int64 `json:"step"`
-	// Stopped is start, step, breakpoint, finding, writer, unwritten, paused or end.
-	Stopped string `json:"stopped"`
+	Step    int64  `json:"step"`
+	Stopped string `json:"stopped" enum:"start,step,breakpoint,finding,writer,unwritten,paused,end"`
 	Thread  Thread `json:"thread"`
 	// Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
 	Explored int64 `json:"explored"`
@@ -97,8 +96,9 @@ type State struct {
 	PTXLine int `json:"ptxLine"`
 	Line    int `json:"line"`
 	// LastPTXLine is the instruction that the thread just ran.
-	LastPTXLine int               `json:"lastPtxLine"`
-	LastLine    int               `json:"lastLine"`
+	LastPTXLine int `json:"lastPtxLine"`
+	LastLine    int `json:"lastLine"`
+	// Stack has the innermost call first.
 	Stack       []Frame           `json:"stack"`
 	Registers   []Register        `json:"registers"`
 	Specials    []view.Named      `json:"specials"`

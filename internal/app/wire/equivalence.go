@@ -8,12 +8,12 @@ import (
 // EquivalenceRequest is the body of POST /api/v1/equivalence.
 type EquivalenceRequest struct {
 	document.Document
-	Seed uint32 `json:"seed"`
+	Seed uint32 `json:"seed,omitempty"`
 }
 
 // Equivalence answers POST /api/v1/equivalence.
 type Equivalence struct {
-	Verdict    string          `json:"verdict"`
+	Verdict    string          `json:"verdict" enum:"same,differs,undecided"`
 	Summary    string          `json:"summary"`
 	Notes      []string        `json:"notes"`
 	Tried      int             `json:"tried"`

@@ -52,7 +52,7 @@ type SM struct {
 
 // Diagnostic is a message about a place in the source. Zero means that a position is unknown.
 type Diagnostic struct {
-	Severity  string `json:"severity"`
+	Severity  string `json:"severity" enum:"error,warning,note"`
 	Line      int    `json:"line"`
 	Column    int    `json:"column"`
 	EndColumn int    `json:"endColumn,omitempty"`
@@ -74,7 +74,7 @@ type Fix struct {
 
 // Compiled answers POST /api/v1/compile.
 type Compiled struct {
-	Status string `json:"status"`
+	Status string `json:"status" enum:"ok,compile-error,limit"`
 	PTX    string `json:"ptx"`
 	// PTXHash names this PTX in a link's moment.
 	PTXHash     string          `json:"ptxHash"`
@@ -125,8 +125,7 @@ type Function struct {
 type Param struct {
 	Name       string `json:"name"`
 	SourceType string `json:"sourceType"`
-	// Kind is "scalar", "buffer" or "bytes".
-	Kind string `json:"kind"`
+	Kind       string `json:"kind" enum:"scalar,buffer,bytes"`
 	// Type is the argument type of the value, or of a buffer's elements.
 	Type string `json:"type"`
 	// Size is that of the PTX parameter, in bytes.
@@ -139,12 +138,12 @@ type Param struct {
 // RunRequest is the body of POST /api/v1/run.
 type RunRequest struct {
 	document.Document
-	Checks bool `json:"checks"`
+	Checks bool `json:"checks,omitempty"`
 }
 
 // Result answers POST /api/v1/run, and ends a debug session's run.
 type Result struct {
-	Status string `json:"status"`
+	Status string `json:"status" enum:"ok,compile-error,unsupported,fault,limit"`
 	// Message says why a run stopped, unless the status is ok.
 	Message      string       `json:"message,omitempty"`
 	Diagnostics  []Diagnostic `json:"diagnostics"`

@@ -42,7 +42,7 @@ func FromNames(names []compile.Name) []Name {
 
 // Assembly answers POST /api/v1/ptxas.
 type Assembly struct {
-	Status      string       `json:"status"`
+	Status      string       `json:"status" enum:"ok,compile-error,limit"`
 	SM          string       `json:"sm"`
 	Diagnostics []Diagnostic `json:"diagnostics"`
 	Functions   []Usage      `json:"functions"`

@@ -146,6 +146,6 @@ type Texel struct {
 	Asked   [3]int `json:"asked"`
 	// Landed is the nearest place inside, which was used only if Outcome is inside or clamped.
 	Landed [3]int `json:"landed"`
-	// Outcome is inside, clamped, zeroed (a store is dropped), trapped or misaligned.
-	Outcome string `json:"outcome"`
+	// Outcome is zeroed also where a store is dropped.
+	Outcome string `json:"outcome" enum:"inside,clamped,zeroed,trapped,misaligned"`
 }

@@ -21,7 +21,7 @@ type Group struct {
 	Lanes   uint32 `json:"lanes"`
 	PTXLine int    `json:"ptxLine"`
 	// Status is "active" for the group that runs next in its warp, "inactive" for one that could, and "waiting".
-	Status string `json:"status"`
+	Status string `json:"status" enum:"active,inactive,waiting"`
 	// Reason says what a waiting group waits for.
 	Reason string `json:"reason,omitempty"`
 }
@@ -44,8 +44,7 @@ type LaneRow struct {
 
 // Region is a named piece of memory that the selected thread can reach.
 type Region struct {
-	// Space is global, shared, local, const or param.
-	Space   string `json:"space"`
+	Space   string `json:"space" enum:"global,shared,local,const,param"`
 	Address uint64 `json:"address"`
 	Size    int    `json:"size"`
 	Name    string `json:"name"`
@@ -67,7 +66,7 @@ type Surface struct {
 
 // Span names some bytes of memory.
 type Span struct {
-	Space   string `json:"space"`
+	Space   string `json:"space" enum:"global,shared,local,const,param"`
 	Address uint64 `json:"address"`
 	Size    int    `json:"size"`
 }

@@ -47,15 +47,10 @@ func run(out string) error {
 
 	schemas, routes := newSchemas(loaded), findRoutes(byName["web"])
 	wire := byName["wire"].Types.Scope()
-	// What clients send comes first, as its fields may be left out wherever it appears.
-	schemas.of(wire.Lookup("Request").Type(), sent)
-	for _, route := range routes {
-		if route.request != nil {
-			schemas.of(route.request, sent)
-		}
+	// base.json refers to these. A document's types come first, and so keep their plain names.
+	for _, name := range []string{"Request", "Reply", "Error"} {
+		schemas.of(wire.Lookup(name).Type())
 	}
-	schemas.of(wire.Lookup("Reply").Type(), answered)
-	schemas.of(wire.Lookup("Error").Type(), answered)
 	for _, route := range routes {
 		route.describe(child(child(child(description, "paths"), route.path), route.method), schemas)
 	}

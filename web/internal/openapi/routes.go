@@ -57,10 +57,10 @@ func (r route) describe(operation object, schemas *schemas) {
 		operation["parameters"] = parameters
 	}
 	if r.request != nil {
-		operation["requestBody"] = object{"required": true, "content": asJSON(schemas.of(r.request, sent))}
+		operation["requestBody"] = object{"required": true, "content": asJSON(schemas.of(r.request))}
 	}
 	operation["responses"] = object{
-		"200":     object{"description": "The answer.", "content": asJSON(schemas.of(r.answer, answered))},
+		"200":     object{"description": "The answer.", "content": asJSON(schemas.of(r.answer))},
 		"default": object{"$ref": "#/components/responses/Error"},
 	}
 }

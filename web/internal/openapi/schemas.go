@@ -12,15 +12,8 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// direction decides whether a field that is always written is also required.
-type direction int
-
-const (
-	sent direction = iota
-	answered
-)
-
-// schemas turns Go types into JSON Schema, by the rules of encoding/json.
+// schemas turns Go types into JSON Schema, by the rules of encoding/json. A field that is always written is required,
+// and the tag enum lists a field's values.
 type schemas struct {
 	named    object
 	names    map[*types.TypeName]string
@@ -48,24 +41,24 @@ func newSchemas(loaded []*packages.Package) *schemas {
 	return s
 }
 
-func (s *schemas) of(t types.Type, way direction) object {
+func (s *schemas) of(t types.Type) object {
 	switch shape := t.Underlying().(type) {
 	case *types.Pointer:
-		return s.of(shape.Elem(), way)
+		return s.of(shape.Elem())
 	case *types.Struct:
 		if named, ok := types.Unalias(t).(*types.Named); ok {
-			return object{"$ref": "#/components/schemas/" + s.define(named.Obj(), shape, way)}
+			return object{"$ref": "#/components/schemas/" + s.define(named.Obj(), shape)}
 		}
-		return s.structure(shape, way)
+		return s.structure(shape)
 	case *types.Slice:
 		if types.Identical(shape.Elem().Underlying(), types.Typ[types.Byte]) {
 			return object{"type": "string", "contentEncoding": "base64"}
 		}
-		return object{"type": "array", "items": s.orNull(shape.Elem(), way)}
+		return object{"type": "array", "items": s.orNull(shape.Elem())}
 	case *types.Array:
-		return object{"type": "array", "items": s.orNull(shape.Elem(), way), "minItems": shape.Len(), "maxItems": shape.Len()}
+		return object{"type": "array", "items": s.orNull(shape.Elem()), "minItems": shape.Len(), "maxItems": shape.Len()}
 	case *types.Map:
-		return object{"type": "object", "additionalProperties": s.orNull(shape.Elem(), way)}
+		return object{"type": "object", "additionalProperties": s.orNull(shape.Elem())}
 	case *types.Basic:
 		for kind, name := range map[types.BasicInfo]string{types.IsBoolean: "boolean", types.IsInteger: "integer", types.IsFloat: "number", types.IsString: "string"} {
 			if shape.Info()&kind != 0 {
@@ -77,38 +70,39 @@ func (s *schemas) of(t types.Type, way direction) object {
 	return object{}
 }
 
-func (s *schemas) orNull(t types.Type, way direction) object {
+func (s *schemas) orNull(t types.Type) object {
 	if _, ok := t.Underlying().(*types.Pointer); ok {
-		return object{"anyOf": []object{s.of(t, way), {"type": "null"}}}
+		return object{"anyOf": []object{s.of(t), {"type": "null"}}}
 	}
-	return s.of(t, way)
+	return s.of(t)
 }
 
 // define puts the package's name before one that another package's type has taken.
-func (s *schemas) define(name *types.TypeName, shape *types.Struct, way direction) string {
+func (s *schemas) define(name *types.TypeName, shape *types.Struct) string {
 	if s.names[name] == "" {
 		title := name.Name()
 		if s.named[title] != nil {
 			title = name.Pkg().Name() + "." + title
 		}
 		s.names[name], s.named[title] = title, object{} // A type may mention itself.
-		s.named[title] = s.commented(s.structure(shape, way), name)
+		s.named[title] = s.commented(s.structure(shape), name)
 	}
 	return s.names[name]
 }
 
-func (s *schemas) structure(shape *types.Struct, way direction) object {
+func (s *schemas) structure(shape *types.Struct) object {
 	schema := object{"type": "object"}
-	s.addFields(schema, shape, way)
+	s.addFields(schema, shape)
 	return schema
 }
 
-func (s *schemas) addFields(schema object, shape *types.Struct, way direction) {
+func (s *schemas) addFields(schema object, shape *types.Struct) {
 	for i := range shape.NumFields() {
 		field := shape.Field(i)
-		name, options, _ := strings.Cut(reflect.StructTag(shape.Tag(i)).Get("json"), ",")
+		tag := reflect.StructTag(shape.Tag(i))
+		name, options, _ := strings.Cut(tag.Get("json"), ",")
 		if inner, ok := field.Type().Underlying().(*types.Struct); ok && field.Embedded() && name == "" {
-			s.addFields(schema, inner, way)
+			s.addFields(schema, inner)
 			continue
 		}
 		if !field.Exported() || name == "-" {
@@ -116,15 +110,18 @@ func (s *schemas) addFields(schema object, shape *types.Struct, way direction) {
 		}
 		name = cmp.Or(name, field.Name())
 		omitted := strings.Contains(options, "omit")
-		property := s.orNull(field.Type(), way)
+		property := s.orNull(field.Type())
 		switch {
 		case strings.Contains(options, "string"):
 			property = object{"type": "string"}
 		case omitted:
-			property = s.of(field.Type(), way)
+			property = s.of(field.Type())
+		}
+		if values := tag.Get("enum"); values != "" {
+			property["enum"] = strings.Split(values, ",")
 		}
 		child(schema, "properties")[name] = s.commented(property, field)
-		if required, _ := schema["required"].([]string); !omitted && way == answered {
+		if required, _ := schema["required"].([]string); !omitted {
 			schema["required"] = append(required, name)
 		}
 	}

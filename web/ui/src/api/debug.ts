@@ -1,105 +1,45 @@
-// The messages of the debug WebSocket.
+// The messages of the debug WebSocket, each with the fields of a Request or a Reply that its type has.
 
-import type { Breakpoints, Finding, PlaygroundDocument, RunResult, Thread, Value } from "./types";
-import type { Explanation, Region, Span } from "./views";
+import type { Reply, Request, Span } from "./schema";
 
-export interface Register extends Value {
-  name: string;
-  declared: string;
-  written: boolean;
-  justRead: boolean;
-  justWritten: boolean;
-}
+export type { Count, Frame, Group, LaneRow, Register, State as MachineState, Warp } from "./schema";
 
-export interface Frame {
-  function: string;
-  sourceName: string;
-  ptxLine: number;
-  line: number;
-}
+type Sent<Type extends Request["type"], Always extends keyof Request = never, Maybe extends keyof Request = never> = {
+  type: Type;
+} & Required<Pick<Request, Always>> &
+  Pick<Request, Maybe>;
 
-/** The lanes of a warp that are at one instruction. A mask has bit n set for lane n. */
-export interface Group {
-  lanes: number;
-  ptxLine: number;
-  status: "active" | "inactive" | "waiting";
-  reason?: string;
-}
+type Received<Type extends Reply["type"], Always extends keyof Reply = never, Maybe extends keyof Reply = never> = {
+  type: Type;
+} & Required<Pick<Reply, Always>> &
+  Pick<Reply, Maybe>;
 
-export interface Warp {
-  present: number;
-  groups: Group[];
-}
-
-/** One register across the warp. A lane that has not written it has an empty entry. */
-export interface LaneRow {
-  name: string;
-  hex: string[];
-  justWritten: number;
-}
-
-export interface Count {
-  ptxLine: number;
-  warps: number;
-  threads: number;
-}
-
-export interface MachineState {
-  step: number;
-  stopped: "start" | "step" | "breakpoint" | "finding" | "writer" | "unwritten" | "paused" | "end";
-  thread: Thread;
-  /** The furthest step reached, which is the last if the run is complete. */
-  explored: number;
-  complete: boolean;
-  /** The replay to the thread was cut short, so what describes it may be missing. */
-  incomplete?: boolean;
-  /** Why the request did not finish. */
-  notice?: string;
-  ptxHash: string;
-  grid: number[];
-  block: number[];
-  ptxLine: number;
-  line: number;
-  lastPtxLine: number;
-  lastLine: number;
-  /** Innermost first. */
-  stack: Frame[];
-  registers: Register[];
-  specials: (Value & { name: string })[];
-  warp: Warp;
-  regions: Region[];
-  explanation: Explanation | null;
-  findings: Finding[];
-  stdout: string;
-  result: RunResult | null;
-  counts: Count[];
-  /** Why the checks may have missed races in a run that has ended. */
-  unchecked?: string;
-}
-
-export type Motion = "step" | "back" | "over" | "out" | "line" | "continue" | "reverse";
+export type Motion = NonNullable<Request["motion"]>;
 
 /** Something that an instruction can write. */
 export type Location = { register: string } | { span: Span };
 
 /** A question about the present state, which does not move it. */
-export type Look = { type: "lanes"; from: number; count: number } | { type: "memory"; span: Span };
+export type Look = Sent<"lanes", "from" | "count"> | Sent<"memory", "span">;
 
-export type LookAnswer = { type: "lanes"; rows?: LaneRow[] } | { type: "memory"; base64?: string };
+export type LookAnswer = Received<"lanes", never, "rows"> | Received<"memory", never, "base64">;
 
 /** A request that is answered with a state. */
 export type Command =
-  | { type: "start"; document: PlaygroundDocument; checks: boolean; step: number; thread?: Thread }
-  | { type: "move"; motion: Motion; breakpoints: Breakpoints }
-  | { type: "seek"; step: number; thread?: Thread }
-  | { type: "select"; thread: Thread }
-  | ({ type: "writer" } & Location)
-  | { type: "pause" };
+  | Sent<"start", "document" | "checks" | "step", "thread">
+  | Sent<"move", "motion" | "breakpoints">
+  | Sent<"seek", "step", "thread">
+  | Sent<"select", "thread">
+  | (Sent<"writer"> & Location)
+  | Sent<"pause">;
 
 export type DebugRequest = (Command & { looks?: Look[] }) | Look;
 
 export type DebugReply =
-  | { type: "state"; state: MachineState; looks?: DebugReply[] }
+  | (Received<"state", "state"> & { looks?: DebugReply[] })
   | LookAnswer
-  | { type: "error"; error: string }
-  | { type: "cancelled" };
+  | Received<"error", "error", "diagnostics">
+  | Received<"cancelled">;
+
+/** What may come any number of times before a request's answer. */
+export type Interim = Received<"progress", never, "step">;

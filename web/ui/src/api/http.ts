@@ -1,10 +1,19 @@
-import type { Equivalence } from "./equivalence";
 import { errorOf, Unreachable } from "./errors";
-import type { Instruction } from "./instruction";
 import { retryBriefly, retryUntilReached } from "./retry";
-import type { Assembly, Name } from "./tools";
-import type { Tour, TourSummary } from "./tour";
-import type { Compiled, Example, PlaygroundDocument, Program, Toolchain } from "./types";
+import type {
+  Assembly,
+  Compiled,
+  Equivalence,
+  Example,
+  Instruction,
+  Link,
+  Name,
+  PlaygroundDocument,
+  Program,
+  Toolchain,
+  Tour,
+  TourSummary,
+} from "./types";
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -48,7 +57,7 @@ export function createApi(base: URL, onStartupWait?: (reason: string) => void) {
     names: (llvm: string) => request<Name[]>(`names?llvm=${encodeURIComponent(llvm)}`),
     equivalence: (document: PlaygroundDocument, signal: AbortSignal) =>
       retryBriefly(() => post<Equivalence>("equivalence", document, signal), signal),
-    saveLink: (document: PlaygroundDocument) => retryBriefly(() => post<{ id: string }>("snippets", document)),
+    saveLink: (document: PlaygroundDocument) => retryBriefly(() => post<Link>("snippets", document)),
     // A name holds only letters, digits, dots and colons, which a path takes as they are.
     describe: (name: string) => request<Instruction>(`instructions/${name}`),
     loadLink: (id: string) => getAtStartup<PlaygroundDocument>(`snippets/${encodeURIComponent(id)}`),

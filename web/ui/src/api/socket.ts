@@ -1,4 +1,5 @@
-import type { DebugReply, DebugRequest, Register } from "./debug";
+import type { DebugReply, DebugRequest, Interim } from "./debug";
+import type { Register, Reply } from "./schema";
 
 /** What a request comes to: the server's reply, or the news that none will come. */
 export type Outcome = DebugReply | { type: "lost" };
@@ -16,11 +17,7 @@ interface Waiter {
   onProgress?(step: number): void;
 }
 
-type Message = (DebugReply | { type: "progress"; step?: number }) & {
-  id: number;
-  /** Stands in for a state's registers: those that differ from the ones that the request said were known. */
-  changed?: Record<number, Register>;
-};
+type Message = (DebugReply | Interim) & Pick<Reply, "id" | "changed">;
 
 /** The registers of the state that answered a request. */
 interface Known {

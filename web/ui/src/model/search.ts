@@ -1,5 +1,4 @@
-import type { TourSummary } from "../api/tour";
-import type { Example } from "../api/types";
+import type { Example, TourSummary } from "../api/types";
 import { formsOf, wordsOf } from "./words";
 
 /** Intrinsics, builtins and whatever else a source calls. */

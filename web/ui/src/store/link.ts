@@ -1,8 +1,7 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { MachineState } from "../api/debug";
 import { type Api, messageOf } from "../api/http";
-import type { PlaygroundDocument } from "../api/types";
-import type { View } from "../api/view";
+import type { PlaygroundDocument, View } from "../api/types";
 import type { Notices } from "./notices";
 
 /** Knows whether the page is exactly what a link holds: its document, its place in the run and its view. */

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { MachineState } from "../api/debug";
-import type { MemoryLayout, MemoryView } from "../api/view";
+import type { MemoryLayout, MemoryView } from "../api/types";
 import type { Region } from "../api/views";
 import { keyOfRegion, overlaps } from "../model/memory";
 import { clamp } from "../model/ranges";

@@ -1,7 +1,6 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import { type Api, messageOf } from "../api/http";
-import type { Stop, Tour, TourSummary } from "../api/tour";
-import type { Example, PlaygroundDocument, Thread } from "../api/types";
+import type { Example, PlaygroundDocument, Stop, Thread, Tour, TourSummary } from "../api/types";
 import { type Snapshot, snapshotOfExample } from "./snapshot";
 
 /** What a tour needs of the rest of the page. */

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { MachineState } from "../api/debug";
-import type { View } from "../api/view";
+import type { View } from "../api/types";
 import type { Comparison } from "./compare";
 import type { createReadings } from "./readings";
 

@@ -1,5 +1,4 @@
-import type { TourSummary } from "../../api/tour";
-import type { Example } from "../../api/types";
+import type { Example, TourSummary } from "../../api/types";
 import { plural } from "../../model/text";
 import { useStore } from "../context";
 import { Prose } from "../controls/Prose";

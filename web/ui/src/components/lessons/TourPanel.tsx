@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { tourUrl } from "../../address";
-import type { Stop, Tour } from "../../api/tour";
+import type { Stop, Tour } from "../../api/types";
 import { copyText } from "../../commands";
 import { isPhone } from "../../screen";
 import { useStore } from "../context";

@@ -1,0 +1,1247 @@
+// Code generated from web/openapi.json by `go generate ./web`. DO NOT EDIT.
+
+export interface Schemas {
+  Access?: Access;
+  Argument?: Argument;
+  Arrow?: Arrow;
+  Assembly?: Assembly;
+  Banks?: Banks;
+  BitSource?: BitSource;
+  Breakpoints?: Breakpoints;
+  Buffer?: Buffer;
+  Cell?: Cell;
+  ComparedRun?: ComparedRun;
+  Compiled?: Compiled;
+  Count?: Count;
+  CounterExample?: CounterExample;
+  Diagnostic?: Diagnostic;
+  Document?: Document;
+  Equivalence?: Equivalence;
+  EquivalenceRequest?: EquivalenceRequest;
+  Error?: Error;
+  Example?: Example;
+  Explanation?: Explanation;
+  File?: File;
+  Finding?: Finding;
+  Fix?: Fix;
+  Frame?: Frame;
+  Function?: Function;
+  Group?: Group;
+  Instruction?: Instruction;
+  LLVM?: LLVM;
+  LaneRow?: LaneRow;
+  Language?: Language;
+  Launch?: Launch;
+  Link?: Link;
+  Look?: Look;
+  Matrix?: Matrix;
+  Memory?: Memory;
+  MemoryLayout?: MemoryLayout;
+  MemoryView?: MemoryView;
+  ModeResult?: ModeResult;
+  Moment?: Moment;
+  Name?: Name;
+  Named?: Named;
+  Param?: Param;
+  Patch?: Patch;
+  Phase?: Phase;
+  Program?: Program;
+  Region?: Region;
+  Register?: Register;
+  Reply?: Reply;
+  Request?: Request;
+  Result?: Result;
+  Return?: Return;
+  Rounding?: Rounding;
+  Routing?: Routing;
+  RunLine?: RunLine;
+  RunRequest?: RunRequest;
+  SM?: SM;
+  Sector?: Sector;
+  Span?: Span;
+  State?: State;
+  Stop?: Stop;
+  Surface?: Surface;
+  Target?: Target;
+  Term?: Term;
+  Texel?: Texel;
+  Thread?: Thread;
+  Toolchain?: Toolchain;
+  Tour?: Tour;
+  TourSummary?: TourSummary;
+  Usage?: Usage;
+  Value?: Value;
+  Variant?: Variant;
+  View?: View;
+  Warp?: Warp;
+  Word?: Word;
+  "view.Surface"?: ViewSurface;
+}
+/**
+ * Access is one lane's use of memory. An atomic both reads and writes.
+ */
+export interface Access {
+  address: number;
+  lane: number;
+  reads: boolean;
+  size: number;
+  space: "global" | "shared" | "local" | "const" | "param";
+  writes: boolean;
+}
+/**
+ * Argument is a scalar (Value), a struct or vector by value (Type "bytes" with Base64), a Buffer or a Surface. Numbers are strings so that 64 bits survive JSON.
+ */
+export interface Argument {
+  base64?: string;
+  buffer?: Buffer;
+  /**
+   * Name is the parameter's, by which the page finds it again in a source that has changed. A run goes by position.
+   */
+  name?: string;
+  surface?: Surface;
+  type: string;
+  value?: string;
+}
+/**
+ * Buffer is global memory whose address is passed. It has one of Values, Base64 and Count.
+ */
+export interface Buffer {
+  base64?: string;
+  /**
+   * Count gives that many elements: zeros, or else the values of Repeat over and over.
+   */
+  count?: number;
+  repeat?: string[];
+  values?: string[];
+}
+/**
+ * Surface is an array of texels whose handle is passed. It holds Values or Base64, x fastest, and else zeros.
+ */
+export interface Surface {
+  base64?: string;
+  channels?: number;
+  depth?: number;
+  /**
+   * Geometry is 1d, 2d, 3d, a1d or a2d. Depth counts layers for the last two.
+   */
+  geometry: string;
+  height?: number;
+  values?: string[];
+  width: number;
+}
+/**
+ * Arrow is what one lane of a shuffle received.
+ */
+export interface Arrow {
+  absent: boolean;
+  from: number;
+  /**
+   * Kept means that the lane asked for was out of bounds. Absent means that From took no part.
+   */
+  kept: boolean;
+  lane: number;
+  received: string;
+  /**
+   * Sent is the lane's own operand, and Received its result, in hex.
+   */
+  sent: string;
+}
+/**
+ * Assembly answers POST /api/v1/ptxas.
+ */
+export interface Assembly {
+  diagnostics: Diagnostic[];
+  functions: Usage[];
+  sm: string;
+  status: "ok" | "compile-error" | "limit";
+}
+/**
+ * Diagnostic is a message about a place in the source. Zero means that a position is unknown.
+ */
+export interface Diagnostic {
+  column: number;
+  /**
+   * Details is set when LLVM failed in a way worth reporting.
+   */
+  details?: string;
+  endColumn?: number;
+  fix?: Fix;
+  line: number;
+  message: string;
+  needs?: Target;
+  /**
+   * PTXLine is set when the message is about a line of the PTX.
+   */
+  ptxLine?: number;
+  severity: "error" | "warning" | "note";
+}
+/**
+ * Fix is a change to the document that cures a problem, with the text of a button that makes it.
+ */
+export interface Fix {
+  label: string;
+  patch: Patch;
+}
+/**
+ * Patch holds new values for some of a document's fields. The others are nil.
+ */
+export interface Patch {
+  compiler?: string;
+  flags?: string[];
+  keepCalls?: boolean;
+  language?: string;
+  llvm?: string;
+  source?: string;
+  target?: Target;
+}
+/**
+ * Target is a GPU architecture such as "sm_90" and a PTX version such as "8.6". An empty version means the lowest that works.
+ */
+export interface Target {
+  ptx?: string;
+  sm?: string;
+}
+/**
+ * Usage is what ptxas gives a function. Sizes are in bytes.
+ */
+export interface Usage {
+  kernel: boolean;
+  name: string;
+  registers: number;
+  shared: number;
+  sourceName: string;
+  spillLoads: number;
+  spillStores: number;
+  stack: number;
+}
+/**
+ * Banks is how a warp's access fell on the 32 banks of shared memory.
+ */
+export interface Banks {
+  /**
+   * Phases are served one after another: the whole warp for up to 4 bytes, half of it for 8, and a quarter for 16.
+   */
+  phases: Phase[];
+  /**
+   * Ways is the most different words that one bank had to serve in one phase. 1 means no conflict.
+   */
+  ways: number;
+}
+/**
+ * Phase is the words that some lanes want at once.
+ */
+export interface Phase {
+  ways: number;
+  words: Word[];
+}
+/**
+ * Word is 4 bytes of shared memory. Lanes that want the same word share one read.
+ */
+export interface Word {
+  address: number;
+  bank: number;
+  lanes: number;
+}
+/**
+ * BitSource is a bit of one of Sources. Source is -1 for a bit that is zero whatever the data.
+ */
+export interface BitSource {
+  bit: number;
+  source: number;
+}
+/**
+ * Breakpoints are lines of the source and of the PTX.
+ */
+export interface Breakpoints {
+  /**
+   * Files has those in the other files, by name.
+   */
+  files?: {
+    [k: string]: number[];
+  };
+  ptx?: number[];
+  source?: number[];
+}
+/**
+ * Cell says who holds one element of a matrix: Bits bits of a register, from Shift up.
+ */
+export interface Cell {
+  bits: number;
+  lane: number;
+  register: string;
+  shift: number;
+  text: string;
+}
+/**
+ * ComparedRun is what one side makes of a counter-example, and the launch that repeats it.
+ */
+export interface ComparedRun {
+  label: string;
+  launch: Launch;
+  outcome: string;
+}
+/**
+ * Launch says which function runs, on how many threads and with which arguments.
+ */
+export interface Launch {
+  args?: Argument[];
+  block?: number[];
+  /**
+   * Entry is a PTX name. It may be empty when the module has one kernel, or no kernel and one function.
+   */
+  entry?: string;
+  /**
+   * Grid and Block hold up to three extents; missing ones are 1.
+   */
+  grid?: number[];
+  sharedBytes?: number;
+}
+/**
+ * Compiled answers POST /api/v1/compile.
+ */
+export interface Compiled {
+  /**
+   * Commands give the same PTX at a shell.
+   */
+  commands?: string[];
+  diagnostics: Diagnostic[];
+  /**
+   * Entry names the function that was put around bare statements.
+   */
+  entry?: string;
+  functions: Function[];
+  ir: string;
+  lines: number[];
+  /**
+   * LLVM is the version that compiled it.
+   */
+  llvm?: string;
+  ptx: string;
+  /**
+   * PTXHash names this PTX in a link's moment.
+   */
+  ptxHash: string;
+  /**
+   * Runs are the RUN: lines of one of LLVM's tests.
+   */
+  runs?: RunLine[];
+  status: "ok" | "compile-error" | "limit";
+  target: Target;
+}
+/**
+ * Function is what the argument form is made from.
+ */
+export interface Function {
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  block: [number, number, number];
+  /**
+   * Grid, Block and SharedBytes are those of the launch to offer first.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  grid: [number, number, number];
+  /**
+   * Guessed names those of a kernel's "grid", "block" and "sharedBytes" that the source does not give.
+   */
+  guessed?: string[];
+  kernel: boolean;
+  /**
+   * LaunchLine is the line of the launch in host code that they follow.
+   */
+  launchLine?: number;
+  line: number;
+  name: string;
+  params: Param[];
+  ptxLine: number;
+  /**
+   * Result is null when the function returns nothing.
+   */
+  result: Param | null;
+  sharedBytes: number;
+  sourceName: string;
+}
+/**
+ * Param is a parameter or a function's result.
+ */
+export interface Param {
+  default?: Argument;
+  /**
+   * Guessed says in words what the source does not give of a kernel's Default.
+   */
+  guessed?: string;
+  kind: "scalar" | "buffer" | "bytes";
+  name: string;
+  /**
+   * Size is that of the PTX parameter, in bytes.
+   */
+  size: number;
+  sourceType: string;
+  /**
+   * Type is the argument type of the value, or of a buffer's elements.
+   */
+  type: string;
+}
+/**
+ * RunLine is the target and the flags that a RUN: line asks for. Ignored holds those that a document cannot have.
+ */
+export interface RunLine {
+  flags: string[];
+  ignored: string[];
+  line: number;
+  target: Target;
+}
+/**
+ * Count is how often a line of PTX ran.
+ */
+export interface Count {
+  ptxLine: number;
+  threads: number;
+  warps: number;
+}
+/**
+ * CounterExample is an input on which the two sides do not agree.
+ */
+export interface CounterExample {
+  inputs: string[];
+  kind: string;
+  place: string;
+  runs: ComparedRun[];
+}
+/**
+ * Document is a source, the target to compile it for and the way to launch it.
+ */
+export interface Document {
+  breakpoints?: Breakpoints;
+  compare?: Variant;
+  /**
+   * Compiler is for CUDA. Empty means Clang.
+   */
+  compiler?: string;
+  /**
+   * FastMath compiles CUDA as nvcc's -use_fast_math does.
+   */
+  fastMath?: boolean;
+  files?: File[];
+  /**
+   * Flags are for llc, from an allow-list.
+   */
+  flags?: string[];
+  /**
+   * KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
+   */
+  keepCalls?: boolean;
+  language: string;
+  launch?: Launch;
+  /**
+   * LLVM is the major version to compile with, such as "22". Empty means the default.
+   */
+  llvm?: string;
+  moment?: Moment;
+  /**
+   * Name is the file name of Source, and Files are the others beside it.
+   */
+  name?: string;
+  /**
+   * Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
+   */
+  opt?: string;
+  program?: Program;
+  source: string;
+  target?: Target;
+  view?: View;
+}
+/**
+ * Variant is the second side of a comparison, as its differences from the document. What it omits is the same.
+ */
+export interface Variant {
+  entry?: string;
+  llvm?: string;
+  opt?: string;
+  target?: Target;
+}
+/**
+ * File is a source or a header beside a document's main source. Its name is a path below their common folder, with slashes.
+ */
+export interface File {
+  name: string;
+  source: string;
+}
+/**
+ * Moment is a place in a run. It holds only while the PTX and the scheduler are those that it was made with.
+ */
+export interface Moment {
+  /**
+   * Launch counts the launches of a program from 1. It is 0 for a lone launch.
+   */
+  launch?: number;
+  ptxHash?: string;
+  scheduler?: number;
+  step?: number;
+  thread?: Thread;
+}
+/**
+ * Thread is a block in the grid and a thread in that block, both linear with x fastest.
+ */
+export interface Thread {
+  block: number;
+  index: number;
+}
+/**
+ * Program is the input of a program's host code.
+ */
+export interface Program {
+  args?: string[];
+  stdin?: string;
+}
+/**
+ * View is how the page showed a document. It changes no result, and the page ignores a name that it does not know.
+ */
+export interface View {
+  /**
+   * Format is the type that registers are read as, and Formats holds the exceptions by register name.
+   */
+  format?: string;
+  formats?: {
+    [k: string]: string;
+  };
+  memory?: MemoryView;
+  output?: string;
+  /**
+   * Pane is "compare" or "debugger": which of the two was in front while a comparison was open.
+   */
+  pane?: string;
+  /**
+   * Tab is the debugger's tab, such as "lanes", and Output the compiler's, such as "ir".
+   */
+  tab?: string;
+  tall?: boolean;
+  /**
+   * Wide widens the debugger, and Tall heightens the picture of the step.
+   */
+  wide?: boolean;
+}
+/**
+ * MemoryView is what the debugger's memory tab showed. Regions go by the page's keys for them.
+ */
+export interface MemoryView {
+  layouts?: {
+    [k: string]: MemoryLayout;
+  };
+  /**
+   * Pinned is set where the tab did not follow each step's accesses.
+   */
+  pinned?: boolean;
+  region?: string;
+}
+/**
+ * MemoryLayout is how a region was drawn: the type of its cells, how many to a row, and whether as a heat map.
+ */
+export interface MemoryLayout {
+  columns?: number;
+  heat?: boolean;
+  type?: string;
+}
+/**
+ * Equivalence answers POST /api/v1/equivalence.
+ */
+export interface Equivalence {
+  agreed: number;
+  example: CounterExample | null;
+  exhaustive: boolean;
+  notes: string[];
+  summary: string;
+  timedOut: boolean;
+  tried: number;
+  verdict: "same" | "differs" | "undecided";
+}
+/**
+ * EquivalenceRequest is the body of POST /api/v1/equivalence.
+ */
+export interface EquivalenceRequest {
+  breakpoints?: Breakpoints;
+  compare?: Variant;
+  /**
+   * Compiler is for CUDA. Empty means Clang.
+   */
+  compiler?: string;
+  /**
+   * FastMath compiles CUDA as nvcc's -use_fast_math does.
+   */
+  fastMath?: boolean;
+  files?: File[];
+  /**
+   * Flags are for llc, from an allow-list.
+   */
+  flags?: string[];
+  /**
+   * KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
+   */
+  keepCalls?: boolean;
+  language: string;
+  launch?: Launch;
+  /**
+   * LLVM is the major version to compile with, such as "22". Empty means the default.
+   */
+  llvm?: string;
+  moment?: Moment;
+  /**
+   * Name is the file name of Source, and Files are the others beside it.
+   */
+  name?: string;
+  /**
+   * Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
+   */
+  opt?: string;
+  program?: Program;
+  seed?: number;
+  source: string;
+  target?: Target;
+  view?: View;
+}
+/**
+ * Error is the body of every answer that is not a 2xx.
+ */
+export interface Error {
+  error: string;
+}
+/**
+ * Example is one entry of GET /api/v1/examples.
+ */
+export interface Example {
+  category: string;
+  description: string;
+  document: Document;
+  id: string;
+  instructions: string[];
+  keywords?: string[];
+  title: string;
+}
+/**
+ * Explanation is the selected thread's last instruction, worked through on its real operands. Of the parts after Results, those that do not apply are absent.
+ */
+export interface Explanation {
+  /**
+   * Accesses are those of every lane, in the order made.
+   */
+  accesses?: Access[];
+  banks?: Banks;
+  lanes: number;
+  matrices?: Matrix[];
+  name: string;
+  ptxLine: number;
+  /**
+   * Results is empty while the thread waits for others to finish the instruction.
+   */
+  results: Named[];
+  /**
+   * Roundings has one entry for each element of the result, low first.
+   */
+  roundings?: Rounding[];
+  routing?: Routing;
+  sectors?: Sector[];
+  shuffle?: Arrow[];
+  /**
+   * Skipped means that the guard was false in this lane. Lanes has a bit for each lane in which it ran.
+   */
+  skipped: boolean;
+  sources: Named[];
+  texels?: Texel[];
+  /**
+   * TruthTable is a lop3's: bit 4a+2b+c is the result for those inputs.
+   */
+  truthTable?: number;
+}
+/**
+ * Matrix is an operand that is spread over the registers of a warp.
+ */
+export interface Matrix {
+  /**
+   * Cells goes row by row.
+   */
+  cells: Cell[];
+  columns: number;
+  name: string;
+  rows: number;
+  type: string;
+}
+/**
+ * Named is a value with the name of the register that holds it. A constant has no name.
+ */
+export interface Named {
+  hex: string;
+  name: string;
+  text: string;
+  type: string;
+}
+/**
+ * Rounding is how an exact result became bits.
+ */
+export interface Rounding {
+  above?: Value;
+  below?: Value;
+  /**
+   * Clamp is the modifier (sat, relu, satfinite or ftz) that decided the result, which is then the only neighbour.
+   */
+  clamp?: string;
+  /**
+   * Exact is a decimal that ends in … where it was cut, or inf, -inf or nan.
+   */
+  exact: string;
+  /**
+   * Formula is the operation on its operands' values, such as "1 + 1e-30".
+   */
+  formula: string;
+  mode: string;
+  /**
+   * Modes is what each rounding mode gives, with the instruction's other modifiers.
+   */
+  modes: ModeResult[];
+  /**
+   * Notes are sentences: what decided the result, and whether .ftz, .sat, .relu or .satfinite acted.
+   */
+  notes: string[];
+  /**
+   * Position is where the exact result lies, from 0 at Below to 1 at Above. It is 0, 0.5 or 1 only if it is exactly so.
+   */
+  position: number;
+  result: Value;
+  /**
+   * Ulps is the result less the exact value, in units of the gap between the neighbours. It is empty where that means nothing.
+   */
+  ulps: string;
+}
+/**
+ * Value is some bits, read in a type.
+ */
+export interface Value {
+  hex: string;
+  text: string;
+  type: string;
+}
+/**
+ * ModeResult is the result in one rounding mode, such as "rz".
+ */
+export interface ModeResult {
+  hex: string;
+  mode: string;
+  text: string;
+  type: string;
+}
+/**
+ * Routing is an instruction that only moves bits of its first Data sources.
+ */
+export interface Routing {
+  /**
+   * Bits has an entry for each bit of the result, lowest first.
+   */
+  bits: BitSource[];
+  data: number;
+}
+/**
+ * Sector is 32 aligned bytes of global memory, which a GPU fetches whole.
+ */
+export interface Sector {
+  address: number;
+  /**
+   * Bytes has a bit for each byte that was used, and Lanes one for each lane that used any.
+   */
+  bytes: number;
+  lanes: number;
+}
+/**
+ * Texel is where one lane's surface access went. Places are x in bytes, y, and z or the layer.
+ */
+export interface Texel {
+  /**
+   * Address is that of the surface's Region, and Size the access's bytes.
+   */
+  address: number;
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  asked: [number, number, number];
+  /**
+   * Landed is the nearest place inside, which was used only if Outcome is inside or clamped.
+   *
+   * @minItems 3
+   * @maxItems 3
+   */
+  landed: [number, number, number];
+  lane: number;
+  /**
+   * Outcome is zeroed also where a store is dropped.
+   */
+  outcome: "inside" | "clamped" | "zeroed" | "trapped" | "misaligned";
+  size: number;
+}
+/**
+ * Finding is a bug that a run met.
+ */
+export interface Finding {
+  count: number;
+  kind: string;
+  line: number;
+  message: string;
+  otherLine?: number;
+  otherPtxLine?: number;
+  ptxLine: number;
+  step: number;
+  thread: Thread;
+}
+/**
+ * Frame is one call in progress.
+ */
+export interface Frame {
+  function: string;
+  line: number;
+  ptxLine: number;
+  sourceName: string;
+}
+/**
+ * Group is the lanes of the selected warp that are at one instruction. A lane in no group has exited, or has no thread.
+ */
+export interface Group {
+  /**
+   * Lanes has bit n set for lane n.
+   */
+  lanes: number;
+  ptxLine: number;
+  /**
+   * Reason says what a waiting group waits for.
+   */
+  reason?: string;
+  /**
+   * Status is "active" for the group that runs next in its warp, "inactive" for one that could, and "waiting".
+   */
+  status: "active" | "inactive" | "waiting";
+}
+/**
+ * Instruction answers GET /api/v1/instructions/NAME.
+ */
+export interface Instruction {
+  caveat?: string;
+  fidelity: string;
+  name: string;
+  needs: Target;
+  summary: string;
+  terms: Term[];
+}
+/**
+ * Term is a suffix and its meaning.
+ */
+export interface Term {
+  meaning: string;
+  suffix: string;
+}
+/**
+ * LLVM is one installed version, and the targets that it has.
+ */
+export interface LLVM {
+  defaultSm: string;
+  /**
+   * ID is the major version, as a document names it.
+   */
+  id: string;
+  ptxVersions: string[];
+  sms: SM[];
+  version: string;
+}
+/**
+ * SM is an architecture and the lowest PTX version that has it.
+ */
+export interface SM {
+  minPtx: string;
+  name: string;
+}
+/**
+ * LaneRow is one register across the warp.
+ */
+export interface LaneRow {
+  /**
+   * Hex has 32 entries. One is empty where the lane has not written the register, or is not in this call.
+   */
+  hex: string[];
+  /**
+   * JustWritten has a bit for each lane that wrote it in the selected thread's last step.
+   */
+  justWritten: number;
+  name: string;
+}
+/**
+ * Language is a source language and its optimisation levels.
+ */
+export interface Language {
+  available: boolean;
+  defaultOpt: string;
+  id: string;
+  name: string;
+  opts: string[];
+}
+/**
+ * Link answers POST /api/v1/snippets.
+ */
+export interface Link {
+  id: string;
+  url: string;
+}
+/**
+ * Look is a lanes or a memory request.
+ */
+export interface Look {
+  count?: number;
+  from?: number;
+  span?: Span;
+  type: "lanes" | "memory";
+}
+/**
+ * Span names some bytes of memory.
+ */
+export interface Span {
+  address: number;
+  size: number;
+  space: "global" | "shared" | "local" | "const" | "param";
+}
+/**
+ * Memory is a buffer or surface after a run. Values spells out the first few of its Count elements.
+ */
+export interface Memory {
+  base64: string;
+  count: number;
+  type: string;
+  values: string[];
+}
+/**
+ * Name is one entry of GET /api/v1/names.
+ */
+export interface Name {
+  name: string;
+  proposal?: boolean;
+  type?: string;
+}
+/**
+ * Region is a named piece of memory that the selected thread can reach.
+ */
+export interface Region {
+  address: number;
+  /**
+   * Argument is the index of the argument that it came from, or -1.
+   */
+  argument: number;
+  name: string;
+  size: number;
+  space: "global" | "shared" | "local" | "const" | "param";
+  surface?: ViewSurface;
+  /**
+   * Type is that of its elements, as declared.
+   */
+  type: string;
+}
+/**
+ * Surface is the shape of a region that holds texels.
+ */
+export interface ViewSurface {
+  channels: number;
+  depth: number;
+  geometry: string;
+  height: number;
+  width: number;
+}
+/**
+ * Register is a register of the innermost frame. Hex and Text are empty until it is written.
+ */
+export interface Register {
+  declared: string;
+  hex: string;
+  justRead: boolean;
+  justWritten: boolean;
+  name: string;
+  text: string;
+  type: string;
+  written: boolean;
+}
+/**
+ * Reply is the server's answer to the Request with the same ID.
+ */
+export interface Reply {
+  base64?: string;
+  /**
+   * Changed takes the place of the state's registers. It has those that differ from the state named by Since, by their index.
+   */
+  changed?: {
+    [k: string]: Register;
+  };
+  diagnostics?: Diagnostic[];
+  error?: string;
+  id: number;
+  /**
+   * Looks answers the request's, in order.
+   */
+  looks?: Reply[];
+  rows?: LaneRow[];
+  state?: State;
+  step?: number;
+  type: "state" | "error" | "cancelled" | "lanes" | "memory" | "progress";
+}
+/**
+ * State is one moment of a run, as one thread sees it.
+ */
+export interface State {
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  block: [number, number, number];
+  complete: boolean;
+  counts: Count[];
+  explanation: Explanation | null;
+  /**
+   * Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
+   */
+  explored: number;
+  /**
+   * Findings are those up to Explored. One with the step n is about the instruction that runs from step n-1.
+   */
+  findings: Finding[];
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  grid: [number, number, number];
+  /**
+   * Incomplete says that the replay to the thread was cut short, so that what describes it may be missing. A select goes on with it.
+   */
+  incomplete?: boolean;
+  lastLine: number;
+  /**
+   * LastPTXLine is the instruction that the thread just ran.
+   */
+  lastPtxLine: number;
+  line: number;
+  /**
+   * Notice says why a request did not finish, unless it was interrupted.
+   */
+  notice?: string;
+  /**
+   * PTXHash tells whether the session's PTX is the one that a compile gave.
+   */
+  ptxHash: string;
+  /**
+   * PTXLine is the thread's next instruction, and Line the source line that it came from.
+   */
+  ptxLine: number;
+  regions: Region[];
+  registers: Register[];
+  /**
+   * Result is null, and Counts empty, until the run ends.
+   */
+  result: Result | null;
+  specials: Named[];
+  /**
+   * Stack has the innermost call first.
+   */
+  stack: Frame[];
+  /**
+   * Stdout is what has been printed so far.
+   */
+  stdout: string;
+  step: number;
+  stopped: "start" | "step" | "breakpoint" | "finding" | "writer" | "unwritten" | "paused" | "end";
+  thread: Thread;
+  /**
+   * Unchecked says, with the Result, why the checks may have missed races.
+   */
+  unchecked?: string;
+  warp: Warp;
+}
+/**
+ * Result answers POST /api/v1/run, and ends a debug session's run.
+ */
+export interface Result {
+  args: (Memory | null)[];
+  diagnostics: Diagnostic[];
+  findings: Finding[];
+  instructions: number;
+  /**
+   * Message says why a run stopped, unless the status is ok.
+   */
+  message?: string;
+  return: Return | null;
+  status: "ok" | "compile-error" | "unsupported" | "fault" | "limit";
+  stdout: string;
+  steps: number;
+}
+/**
+ * Return is a function's result: Base64 has the PTX parameter's bytes, and Value reads them in the source type.
+ */
+export interface Return {
+  base64: string;
+  hex: string;
+  sourceType: string;
+  text: string;
+  type: string;
+}
+/**
+ * Warp is the selected thread's warp.
+ */
+export interface Warp {
+  groups: Group[];
+  /**
+   * Present has a bit for each lane that has a thread.
+   */
+  present: number;
+}
+/**
+ * Request is a client's message on the debug WebSocket.
+ */
+export interface Request {
+  breakpoints?: Breakpoints;
+  checks?: boolean;
+  count?: number;
+  document?: Document;
+  /**
+   * From and Count are the rows of State.Registers that a lanes request wants.
+   */
+  from?: number;
+  id: number;
+  /**
+   * Looks are answered together with the state that this request leads to.
+   */
+  looks?: Look[];
+  motion?: "step" | "back" | "over" | "out" | "line" | "continue" | "reverse";
+  /**
+   * Register or Span is what a writer request asks about. Span is also what a memory request reads.
+   */
+  register?: string;
+  /**
+   * Since is the ID of the last state that the client has, or 0 for none. With it, a reply may have Changed.
+   */
+  since?: number;
+  span?: Span;
+  step?: number;
+  thread?: Thread;
+  type: "start" | "move" | "seek" | "select" | "writer" | "pause" | "lanes" | "memory";
+}
+/**
+ * RunRequest is the body of POST /api/v1/run.
+ */
+export interface RunRequest {
+  breakpoints?: Breakpoints;
+  checks?: boolean;
+  compare?: Variant;
+  /**
+   * Compiler is for CUDA. Empty means Clang.
+   */
+  compiler?: string;
+  /**
+   * FastMath compiles CUDA as nvcc's -use_fast_math does.
+   */
+  fastMath?: boolean;
+  files?: File[];
+  /**
+   * Flags are for llc, from an allow-list.
+   */
+  flags?: string[];
+  /**
+   * KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
+   */
+  keepCalls?: boolean;
+  language: string;
+  launch?: Launch;
+  /**
+   * LLVM is the major version to compile with, such as "22". Empty means the default.
+   */
+  llvm?: string;
+  moment?: Moment;
+  /**
+   * Name is the file name of Source, and Files are the others beside it.
+   */
+  name?: string;
+  /**
+   * Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
+   */
+  opt?: string;
+  program?: Program;
+  source: string;
+  target?: Target;
+  view?: View;
+}
+/**
+ * Stop is a prompt at one moment of an example's run.
+ */
+export interface Stop {
+  example: string;
+  prompt: string;
+  step: number;
+  thread: Thread;
+  title: string;
+}
+/**
+ * Toolchain is what the pickers offer.
+ */
+export interface Toolchain {
+  /**
+   * Confined says whether compilers run in a sandbox; Unconfined says why not.
+   */
+  confined: boolean;
+  defaultSm: string;
+  install?: string;
+  languages: Language[];
+  /**
+   * LLVM is a version such as "22.1.8". It is empty when none is installed, and Install then says what to do.
+   */
+  llvm: string;
+  /**
+   * LLVMs lists every installed version, and PTXAS is the version of NVIDIA's assembler if that was found.
+   */
+  llvms: LLVM[];
+  ptxVersions: string[];
+  ptxas?: string;
+  /**
+   * Scheduler is the version of the order in which warps run, on which step numbers depend.
+   */
+  scheduler: number;
+  sms: SM[];
+  /**
+   * SourceLimit is the size of the largest source, in bytes.
+   */
+  sourceLimit: number;
+  unconfined?: string;
+  /**
+   * Version is the playground's own.
+   */
+  version: string;
+}
+/**
+ * Tour is the answer to GET /api/v1/tours/ID.
+ */
+export interface Tour {
+  description: string;
+  examples: string[];
+  id: string;
+  /**
+   * Keywords are for a search, and include the titles of the stops. Examples are the ids of those that it visits.
+   */
+  keywords: string[];
+  stopCount: number;
+  stops: Stop[];
+  title: string;
+}
+/**
+ * TourSummary is one entry of GET /api/v1/tours.
+ */
+export interface TourSummary {
+  description: string;
+  examples: string[];
+  id: string;
+  /**
+   * Keywords are for a search, and include the titles of the stops. Examples are the ids of those that it visits.
+   */
+  keywords: string[];
+  stopCount: number;
+  title: string;
+}
