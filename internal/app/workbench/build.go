@@ -18,7 +18,9 @@ type Build struct {
 	Status  Status
 	PTX, IR string
 	// Lines holds, for each line of PTX, the source line that it came from, or 0.
-	Lines       []int
+	Lines []int
+	// Files holds the file of each of those lines. It is empty for the main source, and nil if all are of that.
+	Files       []string
 	Target      document.Target
 	Diagnostics []Diagnostic
 	Functions   []Function
@@ -28,6 +30,8 @@ type Build struct {
 	BareEntry string
 	Runs      []compile.Run
 	Commands  []string
+	// HasMain is set where the source is a whole program, whether or not it compiles.
+	HasMain bool
 
 	program   *emulate.Program
 	variables compile.Variables
@@ -73,7 +77,7 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
 	b.Runs, b.Commands, b.variables = result.Runs, result.Commands, result.Variables
-	b.places = result.Places
+	b.Files, b.places = result.Files, result.Places
 	for _, d := range result.Diagnostics {
 		b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: d})
 	}
@@ -105,7 +109,7 @@ func (b *Build) Hash() string { return b.hash }
 
 // Bytes is about the memory that the build holds.
 func (b *Build) Bytes() int {
-	return b.bytes + len(b.PTX) + len(b.IR) + 16*len(b.Lines) + 512*(len(b.Diagnostics)+len(b.Functions)+1)
+	return b.bytes + len(b.PTX) + len(b.IR) + 16*(len(b.Lines)+len(b.Files)) + 512*(len(b.Diagnostics)+len(b.Functions)+1)
 }
 
 func (b *Build) load(within limits.Limits) (*emulate.Program, []emulate.Diagnostic) {
@@ -136,15 +140,16 @@ func (b *Build) within(asked emulate.Limits) emulate.Limits {
 }
 
 // SourceLine is the source line that a PTX line came from, or 0.
-func (b *Build) SourceLine(ptxLine int) int {
-	if ptxLine < 1 || ptxLine > len(b.Lines) {
-		return 0
-	}
-	return b.Lines[ptxLine-1]
+func (b *Build) SourceLine(ptxLine int) int { return b.Position(ptxLine).Line }
+
+// Position is the file and the line that a PTX line came from.
+func (b *Build) Position(ptxLine int) diag.Position {
+	return diag.LineMap{Lines: b.Lines, Files: b.Files}.At(ptxLine)
 }
 
 func (b *Build) diagnosticAt(ptxLine int, severity diag.Severity, message string) Diagnostic {
-	return Diagnostic{diag.Diagnostic{Severity: severity, Line: b.SourceLine(ptxLine), Message: demangled(message)}, ptxLine}
+	at := b.Position(ptxLine)
+	return Diagnostic{diag.Diagnostic{Severity: severity, File: at.File, Line: at.Line, Message: demangled(message)}, ptxLine}
 }
 
 // lowestCuringVersion is the first of the known PTX versions, oldest first, that has every instruction

@@ -33,7 +33,9 @@ const (
 type Function struct {
 	Name, SourceName string
 	Kernel           bool
-	Line, PTXLine    int
+	// File is empty for the main source.
+	File          string
+	Line, PTXLine int
 	// Block is the block size that the function requires, else the largest that it allows, else one that suits it.
 	Block         [3]int
 	RequiresBlock bool
@@ -83,7 +85,10 @@ func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) 
 	}
 	for _, declared := range program.Functions() {
 		function := describe(declared, byName[declared.Name])
-		function.Line = cmp.Or(function.Line, b.SourceLine(declared.Line))
+		if function.Line == 0 {
+			at := b.Position(declared.Line)
+			function.File, function.Line = at.File, at.Line
+		}
 		if function.launch != nil {
 			b.limitHostLaunch(&function)
 		}

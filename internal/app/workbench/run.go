@@ -29,10 +29,11 @@ type Outcome struct {
 	Unchecked string
 }
 
-// Finding is the emulator's, with its source lines.
+// Finding is the emulator's, with its source positions.
 type Finding struct {
 	emulate.Finding
 	SourceLine, OtherSourceLine int
+	SourceFile, OtherSourceFile string
 }
 
 // Run runs a launch to its end. The error is a *RequestError; when ctx ends, the status is Limit.
@@ -44,7 +45,7 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	if err != nil {
 		return nil, err
 	}
-	result, err := b.program.Run(ctx, launch, b.complete(options))
+	result, err := b.program.Run(ctx, launch, b.Options(options))
 	if err != nil {
 		return nil, entry.misfit(err)
 	}
@@ -54,9 +55,10 @@ func (b *Build) Run(ctx context.Context, launch document.Launch, options emulate
 	return b.outcome(entry, launch, result), nil
 }
 
-// complete adds what the build knows to a run's options.
-func (b *Build) complete(options emulate.Options) emulate.Options {
-	options.SourceLines, options.Variables, options.Limits = b.Lines, b.variables, b.within(options.Limits)
+// Options adds what the build knows to a run's options: its line map, its variables and its limits.
+func (b *Build) Options(options emulate.Options) emulate.Options {
+	options.SourceLines, options.SourceFiles = b.Lines, b.Files
+	options.Variables, options.Limits = b.variables, b.within(options.Limits)
 	options.Variables.Params = map[string][]variable.Variable{}
 	for _, function := range b.Functions {
 		params := make([]variable.Variable, len(function.Params))
@@ -93,7 +95,7 @@ func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.
 	if outcome.Unchecked = result.Unchecked; outcome.Unchecked != "" {
 		outcome.Diagnostics = append(outcome.Diagnostics, b.diagnosticAt(0, diag.Warning, "races may have been missed: "+result.Unchecked))
 	}
-	for i, data := range result.Args {
+	for i, data := range result.Args[:min(len(result.Args), len(launch.Args))] {
 		if argument := launch.Args[i]; argument.Buffer != nil || argument.Surface != nil {
 			outcome.Args[i] = &Memory{Type: number.Type(argument.Type), Bytes: data}
 		}

@@ -2,9 +2,11 @@ package workbench
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"ptxplay/emulate"
+	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
 )
 
@@ -16,7 +18,8 @@ type Session struct {
 	entry  Function
 	launch document.Launch
 	// passStarts are the PTX lines for breakpoints on the source's breakLines.
-	breakLines, passStarts []int
+	breakLines []diag.Position
+	passStarts []int
 }
 
 // Debug starts a session at step 0. The error is a *RequestError or ctx's.
@@ -28,8 +31,7 @@ func (b *Build) Debug(ctx context.Context, launch document.Launch, options emula
 	if err != nil {
 		return nil, err
 	}
-	options = b.complete(options)
-	session, err := b.program.Debug(ctx, launch, options)
+	session, err := b.program.Debug(ctx, launch, b.Options(options))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -38,6 +40,28 @@ func (b *Build) Debug(ctx context.Context, launch document.Launch, options emula
 	}
 	return &Session{Session: session, Build: b, entry: entry, launch: launch}, nil
 }
+
+// Program is the loaded PTX, or nil if there is a Failure.
+func (b *Build) Program() *emulate.Program { return b.program }
+
+// DebugCall starts a session at step 0 of a program's launch, whose kernel is one of the build's.
+func (b *Build) DebugCall(ctx context.Context, device *emulate.SavedDevice, call emulate.Call, options emulate.Options) (*Session, error) {
+	entry, err := b.Entry(call.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	session, err := device.Debug(ctx, call, b.Options(options))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, entry.misfit(err)
+	}
+	return &Session{Session: session, Build: b, entry: entry}, nil
+}
+
+// Entry is the function that was launched.
+func (s *Session) Entry() Function { return s.entry }
 
 // Outcome puts the result of the session's last State in source terms.
 func (s *Session) Outcome(result *emulate.Result) *Outcome {
@@ -56,7 +80,10 @@ func (b *Build) SourceName(name string) string {
 func (b *Build) Findings(found []emulate.Finding) (findings []Finding) {
 	for _, finding := range found {
 		finding.Message = demangled(finding.Message)
-		findings = append(findings, Finding{finding, b.SourceLine(finding.Line), b.SourceLine(finding.OtherLine)})
+		at, other := b.Position(finding.Line), b.Position(finding.OtherLine)
+		findings = append(findings, Finding{
+			Finding: finding, SourceFile: at.File, SourceLine: at.Line, OtherSourceFile: other.File, OtherSourceLine: other.Line,
+		})
 	}
 	return findings
 }
@@ -77,15 +104,23 @@ func (s *Session) NameRegions(regions []emulate.Region) {
 // SetBreakpoints turns each source line into the instructions that start its passes.
 func (s *Session) SetBreakpoints(breakpoints document.Breakpoints) {
 	// Every step brings its breakpoints, and nearly always the same ones.
-	if !slices.Equal(breakpoints.Source, s.breakLines) {
-		s.breakLines, s.passStarts = breakpoints.Source, breakpoints.Source
+	if lines := sourceBreakpoints(breakpoints); !slices.Equal(lines, s.breakLines) {
+		s.breakLines, s.passStarts = lines, breakpoints.Source
 		if !s.Build.isSource {
-			var lines []emulate.Position
-			for _, line := range breakpoints.Source {
-				lines = append(lines, emulate.Position{Line: line})
-			}
 			s.passStarts = s.PassStarts(lines, s.Build.places)
 		}
 	}
 	s.Breakpoints = slices.Concat(breakpoints.PTX, s.passStarts)
+}
+
+func sourceBreakpoints(breakpoints document.Breakpoints) (positions []diag.Position) {
+	for _, line := range breakpoints.Source {
+		positions = append(positions, diag.Position{Line: line})
+	}
+	for _, file := range slices.Sorted(maps.Keys(breakpoints.Files)) {
+		for _, line := range breakpoints.Files[file] {
+			positions = append(positions, diag.Position{File: file, Line: line})
+		}
+	}
+	return positions
 }

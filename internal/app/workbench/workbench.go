@@ -12,7 +12,6 @@ import (
 	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
 	"ptxplay/internal/base/limits"
-	"ptxplay/internal/base/paste"
 )
 
 // Status says how a build or a run ended.
@@ -105,7 +104,7 @@ func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, e
 	if refused := refuseBinary(doc); refused != nil {
 		return refused, nil
 	}
-	if err := w.readers.read(ctx, len(doc.Source), func() { doc.Source = paste.Clean(doc) }); err != nil {
+	if err := w.readers.read(ctx, doc.SourceBytes(), func() { doc = cleaned(doc) }); err != nil {
 		return nil, err
 	}
 	build, err := w.buildOnce(ctx, doc)
@@ -131,9 +130,11 @@ func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Buil
 		return nil, err
 	}
 	var build *Build
-	err = w.readers.read(ctx, max(len(result.PTX), len(doc.Source)), func() {
+	err = w.readers.read(ctx, max(len(result.PTX), doc.SourceBytes()), func() {
 		build = w.load(doc, result)
+		build.HasMain = HasMain(doc)
 		build.explainPaste(doc)
+		offerMissingFiles(doc, build.Diagnostics)
 	})
 	return build, err
 }
@@ -144,7 +145,8 @@ func (w *Workbench) load(doc document.Document, result *compile.Result) *Build {
 	}
 	build := buildCompiled(result, w.limits)
 	build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
-	if doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0 && strings.Contains(doc.Source, "{") && !strings.Contains(doc.Source, "__global__") {
+	isEmpty := doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0
+	if isEmpty && strings.Contains(doc.Source, "{") && !strings.Contains(doc.Source, "__global__") && !HasMain(doc) {
 		build.Diagnostics = append(build.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{
 			Severity: diag.Warning, Message: "there is no device code, so the PTX is empty; mark a function __device__, or a kernel __global__",
 		}})

@@ -53,6 +53,8 @@ type Patch struct {
 	Target    *Target   `json:"target,omitempty"`
 	Flags     *[]string `json:"flags,omitempty"`
 	Compiler  *Compiler `json:"compiler,omitempty"`
+	// File names the one that Source is for, which is added if it is new. Empty means the main source.
+	File string `json:"file,omitempty"`
 }
 
 // Target is a GPU architecture such as "sm_90" and a PTX version such as "8.6".

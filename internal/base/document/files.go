@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -24,6 +25,17 @@ type File struct {
 // MainName is the file name of the main source, as the other files and the compilers know it.
 func (d Document) MainName() string { return cmp.Or(d.Name, "main.cu") }
 
+// SourceOf gives the text of one of Files, or the main source for an empty name.
+func (d Document) SourceOf(name string) (source string, found bool) {
+	if name == "" {
+		return d.Source, true
+	}
+	if at := slices.IndexFunc(d.Files, func(file File) bool { return file.Name == name }); at >= 0 {
+		return d.Files[at].Source, true
+	}
+	return "", false
+}
+
 // SourceBytes is the size of all the document's files together.
 func (d Document) SourceBytes() int {
 	bytes := len(d.Source)
@@ -39,7 +51,7 @@ func (d Document) validateNames() error {
 	}
 	names := map[string]bool{}
 	for _, file := range append([]File{{Name: d.MainName()}}, d.Files...) {
-		if err := validateName(file.Name); err != nil {
+		if err := ValidateName(file.Name); err != nil {
 			return err
 		}
 		if names[file.Name] {
@@ -57,8 +69,8 @@ func (d Document) validateNames() error {
 	return nil
 }
 
-// validateName also refuses what a compiler would take for an option, or would have to escape.
-func validateName(name string) error {
+// ValidateName refuses a name that leaves the folder, and what a compiler would take for an option or would have to escape.
+func ValidateName(name string) error {
 	isOdd := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`\"<>|*?:`, r) }
 	switch {
 	case len(name) > maxNameBytes:

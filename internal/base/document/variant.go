@@ -9,6 +9,8 @@ type Variant struct {
 	Opt    string `json:"opt,omitempty"`
 	Entry  string `json:"entry,omitempty"`
 	LLVM   string `json:"llvm,omitempty"`
+	// Compiler is for CUDA.
+	Compiler Compiler `json:"compiler,omitempty"`
 }
 
 // Second is the document that the second side of its comparison stands for.
@@ -20,7 +22,7 @@ func (d Document) Second() Document {
 	if variant.Target != (Target{}) {
 		d.Target = Target{SM: cmp.Or(variant.Target.SM, d.Target.SM), PTX: variant.Target.PTX}
 	}
-	d.LLVM = cmp.Or(variant.LLVM, d.LLVM)
+	d.LLVM, d.Compiler = cmp.Or(variant.LLVM, d.LLVM), cmp.Or(variant.Compiler, d.Compiler)
 	d.Opt, d.Launch.Entry, d.Compare = cmp.Or(variant.Opt, d.Opt), cmp.Or(variant.Entry, d.Launch.Entry), nil
 	return d
 }

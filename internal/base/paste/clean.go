@@ -32,6 +32,9 @@ func mapCode(doc document.Document, change func(code string, offset int) string)
 	return out.String() + change(doc.Source[done:], done)
 }
 
+// Code is a source in C++ with a space for each comment and literal.
+func Code(source string) string { return verbatimInC.ReplaceAllString(source, " ") }
+
 // Clean is the source with plain line ends and with ASCII spaces for the invisible characters in its code.
 // Every line keeps its number and every word its column.
 func Clean(doc document.Document) string {
