@@ -122,7 +122,7 @@ func TestASavedDeviceReplaysItsLaunch(t *testing.T) {
 	}
 	saved, call := p.Save(nil), p.call("twice", 2, in, out)
 	ran := p.launch(call)
-	want := []emulate.Stretch{{Address: in, Size: 1024}, {Address: out, Size: 1024, Written: true}}
+	want := []emulate.Stretch{{Address: in, Size: 8}, {Address: out, Size: 8, Written: true}}
 	if !slices.Equal(words(shared[:8]), []uint32{6, 8}) || !reflect.DeepEqual(ran.Touched, want) {
 		t.Errorf("the host sees %v after %+v", shared[:8], ran.Touched)
 	}

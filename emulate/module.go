@@ -72,7 +72,7 @@ type Call struct {
 	Cooperative bool
 }
 
-// Stretch is some global memory that a launch has used, in whole pages of 1 KiB.
+// Stretch is some global memory that a launch has used.
 type Stretch = check.Stretch
 
 func (c *Call) prepare(limits Limits) (machine.Launch, error) {

@@ -75,7 +75,7 @@ type Result struct {
 	Unchecked string
 	// Assertion is what a GPU prints of an assert that stopped the run.
 	Assertion string
-	// Touched is set by a checked launch on a Device.
+	// Touched is set by a checked launch on a Device, in order of address. It may leave some out, but adds none.
 	Touched []Stretch
 }
 

@@ -28,6 +28,16 @@ type Checker struct {
 	beyond map[[2]*machine.Op]bool
 }
 
+// analysis is what the checks know of each operation, by its ID.
+type analysis struct {
+	roles       []role
+	derivations []derivation
+}
+
+func analysisOf(program *machine.Program) *analysis {
+	return program.Analysis(func() any { return &analysis{findRoles(program), findDerivations(program)} }).(*analysis)
+}
+
 // New makes a Checker. Given the source line of each PTX line, it merges the copies that unrolling makes of a bug.
 func New(setup *machine.Setup, lines diag.LineMap) *Checker {
 	found := &findings{places: map[sourcePlace]*finding{}, lines: lines}
@@ -40,7 +50,7 @@ func New(setup *machine.Setup, lines diag.LineMap) *Checker {
 // Unchecked says why the run may have races that were not found. It is empty if all of it was checked.
 func (k *Checker) Unchecked() string { return k.races.unchecked }
 
-// Touched lists the global memory that the run has used, in order and in whole pages.
+// Touched lists the global memory that the run has used, in order. It may leave some out, but adds none.
 func (k *Checker) Touched() []Stretch { return k.races.shadow.touched() }
 
 // Bytes is about the memory that the checker takes, besides what it keeps beside registers and stacks.

@@ -59,6 +59,14 @@ const (
 	aligned
 )
 
+func findDerivations(program *machine.Program) []derivation {
+	all := make([]derivation, len(program.Ops))
+	for _, op := range program.Ops[1:] {
+		all[op.ID] = derivationOf(op)
+	}
+	return all
+}
+
 func derivationOf(op *machine.Op) derivation {
 	opcode, _, _ := strings.Cut(op.Name, ".")
 	if len(op.Writes) != 1 || op.Writes[0].Type.IsFloat() || opcode == "mov" && len(op.Reads) != 1 {
@@ -87,14 +95,10 @@ type namedVariable struct {
 }
 
 func newPointers(program *machine.Program, found *findings) *pointers {
-	p := &pointers{
-		findings: found, derivations: make([]derivation, len(program.Ops)),
+	return &pointers{
+		findings: found, derivations: analysisOf(program).derivations,
 		named: map[namedVariable]targets{}, loaded: map[machine.Slot]*targets{},
 	}
-	for _, op := range program.Ops[1:] {
-		p.derivations[op.ID] = derivationOf(op)
-	}
-	return p
 }
 
 // retire gives an operation's results their targets.

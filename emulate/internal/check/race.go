@@ -44,7 +44,7 @@ type blockRaces struct {
 
 func newRaces(setup *machine.Setup, found *findings) *races {
 	return &races{
-		findings: found, clocks: newClocks(2 * agent(setup.Grid.Count()) * machine.MaxBlockSize), roles: findRoles(setup.Program),
+		findings: found, clocks: newClocks(2 * agent(setup.Grid.Count()) * machine.MaxBlockSize), roles: analysisOf(setup.Program).roles,
 		shadow: shadow{global: map[uint64]*page{}, budget: setup.Limits.MemoryBytes / 8}, blockSize: uint32(setup.Block.Count()),
 		placings: map[[2]*machine.Op]placing{}, phased: findPhased(setup.Program),
 	}

@@ -3,6 +3,8 @@
 package machine
 
 import (
+	"sync"
+
 	"ptxplay/emulate/internal/lanes"
 	"ptxplay/internal/base/number"
 	"ptxplay/internal/base/variable"
@@ -18,6 +20,17 @@ type Program struct {
 	Variables []*Variable
 	// Ops lists every operation by its ID. Entry 0 is nil, so that 0 can mean "none".
 	Ops []*Op
+
+	analysis struct {
+		once  sync.Once
+		value any
+	}
+}
+
+// Analysis keeps what the observer works out from the code alone, for all launches.
+func (p *Program) Analysis(analyse func() any) any {
+	p.analysis.once.Do(func() { p.analysis.value = analyse() })
+	return p.analysis.value
 }
 
 // Function is a kernel or a device function.

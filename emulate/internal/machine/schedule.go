@@ -10,6 +10,8 @@ const (
 	warpQuantum = 4096
 	// Blocks run one after another, but one that has polled this often may be waiting for a later block, and gives way.
 	maxBlockPolls = 4096
+	// The blocks of a program's cooperative launch are known to wait for each other.
+	maxCooperativePolls = 16
 	// maxResident is above what any GPU holds at once of a kernel that needs all its blocks to be resident.
 	maxResident = 4096
 	checkBytes  = 13
@@ -64,7 +66,7 @@ func (m *Machine) schedule() {
 		m.Ended = len(m.Resident) == 0
 	case !block.passTurn():
 		m.deadlock(block, "no thread of the block can go on")
-	case block.polls >= maxBlockPolls:
+	case block.polls >= maxBlockPolls, block.polls >= maxCooperativePolls && m.Cooperative && m.HasHost:
 		m.giveWay(block)
 	}
 }
