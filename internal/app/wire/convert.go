@@ -38,8 +38,9 @@ func FromInfo(version string, info compile.Info) Toolchain {
 			{ID: string(document.HLSL), Name: "HLSL", Available: info.Clang != "" && info.Opt != "", Opts: opts, DefaultOpt: document.HLSL.DefaultOpt()},
 			{ID: string(document.PTX), Name: "PTX", Available: true, Opts: []string{}},
 		},
+		NVCC:      NVCC{SMs: []SM{}},
 		SMs:       each(info.SMs, func(sm compile.SM) SM { return SM(sm) }),
-		DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions), Scheduler: emulate.SchedulerVersion,
+		DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions), Scheduler: emulate.SchedulerVersion, FileLimit: document.MaxFiles,
 	}
 }
 
@@ -50,8 +51,8 @@ func FromBuild(b *workbench.Build) Compiled {
 		functions[i] = fromFunction(b.Functions[i], proposal)
 	}
 	return Compiled{
-		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Target: b.Target,
-		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry, LLVM: b.LLVM,
+		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Files: b.Files, Target: b.Target,
+		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry, LLVM: b.LLVM, HasMain: b.HasMain,
 		Commands: b.Commands, Runs: each(b.Runs, func(run compile.Run) RunLine {
 			return RunLine{Line: run.Line, Target: run.Target, Flags: nonNil(run.Flags), Ignored: nonNil(run.Ignored)}
 		}),
@@ -62,7 +63,7 @@ func FromBuild(b *workbench.Build) Compiled {
 func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
 	return each(diagnostics, func(d workbench.Diagnostic) Diagnostic {
 		return Diagnostic{
-			Severity: string(d.Severity), Line: d.Line, Column: d.Column, EndColumn: d.EndColumn,
+			Severity: string(d.Severity), File: d.File, Line: d.Line, Column: d.Column, EndColumn: d.EndColumn,
 			PTXLine: d.PTXLine, Message: d.Message, Details: d.Details, Needs: d.Needs, Fix: (*Fix)(d.Fix),
 		}
 	})
@@ -70,7 +71,7 @@ func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
 
 func fromFunction(f workbench.Function, p workbench.Proposal) Function {
 	converted := Function{
-		Name: f.Name, SourceName: f.SourceName, Kernel: f.Kernel, Line: f.Line, PTXLine: f.PTXLine,
+		Name: f.Name, SourceName: f.SourceName, Kernel: f.Kernel, File: f.File, Line: f.Line, PTXLine: f.PTXLine,
 		Grid: p.Grid, Block: p.Block, SharedBytes: p.SharedBytes, LaunchLine: p.Line, Guessed: p.Guessed, Params: each(f.Params, fromParam),
 	}
 	for i := range converted.Params {
@@ -117,7 +118,8 @@ func fromOutcome(o *workbench.Outcome, room int) Result {
 
 func fromFinding(f workbench.Finding) Finding {
 	return Finding{
-		Kind: f.Kind, Message: f.Message, Line: f.SourceLine, PTXLine: f.Line, OtherLine: f.OtherSourceLine, OtherPTXLine: f.OtherLine,
+		Kind: f.Kind, Message: f.Message, File: f.SourceFile, Line: f.SourceLine, PTXLine: f.Line,
+		OtherFile: f.OtherSourceFile, OtherLine: f.OtherSourceLine, OtherPTXLine: f.OtherLine,
 		Thread: fromThread(f.Thread), Step: f.Step, Count: f.Count,
 	}
 }

@@ -15,12 +15,15 @@ const (
 	RequestPause  = "pause"
 	RequestLanes  = "lanes"
 	RequestMemory = "memory"
+	// RequestExecute runs a whole program, and RequestStop ends it.
+	RequestExecute = "execute"
+	RequestStop    = "stop"
 )
 
 // Request is a client's message on the debug WebSocket.
 type Request struct {
 	ID       int64              `json:"id"`
-	Type     string             `json:"type" enum:"start,move,seek,select,writer,pause,lanes,memory"`
+	Type     string             `json:"type" enum:"start,move,seek,select,writer,pause,lanes,memory,execute,stop"`
 	Document *document.Document `json:"document,omitempty"`
 	Checks   bool               `json:"checks,omitempty"`
 	Motion   string             `json:"motion,omitempty" enum:"step,back,over,out,line,continue,reverse"`
@@ -56,14 +59,18 @@ const (
 	ReplyCancelled = "cancelled"
 	ReplyLanes     = "lanes"
 	ReplyMemory    = "memory"
-	// ReplyProgress may come any number of times before a request's answer.
+	ReplyExecuted  = "executed"
+	ReplyStopped   = "stopped"
+	// These may come any number of times before a request's answer.
 	ReplyProgress = "progress"
+	ReplyOutput   = "output"
+	ReplyTimeline = "timeline"
 )
 
 // Reply is the server's answer to the Request with the same ID.
 type Reply struct {
 	ID          int64          `json:"id"`
-	Type        string         `json:"type" enum:"state,error,cancelled,lanes,memory,progress"`
+	Type        string         `json:"type" enum:"state,error,cancelled,lanes,memory,executed,stopped,progress,output,timeline"`
 	State       *State         `json:"state,omitempty"`
 	Error       string         `json:"error,omitempty"`
 	Diagnostics []Diagnostic   `json:"diagnostics,omitempty"`
@@ -74,6 +81,16 @@ type Reply struct {
 	Changed map[int]Register `json:"changed,omitzero"`
 	// Looks answers the request's, in order.
 	Looks []Reply `json:"looks,omitempty"`
+	// Opened comes with the first state of a session that steps a program's launch.
+	Opened    *OpenedLaunch `json:"opened,omitempty"`
+	Execution *Execution    `json:"execution,omitempty"`
+	// Progress takes the place of Step while a program is built and run.
+	Progress *Progress `json:"progress,omitempty"`
+	// Text is what a program has just written to Stream.
+	Stream string `json:"stream,omitempty" enum:"stdout,stderr"`
+	Text   string `json:"text,omitempty"`
+	// Entries have just joined a program's timeline.
+	Entries []TimelineEntry `json:"entries,omitempty"`
 }
 
 // State is one moment of a run, as one thread sees it.
@@ -93,11 +110,13 @@ type State struct {
 	Grid    [3]int `json:"grid"`
 	Block   [3]int `json:"block"`
 	// PTXLine is the thread's next instruction, and Line the source line that it came from.
-	PTXLine int `json:"ptxLine"`
-	Line    int `json:"line"`
+	PTXLine int    `json:"ptxLine"`
+	Line    int    `json:"line"`
+	File    string `json:"file,omitempty"`
 	// LastPTXLine is the instruction that the thread just ran.
-	LastPTXLine int `json:"lastPtxLine"`
-	LastLine    int `json:"lastLine"`
+	LastPTXLine int    `json:"lastPtxLine"`
+	LastLine    int    `json:"lastLine"`
+	LastFile    string `json:"lastFile,omitempty"`
 	// Stack has the innermost call first.
 	Stack       []Frame           `json:"stack"`
 	Registers   []Register        `json:"registers"`
@@ -122,6 +141,7 @@ type Frame struct {
 	SourceName string `json:"sourceName"`
 	PTXLine    int    `json:"ptxLine"`
 	Line       int    `json:"line"`
+	File       string `json:"file,omitempty"`
 }
 
 // Register is a register of the innermost frame. Hex and Text are empty until it is written.

@@ -29,8 +29,13 @@ type Toolchain struct {
 	// LLVMs lists every installed version, and PTXAS is the version of NVIDIA's assembler if that was found.
 	LLVMs []LLVM `json:"llvms"`
 	PTXAS string `json:"ptxas,omitempty"`
-	// SourceLimit is the size of the largest source, in bytes.
+	NVCC  NVCC   `json:"nvcc"`
+	// Programs says whether this server runs whole programs; NoPrograms says why not.
+	Programs   bool   `json:"programs"`
+	NoPrograms string `json:"noPrograms,omitempty"`
+	// SourceLimit is the most bytes that a document's files have together, and FileLimit the most files beside its source.
 	SourceLimit int64 `json:"sourceLimit"`
+	FileLimit   int   `json:"fileLimit"`
 	// Scheduler is the version of the order in which warps run, on which step numbers depend.
 	Scheduler int `json:"scheduler"`
 }
@@ -52,7 +57,9 @@ type SM struct {
 
 // Diagnostic is a message about a place in the source. Zero means that a position is unknown.
 type Diagnostic struct {
-	Severity  string `json:"severity" enum:"error,warning,note"`
+	Severity string `json:"severity" enum:"error,warning,note"`
+	// File is absent for the main source, here and wherever else it stands beside a line.
+	File      string `json:"file,omitempty"`
 	Line      int    `json:"line"`
 	Column    int    `json:"column"`
 	EndColumn int    `json:"endColumn,omitempty"`
@@ -77,9 +84,11 @@ type Compiled struct {
 	Status string `json:"status" enum:"ok,compile-error,limit"`
 	PTX    string `json:"ptx"`
 	// PTXHash names this PTX in a link's moment.
-	PTXHash     string          `json:"ptxHash"`
-	IR          string          `json:"ir"`
-	Lines       []int           `json:"lines"`
+	PTXHash string `json:"ptxHash"`
+	IR      string `json:"ir"`
+	Lines   []int  `json:"lines"`
+	// Files has the file of each of Lines, with "" for the main source. It is absent if all are of that.
+	Files       []string        `json:"files,omitempty"`
 	Target      document.Target `json:"target"`
 	Diagnostics []Diagnostic    `json:"diagnostics"`
 	Functions   []Function      `json:"functions"`
@@ -91,6 +100,8 @@ type Compiled struct {
 	Runs []RunLine `json:"runs,omitempty"`
 	// Commands give the same PTX at a shell.
 	Commands []string `json:"commands,omitempty"`
+	// HasMain is set for a whole program, whether or not it compiles.
+	HasMain bool `json:"hasMain,omitempty"`
 }
 
 // RunLine is the target and the flags that a RUN: line asks for. Ignored holds those that a document cannot have.
@@ -106,6 +117,7 @@ type Function struct {
 	Name       string `json:"name"`
 	SourceName string `json:"sourceName"`
 	Kernel     bool   `json:"kernel"`
+	File       string `json:"file,omitempty"`
 	Line       int    `json:"line"`
 	PTXLine    int    `json:"ptxLine"`
 	// Grid, Block and SharedBytes are those of the launch to offer first.
@@ -177,13 +189,17 @@ type Memory struct {
 type Finding struct {
 	Kind         string `json:"kind"`
 	Message      string `json:"message"`
+	File         string `json:"file,omitempty"`
 	Line         int    `json:"line"`
 	PTXLine      int    `json:"ptxLine"`
+	OtherFile    string `json:"otherFile,omitempty"`
 	OtherLine    int    `json:"otherLine,omitempty"`
 	OtherPTXLine int    `json:"otherPtxLine,omitempty"`
-	Thread       Thread `json:"thread"`
-	Step         int64  `json:"step"`
-	Count        int    `json:"count"`
+	// Launch is the number of a program's launch. A finding about host code has none, and its thread and step mean nothing.
+	Launch int    `json:"launch,omitempty"`
+	Thread Thread `json:"thread"`
+	Step   int64  `json:"step"`
+	Count  int    `json:"count"`
 }
 
 // Thread is a block in the grid and a thread in that block, both linear with x fastest.

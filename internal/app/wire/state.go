@@ -13,11 +13,13 @@ const maxSessionBytes = 256 << 10
 // FromSession is a session's present state. paused says that its last move was cut short.
 func FromSession(session *workbench.Session, paused bool) *State {
 	now, b := session.State(), session.Build
+	next, last := b.Position(now.Line), b.Position(now.LastLine)
 	state := &State{
 		Step: now.Step, Stopped: string(now.Stopped), Thread: fromThread(now.Thread),
-		PTXLine: now.Line, Line: b.SourceLine(now.Line), LastPTXLine: now.LastLine, LastLine: b.SourceLine(now.LastLine),
+		PTXLine: now.Line, Line: next.Line, File: next.File, LastPTXLine: now.LastLine, LastLine: last.Line, LastFile: last.File,
 		Stack: each(now.Stack, func(f emulate.Frame) Frame {
-			return Frame{Function: f.Function, SourceName: b.SourceName(f.Function), PTXLine: f.Line, Line: b.SourceLine(f.Line)}
+			at := b.Position(f.Line)
+			return Frame{Function: f.Function, SourceName: b.SourceName(f.Function), PTXLine: f.Line, Line: at.Line, File: at.File}
 		}),
 		Explored: now.Explored, Complete: now.Complete, PTXHash: b.Hash(), Grid: now.Grid, Block: now.Block,
 		Registers: each(now.Registers, fromRegister), Specials: nonNil(now.Specials), Regions: nonNil(now.Regions),

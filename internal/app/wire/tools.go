@@ -28,6 +28,15 @@ func FromVersions(versions []compile.Info) []LLVM {
 	})
 }
 
+// NVCC is NVIDIA's compiler, and the targets that it has.
+type NVCC struct {
+	// Version is empty when no toolkit was found, and Missing then says what to install.
+	Version   string `json:"version"`
+	Missing   string `json:"missing,omitempty"`
+	SMs       []SM   `json:"sms"`
+	DefaultSM string `json:"defaultSm"`
+}
+
 // Name is one entry of GET /api/v1/names.
 type Name struct {
 	Name     string `json:"name"`

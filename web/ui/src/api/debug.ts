@@ -33,13 +33,19 @@ export type Command =
   | (Sent<"writer"> & Location)
   | Sent<"pause">;
 
-export type DebugRequest = (Command & { looks?: Look[] }) | Look;
+export type DebugRequest =
+  (Command & { looks?: Look[] }) | Look | Sent<"execute", "document" | "checks"> | Sent<"stop">;
 
 export type DebugReply =
-  | (Received<"state", "state"> & { looks?: DebugReply[] })
+  | (Received<"state", "state", "opened"> & { looks?: DebugReply[] })
   | LookAnswer
   | Received<"error", "error", "diagnostics">
+  | Received<"executed", "execution">
+  | Received<"stopped">
   | Received<"cancelled">;
 
 /** What may come any number of times before a request's answer. */
-export type Interim = Received<"progress", never, "step">;
+export type Interim =
+  | Received<"progress", never, "step" | "progress">
+  | Received<"output", "stream" | "text">
+  | Received<"timeline", "entries">;

@@ -20,6 +20,7 @@ export interface Schemas {
   EquivalenceRequest?: EquivalenceRequest;
   Error?: Error;
   Example?: Example;
+  Execution?: Execution;
   Explanation?: Explanation;
   File?: File;
   Finding?: Finding;
@@ -40,12 +41,17 @@ export interface Schemas {
   MemoryView?: MemoryView;
   ModeResult?: ModeResult;
   Moment?: Moment;
+  NVCC?: NVCC;
   Name?: Name;
   Named?: Named;
+  OpenedLaunch?: OpenedLaunch;
   Param?: Param;
+  PassedArgument?: PassedArgument;
   Patch?: Patch;
   Phase?: Phase;
   Program?: Program;
+  ProgramLaunch?: ProgramLaunch;
+  Progress?: Progress;
   Region?: Region;
   Register?: Register;
   Reply?: Reply;
@@ -66,6 +72,7 @@ export interface Schemas {
   Term?: Term;
   Texel?: Texel;
   Thread?: Thread;
+  TimelineEntry?: TimelineEntry;
   Toolchain?: Toolchain;
   Tour?: Tour;
   TourSummary?: TourSummary;
@@ -165,6 +172,10 @@ export interface Diagnostic {
    */
   details?: string;
   endColumn?: number;
+  /**
+   * File is absent for the main source, here and wherever else it stands beside a line.
+   */
+  file?: string;
   fix?: Fix;
   line: number;
   message: string;
@@ -187,6 +198,10 @@ export interface Fix {
  */
 export interface Patch {
   compiler?: string;
+  /**
+   * File names the one that Source is for, which is added if it is new. Empty means the main source.
+   */
+  file?: string;
   flags?: string[];
   keepCalls?: boolean;
   language?: string;
@@ -309,7 +324,15 @@ export interface Compiled {
    * Entry names the function that was put around bare statements.
    */
   entry?: string;
+  /**
+   * Files has the file of each of Lines, with "" for the main source. It is absent if all are of that.
+   */
+  files?: string[];
   functions: Function[];
+  /**
+   * HasMain is set for a whole program, whether or not it compiles.
+   */
+  hasMain?: boolean;
   ir: string;
   lines: number[];
   /**
@@ -337,6 +360,7 @@ export interface Function {
    * @maxItems 3
    */
   block: [number, number, number];
+  file?: string;
   /**
    * Grid, Block and SharedBytes are those of the launch to offer first.
    *
@@ -458,6 +482,10 @@ export interface Document {
  * Variant is the second side of a comparison, as its differences from the document. What it omits is the same.
  */
 export interface Variant {
+  /**
+   * Compiler is for CUDA.
+   */
+  compiler?: string;
   entry?: string;
   llvm?: string;
   opt?: string;
@@ -621,6 +649,128 @@ export interface Example {
   title: string;
 }
 /**
+ * Execution answers POST /api/v1/execute: how a whole program ended, and what it did.
+ */
+export interface Execution {
+  diagnostics: Diagnostic[];
+  exitCode: number;
+  findings: Finding[];
+  /**
+   * Launches are those that ran, in order.
+   */
+  launches: ProgramLaunch[];
+  /**
+   * Limit names the bound that gave the status limit, such as "program-time".
+   */
+  limit?: string;
+  /**
+   * Message says why, unless the status is ok.
+   */
+  message?: string;
+  /**
+   * Omitted counts the calls that came after the timeline was full.
+   */
+  omitted?: number;
+  /**
+   * Status is ok whenever the program ended by itself, and fault if host code crashed. Only a stop request gives stopped.
+   */
+  status: "ok" | "compile-error" | "unsupported" | "fault" | "limit" | "stopped";
+  stderr: string;
+  stdout: string;
+  /**
+   * Timed is set if the program measured time, which is not a GPU's.
+   */
+  timed?: boolean;
+  timeline: TimelineEntry[];
+}
+/**
+ * Finding is a bug that a run met.
+ */
+export interface Finding {
+  count: number;
+  file?: string;
+  kind: string;
+  /**
+   * Launch is the number of a program's launch. A finding about host code has none, and its thread and step mean nothing.
+   */
+  launch?: number;
+  line: number;
+  message: string;
+  otherFile?: string;
+  otherLine?: number;
+  otherPtxLine?: number;
+  ptxLine: number;
+  step: number;
+  thread: Thread;
+}
+/**
+ * ProgramLaunch is one run of a kernel in a program.
+ */
+export interface ProgramLaunch {
+  args: PassedArgument[];
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  block: [number, number, number];
+  entry: string;
+  /**
+   * File and Line are where host code made it.
+   */
+  file?: string;
+  /**
+   * @minItems 3
+   * @maxItems 3
+   */
+  grid: [number, number, number];
+  instructions: number;
+  /**
+   * Kernel is the name in the source, and Entry that in the PTX.
+   */
+  kernel: string;
+  line: number;
+  /**
+   * Number counts from 1, as a moment's launch does.
+   */
+  number: number;
+  sharedBytes: number;
+  status: string;
+  steps: number;
+}
+/**
+ * PassedArgument is a parameter's name and its value in words, such as "1024" or "d_a + 16".
+ */
+export interface PassedArgument {
+  name: string;
+  value: string;
+}
+/**
+ * TimelineEntry is one call of the CUDA runtime.
+ */
+export interface TimelineEntry {
+  bytes?: number;
+  /**
+   * Call is the function, such as "cudaMemcpy", and Summary says in a line what it did.
+   */
+  call: string;
+  /**
+   * Error is the name of the error that the call gave.
+   */
+  error?: string;
+  file?: string;
+  kind: "allocate" | "copy" | "set" | "launch" | "wait" | "free";
+  /**
+   * Launch is the number of a launch that ran.
+   */
+  launch?: number;
+  line: number;
+  /**
+   * Stream counts from 1, and is absent for the default stream.
+   */
+  stream?: number;
+  summary: string;
+}
+/**
  * Explanation is the selected thread's last instruction, worked through on its real operands. Of the parts after Results, those that do not apply are absent.
  */
 export interface Explanation {
@@ -780,23 +930,10 @@ export interface Texel {
   size: number;
 }
 /**
- * Finding is a bug that a run met.
- */
-export interface Finding {
-  count: number;
-  kind: string;
-  line: number;
-  message: string;
-  otherLine?: number;
-  otherPtxLine?: number;
-  ptxLine: number;
-  step: number;
-  thread: Thread;
-}
-/**
  * Frame is one call in progress.
  */
 export interface Frame {
+  file?: string;
   function: string;
   line: number;
   ptxLine: number;
@@ -916,12 +1053,46 @@ export interface Memory {
   values: string[];
 }
 /**
+ * NVCC is NVIDIA's compiler, and the targets that it has.
+ */
+export interface NVCC {
+  defaultSm: string;
+  missing?: string;
+  sms: SM[];
+  /**
+   * Version is empty when no toolkit was found, and Missing then says what to install.
+   */
+  version: string;
+}
+/**
  * Name is one entry of GET /api/v1/names.
  */
 export interface Name {
   name: string;
   proposal?: boolean;
   type?: string;
+}
+/**
+ * OpenedLaunch is the launch of a program that a debug session steps.
+ */
+export interface OpenedLaunch {
+  compiled: Compiled;
+  launch: ProgramLaunch;
+  /**
+   * LaunchCount is that of the whole program, where it is known.
+   */
+  launchCount?: number;
+}
+/**
+ * Progress is how far a program has got.
+ */
+export interface Progress {
+  kernel?: string;
+  /**
+   * Launch is the number of the latest launch, and Kernel its name.
+   */
+  launch?: number;
+  phase: "waiting" | "building" | "running";
 }
 /**
  * Region is a named piece of memory that the selected thread can reach.
@@ -976,16 +1147,29 @@ export interface Reply {
     [k: string]: Register;
   };
   diagnostics?: Diagnostic[];
+  /**
+   * Entries have just joined a program's timeline.
+   */
+  entries?: TimelineEntry[];
   error?: string;
+  execution?: Execution;
   id: number;
   /**
    * Looks answers the request's, in order.
    */
   looks?: Reply[];
+  opened?: OpenedLaunch;
+  progress?: Progress;
   rows?: LaneRow[];
   state?: State;
   step?: number;
-  type: "state" | "error" | "cancelled" | "lanes" | "memory" | "progress";
+  /**
+   * Text is what a program has just written to Stream.
+   */
+  stream?: "stdout" | "stderr";
+  text?: string;
+  type:
+    "state" | "error" | "cancelled" | "lanes" | "memory" | "executed" | "stopped" | "progress" | "output" | "timeline";
 }
 /**
  * State is one moment of a run, as one thread sees it.
@@ -1003,6 +1187,7 @@ export interface State {
    * Explored is the furthest step that the run has been taken to, and Complete says that it ends there.
    */
   explored: number;
+  file?: string;
   /**
    * Findings are those up to Explored. One with the step n is about the instruction that runs from step n-1.
    */
@@ -1016,6 +1201,7 @@ export interface State {
    * Incomplete says that the replay to the thread was cut short, so that what describes it may be missing. A select goes on with it.
    */
   incomplete?: boolean;
+  lastFile?: string;
   lastLine: number;
   /**
    * LastPTXLine is the instruction that the thread just ran.
@@ -1124,7 +1310,7 @@ export interface Request {
   span?: Span;
   step?: number;
   thread?: Thread;
-  type: "start" | "move" | "seek" | "select" | "writer" | "pause" | "lanes" | "memory";
+  type: "start" | "move" | "seek" | "select" | "writer" | "pause" | "lanes" | "memory" | "execute" | "stop";
 }
 /**
  * RunRequest is the body of POST /api/v1/run.
@@ -1189,6 +1375,7 @@ export interface Toolchain {
    */
   confined: boolean;
   defaultSm: string;
+  fileLimit: number;
   install?: string;
   languages: Language[];
   /**
@@ -1199,6 +1386,12 @@ export interface Toolchain {
    * LLVMs lists every installed version, and PTXAS is the version of NVIDIA's assembler if that was found.
    */
   llvms: LLVM[];
+  noPrograms?: string;
+  nvcc: NVCC;
+  /**
+   * Programs says whether this server runs whole programs; NoPrograms says why not.
+   */
+  programs: boolean;
   ptxVersions: string[];
   ptxas?: string;
   /**
@@ -1207,7 +1400,7 @@ export interface Toolchain {
   scheduler: number;
   sms: SM[];
   /**
-   * SourceLimit is the size of the largest source, in bytes.
+   * SourceLimit is the most bytes that a document's files have together, and FileLimit the most files beside its source.
    */
   sourceLimit: number;
   unconfined?: string;

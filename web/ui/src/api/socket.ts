@@ -7,14 +7,14 @@ export type Outcome = DebugReply | { type: "lost" };
 /** One connection to the debugger. Once closed it stays closed: its session on the server is gone. */
 export interface DebugConnection {
   readonly closed: boolean;
-  /** Never rejects. `onProgress` hears which step a long request has reached. */
-  send(request: DebugRequest, onProgress?: (step: number) => void): Promise<Outcome>;
+  /** Never rejects. `onProgress` hears which step a long request has reached, and whatever else comes before its answer. */
+  send(request: DebugRequest, onProgress?: (step: number, message: Interim) => void): Promise<Outcome>;
 }
 
 interface Waiter {
   known: Known;
   resolve(outcome: Outcome): void;
-  onProgress?(step: number): void;
+  onProgress?(step: number, message: Interim): void;
 }
 
 type Message = (DebugReply | Interim) & Pick<Reply, "id" | "changed">;
@@ -38,7 +38,9 @@ export function connectDebugger(base: URL): DebugConnection {
     const message: Message = JSON.parse(event.data);
     const waiter = waiting.get(message.id);
     if (message.type === "progress") {
-      waiter?.onProgress?.(message.step ?? 0);
+      waiter?.onProgress?.(message.step ?? 0, message);
+    } else if (message.type === "output" || message.type === "timeline") {
+      waiter?.onProgress?.(0, message);
     } else {
       if (message.type === "state" && waiter) {
         message.state.registers ??= Object.assign([...waiter.known.registers], message.changed);
