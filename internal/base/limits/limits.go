@@ -61,6 +61,7 @@ type Limits struct {
 	Programs      int           `placeholder:"N" help:"Programs that run at once."`
 	ProgramQueue  int           `placeholder:"N" help:"Programs that are being built, running or waiting."`
 	BuildTime     time.Duration `placeholder:"TIME" help:"Wall time of one build by nvcc."`
+	BuildMemory   Bytes         `placeholder:"SIZE" help:"Memory of one process of a build by nvcc."`
 
 	Link  Bytes `placeholder:"SIZE" help:"One stored document."`
 	Store Bytes `placeholder:"SIZE" help:"All stored documents together."`
@@ -77,14 +78,15 @@ func (l Limits) OrDefaults() Limits {
 		Workers: cmp.Or(l.Workers, 2), Queue: cmp.Or(l.Queue, 256), Sessions: cmp.Or(l.Sessions, 1024), ServerMemory: cmp.Or(l.ServerMemory, 1<<30),
 		ProgramTime: cmp.Or(l.ProgramTime, 30*time.Second), ProgramMemory: cmp.Or(l.ProgramMemory, 256<<20),
 		Launches: cmp.Or(l.Launches, 100_000), Programs: cmp.Or(l.Programs, 2), ProgramQueue: cmp.Or(l.ProgramQueue, 64),
-		BuildTime: cmp.Or(l.BuildTime, time.Minute),
-		Link:      cmp.Or(l.Link, 2<<20), Store: cmp.Or(l.Store, 4<<30),
+		BuildTime: cmp.Or(l.BuildTime, time.Minute), BuildMemory: cmp.Or(l.BuildMemory, 2<<30),
+		Link: cmp.Or(l.Link, 2<<20), Store: cmp.Or(l.Store, 4<<30),
 	}
 }
 
 // Validate refuses a negative limit.
 func (l Limits) Validate() error {
-	sizes := min(l.Source, l.Request, l.Memory, l.Output, l.CompilerMemory, l.CompilerOutput, l.ServerMemory, l.ProgramMemory, l.Link, l.Store)
+	sizes := min(l.Source, l.Request, l.Memory, l.Output, l.CompilerMemory, l.CompilerOutput, l.ServerMemory, l.Link, l.Store)
+	sizes = min(sizes, l.ProgramMemory, l.BuildMemory)
 	counts := min(l.Nesting, l.Tokens, l.Registers, l.CallDepth, l.Workers, l.Queue, l.Sessions, l.Launches, l.Programs, l.ProgramQueue)
 	times := min(l.Time, l.ProgramTime, l.BuildTime)
 	if sizes < 0 || counts < 0 || times < 0 || min(l.Threads, l.Steps) < 0 {
