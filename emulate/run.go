@@ -68,9 +68,11 @@ type Result struct {
 	// Return is what a plain function returned in thread 0.
 	Return []byte
 	// Args holds the final bytes of each buffer and surface, and nil for the other arguments.
-	Args     [][]byte
-	Stdout   string
-	Findings []Finding
+	Args [][]byte
+	// Variables holds the final bytes of the constant and global variables within a lone launch's reach, by their names in the PTX.
+	Variables map[string][]byte
+	Stdout    string
+	Findings  []Finding
 	// Unchecked says why the checks may have missed races, and is empty if they covered the whole run.
 	Unchecked string
 	// Assertion is what a GPU prints of an assert that stopped the run.
@@ -153,6 +155,7 @@ func resultOf(m *machine.Machine) *Result {
 		}
 		result.Args = append(result.Args, data)
 	}
+	result.Variables = variableBytes(m)
 	if checker, ok := m.Observer.(*check.Checker); ok {
 		result.Unchecked = checker.Unchecked()
 	}

@@ -60,6 +60,10 @@ func (p *Program) Debug(ctx context.Context, request Launch, options Options) (*
 	}
 	var arguments []number.Type
 	for _, argument := range request.Args {
+		if argument.Into != "" {
+			// The type is that of the elements, and the argument itself is an address.
+			argument.Type = ""
+		}
 		arguments = append(arguments, number.Type(argument.Type))
 	}
 	return newSession(ctx, leader, arguments, options)

@@ -13,6 +13,8 @@ import (
 
 // Launch is what constants tell of a kernel's launch in host code.
 type Launch struct {
+	// File is empty for the main source.
+	File string
 	Line int
 	// Grid and Block are zeros where they are unknown, and SharedBytes is then -1.
 	Grid, Block [3]int
@@ -27,6 +29,10 @@ type Argument struct {
 	Bytes int
 	// Zeroed is set where cudaMemset has cleared the bytes.
 	Zeroed bool
+	// Offset is the bytes from the allocation's start to where the pointer points.
+	Offset int
+	// Into is an earlier argument, counted from 1, that points into the same allocation, or 0.
+	Into int
 }
 
 // Launches reads the IR of a probe of host code. It gives each kernel its first launch, and those in main come first.
@@ -45,16 +51,18 @@ func Launches(probe *llvmir.Module, kernels []Signature) {
 }
 
 func readLaunches(f llvmir.Function, kernels map[string]*Signature) {
-	buffers := map[string]Argument{}
+	buffers, pointers := map[string]Argument{}, map[string]pointer{}
 	var pending *Launch
 	for _, instruction := range f.Instructions {
 		call, isCall := instruction.AsCall()
 		if !isCall {
+			notePointer(pointers, instruction)
 			continue
 		}
 		switch name := call.Callee.Name(); {
 		case name == "_allocated" && len(call.Args) == 1:
-			buffers[instruction.Result().Text] = Argument{Bytes: max(count(call.Args[0]), 0)}
+			result := instruction.Result().Text
+			buffers[result], pointers[result] = Argument{Bytes: max(count(call.Args[0]), 0)}, pointer{allocation: result}
 		case name == "_filled" && len(call.Args) == 3:
 			buffer := buffers[call.Args[0].Value.String()]
 			buffer.Zeroed = count(call.Args[1]) == 0 && count(call.Args[2]) == buffer.Bytes && buffer.Bytes > 0
@@ -63,9 +71,29 @@ func readLaunches(f llvmir.Function, kernels map[string]*Signature) {
 			args := call.Args
 			pending = &Launch{Line: count(args[0]), Grid: extents(args[1:4]), Block: extents(args[4:7]), SharedBytes: count(args[7])}
 		case pending != nil && kernels[name] != nil:
-			pending.Arguments = arguments(call.Args, kernels[name].Params, buffers)
+			pending.Arguments = arguments(call.Args, kernels[name].Params, buffers, pointers)
 			kernels[name].Launch, pending = cmp.Or(kernels[name].Launch, pending), nil
 		}
+	}
+}
+
+// A pointer is some bytes from the start of an allocation, which has the name of its value.
+type pointer struct {
+	allocation string
+	offset     int
+}
+
+// notePointer follows "getelementptr i8, ptr %base, i64 4", which is how the optimiser spells every constant offset.
+func notePointer(pointers map[string]pointer, instruction llvmir.Tokens) {
+	const operandTokens = 7
+	operation := instruction.Operation()
+	if operation.At(0).Text != "getelementptr" || len(operation) <= operandTokens {
+		return
+	}
+	operands := operation[len(operation)-operandTokens:]
+	base, isKnown := pointers[operands[3].Text]
+	if offset, err := strconv.Atoi(operands[6].Text); err == nil && isKnown && operands[0].Text == "i8" {
+		pointers[instruction.Result().Text] = pointer{base.allocation, base.offset + offset}
 	}
 }
 
@@ -84,19 +112,22 @@ func extents(operands []llvmir.Operand) [3]int {
 	return [3]int{}
 }
 
-func arguments(operands []llvmir.Operand, params []Parameter, buffers map[string]Argument) []Argument {
+func arguments(operands []llvmir.Operand, params []Parameter, buffers map[string]Argument, pointers map[string]pointer) []Argument {
 	if len(operands) != len(params) {
 		return nil
 	}
-	list := make([]Argument, len(params))
+	list, firsts := make([]Argument, len(params)), map[string]int{}
 	for i, operand := range operands {
-		value := operand.Value.String()
+		// An attribute such as nonnull may stand before a pointer's name.
+		value, name := operand.Value.String(), operand.Value[len(operand.Value)-1].Text
 		if params[i].Kind == scalar {
 			list[i].Value = constant(number.Type(params[i].Type), value)
-		} else if buffer, isAllocated := buffers[value]; isAllocated {
-			list[i] = buffer
+		} else if p, isAllocated := pointers[name]; isAllocated {
+			list[i] = buffers[p.allocation]
+			list[i].Offset, list[i].Into = p.offset, firsts[p.allocation]
+			firsts[p.allocation] = cmp.Or(firsts[p.allocation], i+1)
 			// The kernel may write to it.
-			buffers[value] = Argument{Bytes: buffer.Bytes}
+			buffers[p.allocation] = Argument{Bytes: list[i].Bytes}
 		}
 	}
 	return list

@@ -66,11 +66,16 @@ func arguments(program *machine.Program, entry *machine.Function, given []docume
 			bound[i].Memory.Name = fmt.Sprintf("argument %d (%s)", i+1, param.Name)
 		}
 	}
+	for i := range given {
+		if err := point(bound, given, i); err != nil {
+			return nil, fmt.Errorf("argument %d (%s): %w", i+1, entry.Params[i].Name, err)
+		}
+	}
 	return bound, nil
 }
 
 func (b *binder) bind(arg *document.Argument, param *machine.Place) (machine.Argument, error) {
-	if arg.Type == "bytes" && arg.Buffer == nil && arg.Surface == nil {
+	if arg.Type == "bytes" && arg.Buffer == nil && arg.Surface == nil && arg.Into == "" {
 		data, err := decode(arg.Base64)
 		if err == nil && len(data) != param.Size {
 			err = fmt.Errorf("the parameter has %d bytes, but the value has %d", param.Size, len(data))
@@ -86,10 +91,14 @@ func (b *binder) bind(arg *document.Argument, param *machine.Place) (machine.Arg
 		return machine.Argument{}, fmt.Errorf("%.40q is not a type; use u8 to u64, s8 to s64, b8 to b64, f16, bf16, f32, f64 or bytes", arg.Type)
 	case arg.Buffer != nil && arg.Surface != nil, arg.Value != "" && (arg.Buffer != nil || arg.Surface != nil):
 		return machine.Argument{}, errors.New("give only one of a value, a buffer and a surface")
-	case arg.Buffer != nil && param.Size != b.addressBytes:
+	case arg.Into != "" && (arg.Value != "" || arg.Buffer != nil || arg.Surface != nil):
+		return machine.Argument{}, errors.New("an argument that points into another's buffer has no contents of its own")
+	case (arg.Buffer != nil || arg.Into != "") && param.Size != b.addressBytes:
 		return machine.Argument{}, fmt.Errorf("a buffer passes an address of %d bytes, but the parameter has %d", b.addressBytes, param.Size)
 	case arg.Surface != nil && param.Size != 8:
 		return machine.Argument{}, fmt.Errorf("a surface passes a handle of 8 bytes, but the parameter has %d", param.Size)
+	case arg.Into != "":
+		return machine.Argument{Bytes: make([]byte, param.Size)}, nil
 	case arg.Buffer != nil:
 		data, err := b.buffer(t, arg.Buffer)
 		return machine.Argument{Bytes: make([]byte, param.Size), Memory: &machine.Region{Type: t, Data: data}}, err

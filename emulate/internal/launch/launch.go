@@ -26,6 +26,9 @@ func Prepare(program *machine.Program, request document.Launch, within limits.Ru
 	if err == nil {
 		launch.Args, err = arguments(program, launch.Entry, request.Args, bufferLimit(within))
 	}
+	if err == nil {
+		launch.Variables, err = variables(program, request.Variables, bufferLimit(within))
+	}
 	return launch, err
 }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"fmt"
 
 	"ptxplay/internal/base/variable"
 )
@@ -11,6 +12,8 @@ type Argument struct {
 	Bytes   []byte
 	Memory  *Region
 	Surface *Surface
+	// Into is the argument, counted from 1, whose Memory it points into, or 0. Offset is the bytes from the start of that or its own.
+	Into, Offset int
 }
 
 // Pointee is a region that an argument points into, as the entry sees it.
@@ -31,7 +34,10 @@ func (m *Machine) placeArguments(args []Argument) {
 		if shape := arg.Surface; shape != nil {
 			arg.Memory.Source.Dimensions, arg.Memory.Source.ElementSize = []int{0, shape.Width}, shape.Channels*shape.Type.Size()
 		}
-		value := m.Add(*arg.Memory).Base
+		if arg.Offset != 0 {
+			arg.Memory.Source.Name = startOf(arg.Memory.Source, arg.Offset)
+		}
+		value := m.Add(*arg.Memory).Base + uint64(arg.Offset)
 		if arg.Surface != nil {
 			arg.Surface.Region = m.ArgumentRegions[i]
 			m.Surfaces = append(m.Surfaces, *arg.Surface)
@@ -39,6 +45,19 @@ func (m *Machine) placeArguments(args []Argument) {
 		}
 		Store(arg.Bytes, value)
 	}
+	for _, arg := range args {
+		if arg.Into > 0 {
+			Store(arg.Bytes, m.Regions[m.ArgumentRegions[arg.Into-1]].Base+uint64(arg.Offset))
+		}
+	}
+}
+
+// startOf names the start of a buffer that a parameter points inside, since messages count elements from there.
+func startOf(param variable.Variable, offset int) string {
+	if len(param.Dimensions) == 1 && param.ElementSize > 0 && offset%param.ElementSize == 0 {
+		return fmt.Sprintf("(%s - %d)", param.Name, offset/param.ElementSize)
+	}
+	return "(the buffer of " + param.Name + ")"
 }
 
 // findPointees finds the allocations of a program that the arguments point into.

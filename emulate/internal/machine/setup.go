@@ -58,8 +58,10 @@ type Launch struct {
 	Grid, Block Extent
 	SharedBytes int
 	Args        []Argument
-	Source      variable.Table
-	Limits      limits.Run
+	// Variables has the first bytes of those that a lone launch sets.
+	Variables map[*Variable][]byte
+	Source    variable.Table
+	Limits    limits.Run
 	// Cooperative is taken for granted in a lone launch.
 	Cooperative bool
 }
@@ -76,7 +78,13 @@ func New(program *Program, launch Launch, track bool) *Machine {
 		}
 	}
 	if m.prepare(launch.Args, functions, variables) {
-		m.start(m.Load(program, variables, m.Source), functions)
+		module := m.Load(program, variables, m.Source)
+		for _, v := range variables {
+			if data, isSet := launch.Variables[v]; isSet {
+				copy(module.bytesOf(&m.Device, v), data)
+			}
+		}
+		m.start(module, functions)
 	}
 	return m
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -68,8 +69,43 @@ func parseArguments(entry workbench.Function, texts []string) ([]document.Argume
 	return arguments, nil
 }
 
+// parseVariables reads the values of --set.
+func parseVariables(build *workbench.Build, texts []string) ([]document.Argument, error) {
+	var variables []document.Argument
+	for _, text := range texts {
+		name, value, found := strings.Cut(text, "=")
+		if !found {
+			return nil, fmt.Errorf("--set takes a variable and its value, as in gain=3, not %.80q", text)
+		}
+		variable, err := build.Variable(name)
+		if err != nil {
+			return nil, err
+		}
+		given, err := parseValue(variable.Param, value)
+		if err != nil {
+			return nil, fmt.Errorf("variable %s: %w", name, err)
+		}
+		given.Name = name
+		variables = append(variables, given)
+	}
+	return variables, nil
+}
+
+var offsetSuffix = regexp.MustCompile(`@(-?\d{1,10})$`)
+
 // parseArgument reads the syntax that RunCommand.Help describes.
 func parseArgument(param workbench.Param, text string) (document.Argument, error) {
+	offset := 0
+	if match := offsetSuffix.FindStringSubmatch(text); match != nil {
+		offset, _ = strconv.Atoi(match[1])
+		text = strings.TrimSuffix(text, match[0])
+	}
+	argument, err := parseValue(param, text)
+	argument.Offset = offset
+	return argument, err
+}
+
+func parseValue(param workbench.Param, text string) (document.Argument, error) {
 	element, typed := param.Type, false
 	if prefix, rest, found := strings.Cut(text, ":"); found && prefix != "surface" && !strings.ContainsAny(prefix, "=([{ ") && !strings.HasPrefix(rest, ":") {
 		if element, typed = number.Lookup(prefix); !typed && element != bytesType {
@@ -82,6 +118,9 @@ func parseArgument(param workbench.Param, text string) (document.Argument, error
 			return document.Argument{}, errors.New("a surface needs the type of its channels, as in u16:surface:2d:8x8:4")
 		}
 		return parseSurface(element, description)
+	}
+	if owner, found := strings.CutPrefix(text, "into="); found && owner != "" {
+		return document.Argument{Type: string(element), Into: owner}, nil
 	}
 	if isOneValue := !strings.ContainsAny(text, ",[{(= \t\n"); isOneValue && element != bytesType && (typed || param.Kind == workbench.Scalar) {
 		text = plainNumber(element, text)
@@ -135,7 +174,7 @@ func parseData(element number.Type, text string) (string, error) {
 	case strings.ContainsAny(text, "([{"):
 		data, err = packValues(element, text)
 	default:
-		err = fmt.Errorf("unknown form %s=; use zeros=, hex=, base64= or file=", form)
+		err = fmt.Errorf("unknown form %s=; use zeros=, hex=, base64=, file= or into=", form)
 	}
 	return base64.StdEncoding.EncodeToString(data), err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,10 @@ func (c RunCommand) launch(entry workbench.Function, proposal workbench.Proposal
 		p.Args = append(p.Args, *argument)
 		if argument.Value != "" {
 			p.taken = append(p.taken, entry.Params[i].Name+"="+argument.Value)
+		}
+		if argument.Into != "" || argument.Offset != 0 {
+			owner := cmp.Or(argument.Into, "its buffer")
+			p.taken = append(p.taken, fmt.Sprintf("%s=(%s + %d)", entry.Params[i].Name, owner, argument.Offset))
 		}
 		if guess := proposal.GuessedArgs[i]; guess != "" {
 			p.guessed = append(p.guessed, guess)

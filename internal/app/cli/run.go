@@ -18,6 +18,7 @@ type RunCommand struct {
 	Source      `embed:""`
 	Entry       string    `short:"e" placeholder:"NAME" help:"The function or kernel. Default: the only one."`
 	Arg         Arguments `short:"a" env:"-" placeholder:"ARG" help:"The next argument; see above."`
+	Set         Arguments `env:"-" placeholder:"NAME=ARG" help:"A value for a constant or global variable."`
 	Grid        Extents   `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
 	Block       Extents   `placeholder:"X,Y,Z" help:"Threads in a block. Default: what the kernel requires, or 1."`
 	SharedBytes int       `placeholder:"N" help:"Dynamic shared memory. Default: what is proposed."`
@@ -34,6 +35,8 @@ Otherwise give one --arg for each parameter. Without TYPE:, it takes the paramet
   zeros=256                       the same, of that many zeros
   hex=00ff   base64=AP8=          the same, from bytes
   file=data.bin                   the same, from a file's bytes
+  zeros=34@1                      a buffer, passed as the address of its element 1
+  into=a   into=a@16              an address in the buffer of the parameter a
   u16:surface:a1d:8x1x3:4[:DATA]  geometry, extents, channels and any of the above`
 }
 
@@ -69,6 +72,9 @@ func (c RunCommand) run(ctx context.Context, build *workbench.Build) (entry work
 		return entry, nil, err
 	}
 	launch, notes, err := c.launch(entry, build.Proposal(entry))
+	if err == nil {
+		launch.Variables, err = parseVariables(build, c.Set)
+	}
 	if err != nil {
 		return entry, nil, err
 	}
@@ -101,14 +107,20 @@ func results(entry workbench.Function, outcome *workbench.Outcome) string {
 		fmt.Fprintf(&text, "return: %s = %s (%s)\n", r.Type, r.Text, r.Hex)
 	}
 	for i, memory := range outcome.Args {
-		if memory == nil {
-			continue
+		if memory != nil {
+			text.WriteString(spellMemory(entry.Params[i].Name, memory))
 		}
-		values := memory.Values(maxValuesPrinted)
-		if more := memory.Count() - len(values); more > 0 {
-			values = append(values, fmt.Sprintf("... (%d more; --json has every byte)", more))
-		}
-		fmt.Fprintf(&text, "%s: %s[%d] = %s\n", entry.Params[i].Name, memory.Type, memory.Count(), strings.Join(values, " "))
+	}
+	for _, v := range outcome.Variables {
+		text.WriteString(spellMemory(v.Name, &v.Memory))
 	}
 	return text.String()
+}
+
+func spellMemory(name string, memory *workbench.Memory) string {
+	values := memory.Values(maxValuesPrinted)
+	if more := memory.Count() - len(values); more > 0 {
+		values = append(values, fmt.Sprintf("... (%d more; --json has every byte)", more))
+	}
+	return fmt.Sprintf("%s: %s[%d] = %s\n", name, memory.Type, memory.Count(), strings.Join(values, " "))
 }

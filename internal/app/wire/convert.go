@@ -53,7 +53,7 @@ func FromBuild(b *workbench.Build) Compiled {
 	return Compiled{
 		Status: string(b.Status), PTX: b.PTX, PTXHash: b.Hash(), IR: b.IR, Lines: nonNil(b.Lines), Files: b.Files, Target: b.Target,
 		Diagnostics: FromDiagnostics(b.Diagnostics), Functions: functions, Entry: b.BareEntry, LLVM: b.LLVM, HasMain: b.HasMain,
-		Commands: b.Commands, Runs: each(b.Runs, func(run compile.Run) RunLine {
+		Variables: each(b.Variables(), fromVariable), Commands: b.Commands, Runs: each(b.Runs, func(run compile.Run) RunLine {
 			return RunLine{Line: run.Line, Target: run.Target, Flags: nonNil(run.Flags), Ignored: nonNil(run.Ignored)}
 		}),
 	}
@@ -105,7 +105,10 @@ func fromOutcome(o *workbench.Outcome, room int) Result {
 	result := Result{
 		Status: string(o.Status), Message: o.Message, Diagnostics: FromDiagnostics(o.Diagnostics),
 		Instructions: o.Instructions, Steps: o.Steps, Args: each(o.Args, fromMemory), Stdout: o.Stdout,
-		Findings: each(o.Findings, fromFinding),
+		Findings: each(o.Findings, fromFinding), Unset: o.Unset,
+	}
+	for _, v := range o.Variables {
+		result.Variables = append(result.Variables, NamedMemory{v.Name, *fromMemory(&v.Memory)})
 	}
 	if r := o.Return; r != nil {
 		result.Return = &Return{

@@ -102,6 +102,8 @@ type Compiled struct {
 	Commands []string `json:"commands,omitempty"`
 	// HasMain is set for a whole program, whether or not it compiles.
 	HasMain bool `json:"hasMain,omitempty"`
+	// Variables are those that a launch can set.
+	Variables []Variable `json:"variables,omitempty"`
 }
 
 // RunLine is the target and the flags that a RUN: line asks for. Ignored holds those that a document cannot have.
@@ -165,6 +167,10 @@ type Result struct {
 	Args         []*Memory    `json:"args"`
 	Stdout       string       `json:"stdout"`
 	Findings     []Finding    `json:"findings"`
+	// Variables are those that the launch set or could change.
+	Variables []NamedMemory `json:"variables,omitempty"`
+	// Unset names the variables that lacked the values meant for them. Each has a warning.
+	Unset []string `json:"unset,omitempty"`
 }
 
 // Value is some bits, read in a type.

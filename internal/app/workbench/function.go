@@ -187,6 +187,15 @@ func (p Param) withSource(source compile.Parameter) Param {
 	return p
 }
 
+// named gives each argument that has no name its parameter's, by which another may point into it.
+func (f Function) named(args []document.Argument) []document.Argument {
+	args = slices.Clone(args)
+	for i := range min(len(args), len(f.Params)) {
+		args[i].Name = cmp.Or(args[i].Name, f.Params[i].Name)
+	}
+	return args
+}
+
 // checkWidths refuses a value that fits its argument's type but not the source's, whose code would ignore the rest.
 func (f Function) checkWidths(args []document.Argument) error {
 	for i, p := range f.Params[:min(len(f.Params), len(args))] {

@@ -46,7 +46,7 @@ func (f Function) guessedLength() int {
 func (b *Build) limitHostLaunch(f *Function) {
 	bytes, length := 0, f.guessedLength()
 	for i, p := range f.Params {
-		if p.Kind == Buffer {
+		if p.Kind == Buffer && f.hostArgument(i).Into == 0 {
 			bytes += min(cmp.Or(f.hostArgument(i).Bytes, length*p.Type.Size()), b.limits.MemoryBytes)
 		}
 	}

@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -103,10 +104,32 @@ func (p *Proposal) arguments(f Function, budget *int) {
 		case param.Kind == Buffer && f.launch != nil:
 			p.Args[i].Buffer = rampBuffer(f.guessedLength(), param, budget)
 		}
+		if param.Kind == Buffer && (host.Offset != 0 || host.Into > 0) {
+			p.point(f, i)
+		}
 		if param.Kind == Buffer && (strings.HasPrefix(param.SourceType, ".") || param.Type.Kind() == number.Untyped) {
 			p.GuessedArgs[i] = cmp.Or(p.GuessedArgs[i], param.Name) + " and its type"
 		}
 	}
+}
+
+// point makes an argument point where the host's does, and else owns up to it.
+func (p *Proposal) point(f Function, i int) {
+	host, param := f.hostArgument(i), f.Params[i]
+	offset, owner := host.Offset/param.Type.Size(), i
+	if host.Into > 0 {
+		owner = host.Into - 1
+	}
+	buffer := p.Args[owner].Buffer
+	if buffer == nil || host.Offset < 0 || host.Offset%param.Type.Size() != 0 ||
+		host.Offset > (buffer.Count+len(buffer.Values))*f.Params[owner].Type.Size() {
+		p.GuessedArgs[i] = fmt.Sprintf("%s, which host code points %d bytes from the start of an allocation", param.Name, host.Offset)
+		return
+	}
+	if owner != i {
+		p.Args[i], p.GuessedArgs[i] = &document.Argument{Type: string(param.Type), Into: f.Params[owner].Name}, ""
+	}
+	p.Args[i].Offset = offset
 }
 
 func elementsIn(bytes int, t number.Type) int { return (bytes + t.Size() - 1) / t.Size() }

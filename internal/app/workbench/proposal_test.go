@@ -34,6 +34,9 @@ func spellProposal(b *Build, name string) string {
 				text += "=0"
 			}
 		}
+		if text += a.Into; a.Offset != 0 {
+			text += fmt.Sprint("+", a.Offset)
+		}
 		if guess := p.GuessedArgs[i]; guess != "" && !strings.Contains(guess, "contents") {
 			text = "?" + text
 		}
@@ -92,6 +95,8 @@ func TestProposalsFollowHostCode(t *testing.T) {
 		{"changed global", "int n = 1; void set() { n = 2; } int main() { set(); k<<<1, 1>>>(0, n); }", "<1, 1, 0>(?f32[64], ?8)"},
 		{"past the limits", "int main() { float *v; cudaMalloc(&v, 4ul << 30); k<<<1 << 22, 256, 8>>>(v, 1 << 30); }",
 			"<?1, 256, 8>(?f32[256], ?8)"},
+		{"inside", "int main() { float *v; cudaMalloc(&v, 128); float *w = v + 1; k<<<1, 1>>>(w + 2, 1); }", "<1, 1, 0>(f32[32]+3, 1)"},
+		{"before the start", "int main() { float *v; cudaMalloc(&v, 128); k<<<1, 1>>>(v - 1, 1); }", "<1, 1, 0>(?f32[32], 1)"},
 		{"no launch", "", "<?1, ?32, ?1024>(?f32[64], ?8)"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

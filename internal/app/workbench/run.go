@@ -22,7 +22,11 @@ type Outcome struct {
 	// Return is nil unless a function returned something.
 	Return *Return
 	// Args holds each argument's memory after the run, and nil for one that has none.
-	Args     []*Memory
+	Args []*Memory
+	// Variables holds those that the launch set or could change.
+	Variables []NamedMemory
+	// Unset names the variables that lacked the values meant for them. Each has a warning among the Diagnostics.
+	Unset    []string
 	Stdout   string
 	Findings []Finding
 	// Unchecked says why the checks may have missed races. It is also among the Diagnostics.
@@ -71,13 +75,16 @@ func (b *Build) Options(options emulate.Options) emulate.Options {
 	return options
 }
 
-// bind finds a launch's entry, and gives the launch that function's PTX name.
+// bind finds a launch's entry, and gives the launch the names that the emulator goes by.
 func (b *Build) bind(launch *document.Launch) (Function, error) {
 	entry, err := b.Entry(launch.Entry)
 	if err != nil {
 		return entry, err
 	}
-	launch.Entry = entry.Name
+	launch.Entry, launch.Args = entry.Name, entry.named(launch.Args)
+	if err := b.bindVariables(launch); err != nil {
+		return entry, err
+	}
 	return entry, entry.checkWidths(launch.Args)
 }
 
@@ -100,6 +107,7 @@ func (b *Build) outcome(entry Function, launch document.Launch, result *emulate.
 			outcome.Args[i] = &Memory{Type: number.Type(argument.Type), Bytes: data}
 		}
 	}
+	b.addVariables(outcome, launch, result.Variables)
 	outcome.Findings = b.Findings(result.Findings)
 	return outcome
 }

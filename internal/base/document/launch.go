@@ -9,6 +9,8 @@ type Launch struct {
 	Block       []int      `json:"block,omitempty"`
 	SharedBytes int        `json:"sharedBytes,omitempty"`
 	Args        []Argument `json:"args,omitempty"`
+	// Variables sets constant and global variables, each by its Name, from their first byte on. A Buffer is an array's contents.
+	Variables []Argument `json:"variables,omitempty"`
 }
 
 // Argument is a scalar (Value), a struct or vector by value (Type "bytes" with Base64), a Buffer or a Surface.
@@ -21,6 +23,10 @@ type Argument struct {
 	Base64  string   `json:"base64,omitempty"`
 	Buffer  *Buffer  `json:"buffer,omitempty"`
 	Surface *Surface `json:"surface,omitempty"`
+	// Into names another argument, whose buffer this one points into.
+	Into string `json:"into,omitempty"`
+	// Offset counts the elements of Type from the start of that buffer, or of its own, to the address that is passed.
+	Offset int `json:"offset,omitempty"`
 }
 
 // Buffer is global memory whose address is passed. It has one of Values, Base64 and Count.

@@ -2,7 +2,10 @@
 // and all of a function's local variables are one block.
 package variable
 
-import "ptxplay/internal/base/number"
+import (
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/number"
+)
 
 // Variable is a name with a layout.
 type Variable struct {
@@ -40,4 +43,6 @@ type Table struct {
 	// Returns lists the lines of each file that have a return statement, in order. PTX does not tell one from a branch round the
 	// rest of a function. It is nil for a language that does not either.
 	Returns map[string][]int
+	// SetByHost has the first place where host code sets each variable, by its unqualified name in the source.
+	SetByHost map[string]diag.Position
 }

@@ -44,6 +44,7 @@ export interface Schemas {
   NVCC?: NVCC;
   Name?: Name;
   Named?: Named;
+  NamedMemory?: NamedMemory;
   OpenedLaunch?: OpenedLaunch;
   Param?: Param;
   PassedArgument?: PassedArgument;
@@ -78,6 +79,7 @@ export interface Schemas {
   TourSummary?: TourSummary;
   Usage?: Usage;
   Value?: Value;
+  Variable?: Variable;
   Variant?: Variant;
   View?: View;
   Warp?: Warp;
@@ -102,9 +104,17 @@ export interface Argument {
   base64?: string;
   buffer?: Buffer;
   /**
+   * Into names another argument, whose buffer this one points into.
+   */
+  into?: string;
+  /**
    * Name is the parameter's, by which the page finds it again in a source that has changed. A run goes by position.
    */
   name?: string;
+  /**
+   * Offset counts the elements of Type from the start of that buffer, or of its own, to the address that is passed.
+   */
+  offset?: number;
   surface?: Surface;
   type: string;
   value?: string;
@@ -310,6 +320,10 @@ export interface Launch {
    */
   grid?: number[];
   sharedBytes?: number;
+  /**
+   * Variables sets constant and global variables, each by its Name, from their first byte on. A Buffer is an array's contents.
+   */
+  variables?: Argument[];
 }
 /**
  * Compiled answers POST /api/v1/compile.
@@ -350,6 +364,10 @@ export interface Compiled {
   runs?: RunLine[];
   status: "ok" | "compile-error" | "limit";
   target: Target;
+  /**
+   * Variables are those that a launch can set.
+   */
+  variables?: Variable[];
 }
 /**
  * Function is what the argument form is made from.
@@ -417,6 +435,33 @@ export interface RunLine {
   ignored: string[];
   line: number;
   target: Target;
+}
+/**
+ * Variable is a constant or global variable that a launch can set. Its Size is the variable's.
+ */
+export interface Variable {
+  constant: boolean;
+  default?: Argument;
+  /**
+   * Guessed says in words what the source does not give of a kernel's Default.
+   */
+  guessed?: string;
+  /**
+   * HostFile and HostLine are where host code sets it.
+   */
+  hostFile?: string;
+  hostLine?: number;
+  kind: "scalar" | "buffer" | "bytes";
+  name: string;
+  /**
+   * Size is that of the PTX parameter, in bytes.
+   */
+  size: number;
+  sourceType: string;
+  /**
+   * Type is the argument type of the value, or of a buffer's elements.
+   */
+  type: string;
 }
 /**
  * Count is how often a line of PTX ran.
@@ -1073,6 +1118,16 @@ export interface Name {
   type?: string;
 }
 /**
+ * NamedMemory is a variable after a run.
+ */
+export interface NamedMemory {
+  base64: string;
+  count: number;
+  name: string;
+  type: string;
+  values: string[];
+}
+/**
  * OpenedLaunch is the launch of a program that a debug session steps.
  */
 export interface OpenedLaunch {
@@ -1260,6 +1315,14 @@ export interface Result {
   status: "ok" | "compile-error" | "unsupported" | "fault" | "limit";
   stdout: string;
   steps: number;
+  /**
+   * Unset names the variables that lacked the values meant for them. Each has a warning.
+   */
+  unset?: string[];
+  /**
+   * Variables are those that the launch set or could change.
+   */
+  variables?: NamedMemory[];
 }
 /**
  * Return is a function's result: Base64 has the PTX parameter's bytes, and Value reads them in the source type.
