@@ -14,6 +14,8 @@ type View struct {
 	// Wide widens the debugger, and Tall heightens the picture of the step.
 	Wide bool `json:"wide,omitempty"`
 	Tall bool `json:"tall,omitempty"`
+	// File is the one in the editor, unless that was the main source.
+	File string `json:"file,omitempty"`
 }
 
 // MemoryView is what the debugger's memory tab showed. Regions go by the page's keys for them.

@@ -91,7 +91,7 @@ export const commands = {
 
 function runToCursor({ debug, focus, notices, hasCode }: Store) {
   const cursor = focus.cursor.value;
-  if (cursor && hasCode(cursor.side, cursor.line)) {
+  if (cursor && hasCode(cursor.side, cursor.line, cursor.file)) {
     debug.runTo(cursor.side, cursor.line);
   } else {
     notices.inform("First put the cursor on a line that has an instruction, in the source or the PTX.");
@@ -99,8 +99,9 @@ function runToCursor({ debug, focus, notices, hasCode }: Store) {
 }
 
 function toggleBreakpoint({ breakpoints, focus }: Store) {
-  if (focus.cursor.value) {
-    breakpoints.toggle(focus.cursor.value.side, focus.cursor.value.line);
+  const cursor = focus.cursor.value;
+  if (cursor) {
+    breakpoints.toggle(cursor.side, cursor.line, cursor.file);
   }
 }
 

@@ -575,6 +575,10 @@ export interface Program {
  */
 export interface View {
   /**
+   * File is the one in the editor, unless that was the main source.
+   */
+  file?: string;
+  /**
    * Format is the type that registers are read as, and Formats holds the exceptions by register name.
    */
   format?: string;

@@ -13,6 +13,7 @@ import { IrView, PtxView } from "./output/OutputEditor";
 import { ComparePane } from "./Panes";
 import { KeysDialog } from "./shell/KeysDialog";
 import { Toast } from "./shell/Toast";
+import { FileTabs } from "./source/FileTabs";
 import { Problems } from "./source/Problems";
 import { SourceEditor } from "./source/SourceEditor";
 
@@ -91,6 +92,7 @@ function Listings({ label, listings, linkId }: { label: string; listings: Listin
         {linkId && compare.variant.value && !compare.shown.value && <CompareButton />}
         {linkId ? <OpenLink linkId={linkId} /> : <span class="muted">{source.sm.value}</span>}
       </div>
+      {chosen.value === "source" && <FileTabs />}
       <div id={panelId} class="output" role={tabbed ? "tabpanel" : undefined}>
         {chosen.value === "source" && <SourceEditor />}
         {chosen.value === "ptx" && <PtxView />}

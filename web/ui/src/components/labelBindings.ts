@@ -13,13 +13,13 @@ import type { Binding } from "./controls/useEditor";
 const NONE: never[] = [];
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
-export function labelBindings({ breakpoints, debug, source, hasCode }: Store, side: Side): Binding[] {
+export function labelBindings({ breakpoints, debug, source, hasCode }: Store, side: Side, file: string): Binding[] {
   const ptxState = computed(() => (side === "ptx" || source.isPtx.value ? debug.state.value : null));
   const counts = computed(() => (ptxState.value?.counts.length ? ptxState.value.counts : NONE));
   const groups = computed(() => groupsWorthShowing(ptxState.value));
 
   const markBreakpoints: Binding = (view) => {
-    const labels = breakpoints.lines[side].value.map((line) => breakpointLabel(line, hasCode(side, line)));
+    const labels = breakpoints.linesOf(side, file).map((line) => breakpointLabel(line, hasCode(side, line, file)));
     breakpointLayer.show(view, labels);
   };
   const markCounts: Binding = (view) => countLayer.show(view, counts.value.map(countLabel));

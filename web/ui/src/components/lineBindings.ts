@@ -8,28 +8,33 @@ import { debugGutters } from "../editor/gutters";
 import { focusLayer, linkLayer, writerLayer } from "../editor/marks";
 import { reportLines } from "../editor/setup";
 import type { LineLink } from "../model/links";
-import { faultOf } from "../model/place";
+import { type CodePlace, executionPlace, faultOf, writerPlace } from "../model/place";
 import type { Store } from "../store";
 import type { Side } from "../store/focus";
 import type { Binding } from "./controls/useEditor";
 import { labelBindings } from "./labelBindings";
 
-export function lineEvents({ focus, breakpoints }: Store, side: Side): Extension {
+export function lineEvents({ focus, breakpoints }: Store, side: Side, file = ""): Extension {
   return [
-    debugGutters((line) => breakpoints.toggle(side, line)),
+    debugGutters((line) => breakpoints.toggle(side, line, file)),
     reportLines({
-      hover: (line) => focus.hover(side, line),
-      select: (line) => focus.select(side, line),
-      rest: (line) => focus.rest(side, line),
+      hover: (line) => focus.hover({ side, line, file }),
+      select: (line) => focus.select({ side, line, file }),
+      rest: (line) => focus.rest({ side, line, file }),
     }),
   ];
 }
 
-export function lineBindings(store: Store, side: Side): Binding[] {
+/** An editor that `resumes` keeps the place that it was scrolled to. */
+export function lineBindings(store: Store, side: Side, file = "", resumes = false): Binding[] {
   const { compiler, debug, focus, form, generation, source } = store;
-  const linesOf = (link: LineLink) => (side === "source" ? [link.sourceLine] : link.ptxLines);
+  const linesOf = (link: LineLink) => (side === "ptx" ? link.ptxLines : link.file === file ? [link.sourceLine] : []);
+  const lineOf = (place?: CodePlace | null) => lineIn(side, file, place);
   const links = computed(() => (source.isPtx.value ? [] : compiler.links.value));
-  const counterpart = computed(() => focus.counterpart(side));
+  const counterpart = computed(() => {
+    const link = focus.counterpart(side);
+    return link && linesOf(link)[0];
+  });
 
   const colourLinks: Binding = (view) => {
     const marks = links.value.flatMap((link) =>
@@ -53,23 +58,24 @@ export function lineBindings(store: Store, side: Side): Binding[] {
   const markCurrent: Binding = (view) => {
     const state = debug.state.value;
     markExecution(view, {
-      line: executionLine(state, side),
+      line: lineOf(state && executionPlace(state)),
       className: faultOf(state) ? "line-fault" : "line-current",
     });
   };
 
-  const writer = computed(() => writerLine(debug.state.value, side));
+  const writer = computed(() => lineOf(debug.state.value && writerPlace(debug.state.value)));
   const markWriter: Binding = (view) => writerLayer.show(view, [{ line: writer.value, className: "line-writer" }]);
 
   // Every keystroke starts a new run, which must not scroll either pane. A move, or another function, should.
   let previousState: MachineState | null = null;
-  let previousSubject = "";
+  const subjectNow = () => `${generation.peek()} ${form.entry.peek()?.sourceName}`;
+  let previousSubject = resumes ? subjectNow() : "";
   const followExecution: Binding = (view) => {
     const state = debug.state.value;
     if (state) {
-      const subject = `${generation.peek()} ${form.entry.peek()?.sourceName}`;
+      const subject = subjectNow();
       if (previousState !== null || (subject !== previousSubject && !view.hasFocus)) {
-        revealLine(view, writerLine(state, side) || executionLine(state, side));
+        revealLine(view, lineOf(writerPlace(state)) || lineOf(executionPlace(state)));
       }
       previousSubject = subject;
     }
@@ -83,19 +89,14 @@ export function lineBindings(store: Store, side: Side): Binding[] {
     markCurrent,
     markWriter,
     followExecution,
-    ...labelBindings(store, side),
+    ...labelBindings(store, side, file),
   ];
 }
 
-function executionLine(state: MachineState | null, side: Side): number {
-  const place = faultOf(state) ?? state;
-  return (side === "source" ? place?.line : place?.ptxLine) ?? 0;
-}
-
-/** The instruction that a search for a value's writer has just found. */
-function writerLine(state: MachineState | null, side: Side): number {
-  if (state?.stopped !== "writer") {
-    return 0;
+/** The line of a place in one editor, or 0. */
+function lineIn(side: Side, file: string, place?: CodePlace | null): number {
+  if (side === "ptx") {
+    return place?.ptxLine ?? 0;
   }
-  return side === "source" ? state.lastLine : state.lastPtxLine;
+  return place && (place.file ?? "") === file ? place.line : 0;
 }

@@ -15,7 +15,7 @@ import { ensureSyntaxTree } from "@codemirror/language";
 import { type EditorState, type Extension, Prec, StateEffect, StateField } from "@codemirror/state";
 import { type EditorView, keymap, showTooltip, type Tooltip, tooltips } from "@codemirror/view";
 import { h, render } from "preact";
-import type { Name } from "../api/tools";
+import type { Name } from "../api/types";
 import { SignatureHint } from "../components/source/SignatureHint";
 import { lastWord, lookUp, openCalls, prefixOf } from "../model/calls";
 

@@ -3,7 +3,7 @@
 import { type Extension, Prec } from "@codemirror/state";
 import { activateHover, type EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import { h, render } from "preact";
-import type { Instruction } from "../api/instruction";
+import type { Instruction } from "../api/types";
 import { InstructionCard } from "../components/output/InstructionCard";
 
 /** An opcode starts a statement: only a label, a guard or a brace can come before it. */

@@ -1,3 +1,6 @@
+import type { Breakpoints } from "../api/schema";
+import { type Texts, textOf } from "./documentFiles";
+
 /** A line without the numbers that a compiler gives afresh to registers and labels. */
 function shapeOf(line: string): string {
   return line.replace(/([%$][A-Za-z_]+)[\d_]+/g, "$1").trim();
@@ -51,6 +54,25 @@ export function followLines(lines: number[], oldText: string, newText: string): 
     return index === undefined ? [] : [head + index + 1];
   });
   return [...new Set(followed)].sort((a, b) => a - b);
+}
+
+/** Carries those in the source over to edited files. */
+export function followBreakpoints({ source = [], files = {} }: Breakpoints, before: Texts, after: Texts): Breakpoints {
+  const follow = (lines: number[], file = "") =>
+    followLines(lines, textOf(before, file) ?? "", textOf(after, file) ?? "");
+  return {
+    source: follow(source),
+    files: Object.fromEntries(Object.entries(files).map(([file, lines]) => [file, follow(lines, file)])),
+  };
+}
+
+/** Adds one for a single move. */
+export function withBreakpoint(breakpoints: Breakpoints, side: "source" | "ptx", line: number, file = ""): Breakpoints {
+  if (side === "ptx" || !file) {
+    return { ...breakpoints, [side]: [...(breakpoints[side] ?? []), line] };
+  }
+  const lines = new Map(Object.entries(breakpoints.files ?? {})).get(file) ?? [];
+  return { ...breakpoints, files: { ...breakpoints.files, [file]: [...lines, line] } };
 }
 
 /** Whether a line of PTX has more than comments, labels, braces and directives. */

@@ -1,6 +1,6 @@
 // Finds the intrinsic or builtin that is being typed, or whose arguments are.
 
-import type { Name } from "../api/tools";
+import type { Name } from "../api/types";
 
 /** What the names start with in a language, or undefined where there are none. */
 export function prefixOf(language: string): string | undefined {

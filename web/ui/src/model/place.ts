@@ -1,5 +1,6 @@
 import type { MachineState } from "../api/debug";
 import type { Diagnostic, Finding, Moment, RunResult, Thread } from "../api/types";
+import type { Position } from "./documentFiles";
 
 /** A step of a run, and the thread to select there. */
 export interface Place {
@@ -26,6 +27,19 @@ export function changeSince(moment: Moment, ptxHash: string, scheduler: number):
 /** Where and why a run ended badly, if it did. */
 export function faultOf(state: MachineState | null): Diagnostic | undefined {
   return state?.result && state.result.status !== "ok" ? errorOf(state.result) : undefined;
+}
+
+/** A place in the source, with the same one in the PTX. */
+export type CodePlace = Position & { ptxLine?: number };
+
+/** What runs next, or what has stopped the run. */
+export function executionPlace(state: MachineState): CodePlace {
+  return faultOf(state) ?? state;
+}
+
+/** The instruction that a search for a value's writer has just found. */
+export function writerPlace({ stopped, lastFile, lastLine, lastPtxLine }: MachineState): CodePlace | undefined {
+  return stopped === "writer" ? { file: lastFile, line: lastLine, ptxLine: lastPtxLine } : undefined;
 }
 
 export function errorOf({ diagnostics }: RunResult): Diagnostic | undefined {

@@ -1,8 +1,7 @@
 import { effect, type ReadonlySignal, signal } from "@preact/signals";
 import { type Api, messageOf } from "../api/http";
 import { retryDelay } from "../api/retry";
-import type { Assembly } from "../api/tools";
-import type { Program } from "../api/types";
+import type { Assembly, Program } from "../api/types";
 
 /** ptxas takes longer than a compile, so it waits for a pause in typing. */
 const DEBOUNCE_MS = 150;

@@ -1,7 +1,6 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import type { Equivalence } from "../api/equivalence";
 import { type Api, messageOf } from "../api/http";
-import type { Launch, PlaygroundDocument, Program, PtxFunction, Toolchain, Variant } from "../api/types";
+import type { Equivalence, Launch, PlaygroundDocument, Program, PtxFunction, Toolchain, Variant } from "../api/types";
 import { type Compiler, createCompiler } from "./compiler";
 
 /** The first side, which is the document itself. */

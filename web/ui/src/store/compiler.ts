@@ -6,6 +6,8 @@ import { linkLines } from "../model/links";
 
 /** An edit waits only when it overtakes another, so a burst is skipped and a single key loses no time. */
 const DEBOUNCE_MS = 15;
+/** nvcc takes a second of a processor, so it waits for a pause in the typing. */
+const NVCC_PAUSE_MS = 600;
 
 /** A program and what the compiler made of it. */
 export interface Build {
@@ -38,7 +40,9 @@ export function createCompiler(
   const failed = computed(() => verdict.value?.ok === false);
   const diagnostics = computed(() => verdict.value?.diagnostics ?? []);
   const runs = computed(() => verdict.value?.runs ?? []);
-  const links = computed(() => (build.value && !failed.value ? linkLines(build.value.output.lines) : []));
+  const links = computed(() =>
+    build.value && !failed.value ? linkLines(build.value.output.lines, build.value.output.files) : [],
+  );
 
   function accept(compiled: Program, output: Compiled) {
     batch(() => {
@@ -63,15 +67,18 @@ export function createCompiler(
   }
 
   let previous: Program | undefined;
+  let isNewDocument = false;
   effect(() => {
     const wanted = program.value;
     const overtakes = verdict.peek()?.program !== previous;
-    previous = wanted;
+    const wasTyped = !!previous && (previous.source !== wanted.source || previous.files !== wanted.files);
+    const awaitsPause = wanted.compiler === "nvcc" && wasTyped && !isNewDocument;
+    [previous, isNewDocument] = [wanted, false];
     const controller = new AbortController();
     let failures = 0;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    if (overtakes) {
-      timer = setTimeout(attempt, DEBOUNCE_MS);
+    if (overtakes || awaitsPause) {
+      timer = setTimeout(attempt, awaitsPause ? NVCC_PAUSE_MS : DEBOUNCE_MS);
     } else {
       // Even a timer of zero would wait until the key has been painted.
       untracked(attempt);
@@ -106,6 +113,7 @@ export function createCompiler(
 
   /** Forgets the last build, which says nothing about a newly opened document. */
   function reset() {
+    isNewDocument = true;
     build.value = null;
     verdict.value = null;
   }

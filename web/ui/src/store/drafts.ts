@@ -3,7 +3,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Program } from "../api/types";
-import { replacesMostOf } from "../model/text";
+import { isBlank, losesText, type Texts } from "../model/documentFiles";
 import { type Draft, newVersion, type Snapshot, typingOf, type Version } from "./snapshot";
 import {
   draftKeys,
@@ -98,11 +98,11 @@ export function createDrafts(host: StorageHost | undefined, capture: () => Snaps
     }
     const draft = { ...snapshot, linkId: undefined, version: open };
     const replaces = supersede(parent) ?? unstored.get(open.key)?.replaces;
-    const isBlank = draft.document.source.trim() === "";
-    if (isBlank && replaces && host) {
+    const hasNoText = isBlank(draft.document);
+    if (hasNoText && replaces && host) {
       removeDraft(host, replaces);
     }
-    add(isBlank ? [] : [{ draft, replaces }]);
+    add(hasNoText ? [] : [{ draft, replaces }]);
   }
 
   /** Makes the open document a draft, or a new version of the draft that it is. */
@@ -122,10 +122,10 @@ export function createDrafts(host: StorageHost | undefined, capture: () => Snaps
     }
   }
 
-  /** Comes before a change of the text. One that replaces most of it starts another draft, and leaves this one as it is. */
-  function expectText(text: string, lastCompiled: Program | undefined) {
+  /** Comes before a change of the texts. One that replaces most of a file starts another draft, and leaves this one as it is. */
+  function expectText(texts: Texts, lastCompiled: Program | undefined) {
     const snapshot = version.peek() && capture();
-    if (!snapshot || !replacesMostOf(snapshot.document.source, text)) {
+    if (!snapshot || !losesText(snapshot.document, texts)) {
       return;
     }
     // People choose the language for a text before they paste it. The old text keeps the one that it compiled in.

@@ -1,5 +1,6 @@
 import { effect, signal, untracked } from "@preact/signals";
-import type { Diagnostic, Patch } from "../api/types";
+import type { Diagnostic, Patch, Program } from "../api/types";
+import type { Texts } from "../model/documentFiles";
 import type { Compiler } from "./compiler";
 import type { Notices } from "./notices";
 import type { Source } from "./source";
@@ -12,18 +13,21 @@ export function createFixer(
   source: Source,
   compiler: Compiler,
   notices: Notices,
-  rewrite: (patch: Patch, text: string) => void,
+  rewrite: (program: Program, shown: string) => void,
+  addFile: (name: string) => void,
 ) {
-  const waiting = signal<{ chosen?: Diagnostic; text: string } | null>(null);
+  const waiting = signal<{ chosen?: Diagnostic; texts: Texts } | null>(null);
 
   function apply(patch: Patch) {
     if (patch.source === undefined) {
       source.patch(patch);
+    } else if (patch.file && patch.source === "") {
+      addFile(patch.file);
     } else if (compiler.pending.value) {
       const chosen = compiler.diagnostics.value.find(({ fix }) => fix?.patch === patch);
-      waiting.value = { chosen, text: source.text.value };
+      waiting.value = { chosen, texts: source.texts.value };
     } else {
-      rewrite(patch, patch.source);
+      rewrite(source.patched(patch), patch.file ?? "");
     }
   }
 
@@ -40,7 +44,7 @@ export function createFixer(
   effect(() => {
     const wanted = waiting.value;
     // Whoever has gone on typing no longer expects the text to be replaced.
-    if (wanted && wanted.text !== source.text.value) {
+    if (wanted && wanted.texts !== source.texts.value) {
       waiting.value = null;
     } else if (wanted && !compiler.pending.value) {
       waiting.value = null;

@@ -5,6 +5,7 @@ import type { Api } from "../api/http";
 import type { DebugConnection } from "../api/socket";
 import type { Example, PlaygroundDocument, Toolchain } from "../api/types";
 import { holdsInstruction } from "../model/breakpoints";
+import { textOf } from "../model/documentFiles";
 import { resembles } from "../model/text";
 import { createAssembler } from "./assembler";
 import { createBookmark } from "./bookmark";
@@ -15,8 +16,9 @@ import { createDebugger } from "./debugger";
 import { createDraftList } from "./draftList";
 import { createDrafts } from "./drafts";
 import { createFileOpener } from "./files";
+import { createFileTabs } from "./fileTabs";
 import { createFixer } from "./fixes";
-import { createFocus, type Side } from "./focus";
+import { createFocus, followFiles, type Side } from "./focus";
 import { createHistory } from "./history";
 import { createLaunchForm } from "./launch";
 import { createLink } from "./link";
@@ -50,8 +52,8 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
 
   const notices = createNotices();
   const drafts = createDrafts(storage, (): Snapshot => snapshot.value);
-  const source = createSource(toolchain, noteEdit, (text) => {
-    drafts.expectText(text, compiler.build.value?.program);
+  const source = createSource(toolchain, noteEdit, (texts) => {
+    drafts.expectText(texts, compiler.build.value?.program);
     noteTyping();
   });
   const form = createLaunchForm(notices, noteTyping);
@@ -60,7 +62,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     link.outdate();
   });
   const compiler = createCompiler(api, source.program, adopt);
-  const focus = createFocus(compiler.links);
+  const focus = createFocus(compiler.links, (file) => textOf(source.texts.value, file) !== undefined);
   const history = createHistory(() => snapshot.value, restore);
   const compare = createComparison(api, toolchain, {
     program: source.program,
@@ -95,6 +97,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     ...(moment.value && { moment: moment.value }),
     ...(Object.keys(breakpoints.all.value).length > 0 && { breakpoints: breakpoints.all.value }),
     ...(view.saved.value && { view: view.saved.value }),
+    ...(source.files.value.length > 0 && { view: { ...view.saved.value, file: focus.file.value || undefined } }),
   }));
   const snapshot = computed<Snapshot>(() => ({
     document: document.value,
@@ -118,7 +121,8 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   const assembled = computed(() => (source.isPtx.value ? source.program.value : compiler.build.value?.program));
   const ptxLines = computed(() => compiler.build.value?.output.ptx.split("\n") ?? []);
 
-  effect(() => breakpoints.follow("source", source.text.value));
+  effect(() => breakpoints.followSource(source.texts.value));
+  followFiles(debug.state, focus);
   effect(() => {
     if (debug.state.value) {
       bookmark.note(debug.state.value);
@@ -161,17 +165,17 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
 
   function adopt({ output }: Build) {
     if (bookmark.check(output.ptxHash) === "ptx" || source.isPtx.value) {
-      breakpoints.clear("ptx");
+      breakpoints.clearPtx();
     }
-    breakpoints.follow("ptx", output.ptx);
+    breakpoints.followPtx(output.ptx);
     form.setFunctions(output.functions, output.entry);
   }
 
   /** Whether a run can stop on a line. */
-  function hasCode(side: Side, line: number): boolean {
+  function hasCode(side: Side, line: number, file = ""): boolean {
     return side === "ptx" || source.isPtx.value
       ? holdsInstruction(ptxLines.value[line - 1] ?? "")
-      : compiler.links.value.some(({ sourceLine }) => sourceLine === line);
+      : compiler.links.value.some((link) => link.sourceLine === line && link.file === file);
   }
 
   function restore(restored: Snapshot) {
@@ -184,8 +188,9 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
       compare.load(restored.document);
       view.load(restored.document.view ?? (restored.linkId ? {} : undefined));
       bookmark.load(restored.document.moment);
-      breakpoints.load(restored.document.breakpoints, restored.document.source);
+      breakpoints.load(restored.document.breakpoints, restored.document);
       focus.cursor.value = null;
+      focus.show(restored.document.view?.file ?? "");
       // An unchanged program is not compiled again, so its build must stay.
       const build = compiler.build.value;
       if (build?.program === source.program.value) {
@@ -208,7 +213,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   function editPtx() {
     const build = compiler.build.value;
     if (build) {
-      const kept = { launch: form.launch.value, breakpoints: { source: breakpoints.lines.ptx.value } };
+      const kept = { launch: form.launch.value, breakpoints: { source: breakpoints.linesOf("ptx") } };
       history.open({ document: { language: "ptx", source: build.output.ptx, ...kept } });
     }
   }
@@ -222,6 +227,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   }
 
   const opening = createOpening({ examples, example, pristine, document, source, history, drafts });
+  const fileTabs = createFileTabs({ source, focus, breakpoints, notices, rewrite: opening.rewrite });
   const blank = () => ({ ...source.settingsFor(source.languageId.value), source: "" });
 
   return {
@@ -252,11 +258,12 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     isAvailable,
     openExample: (opened: Example) => history.open(snapshotOfExample(opened)),
     chooseLanguage: opening.chooseLanguage,
-    applyFix: createFixer(source, compiler, notices, opening.rewrite),
+    applyFix: createFixer(source, compiler, notices, opening.rewrite, fileTabs.add),
+    fileTabs,
     editPtx,
     saveLink,
     assembler: createAssembler(api, assembled),
-    openFiles: createFileOpener(source, toolchain.sourceLimit, notices, opening.openFile),
+    openFiles: createFileOpener({ source, toolchain, opening }, notices),
     names: api.names,
     describe: (name: string) => api.describe(name).catch(() => undefined),
   };

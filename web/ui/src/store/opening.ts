@@ -1,7 +1,7 @@
 import { batch, type ReadonlySignal } from "@preact/signals";
-import type { Example, Patch, PlaygroundDocument } from "../api/types";
-import { followLines } from "../model/breakpoints";
-import { replacesMostOf } from "../model/text";
+import type { Example, PlaygroundDocument, Program } from "../api/types";
+import { followBreakpoints } from "../model/breakpoints";
+import { haveSameFiles, losesText } from "../model/documentFiles";
 import type { Drafts } from "./drafts";
 import type { History } from "./history";
 import { type Snapshot, snapshotOfExample } from "./snapshot";
@@ -19,6 +19,8 @@ interface Page {
   drafts: Drafts;
 }
 
+export type Opening = ReturnType<typeof createOpening>;
+
 /** The ways in which another text takes the place of the present one, and keeps its target and level. */
 export function createOpening({ examples, example, pristine, document, source, history, drafts }: Page) {
   const open = (snapshot: Snapshot) => source.keepingChosenOpt(() => history.open(snapshot));
@@ -30,9 +32,11 @@ export function createOpening({ examples, example, pristine, document, source, h
     });
   }
 
+  const hasItsFiles = ({ document: written }: Example) => haveSameFiles(written, source.texts.value);
+
   /** The user's own text stays when the language changes. An untouched example gives way to one in the new language. */
   function chooseLanguage(id: string) {
-    const untouched = example.value?.document.source === source.text.value;
+    const untouched = example.value?.document.source === source.text.value && hasItsFiles(example.value);
     const replacement = examples.find((candidate) => candidate.document.language === id);
     if (pristine.value && replacement) {
       // Nothing was chosen, and the last example's target may not suit the next.
@@ -44,13 +48,14 @@ export function createOpening({ examples, example, pristine, document, source, h
     }
   }
 
-  /** A fix's new text is opened like another document, so that Undo brings the old one back. */
-  function rewrite(patch: Patch, text: string) {
+  /** New texts, as from a fix, are opened like another document, so that Undo brings the old ones back. */
+  function rewrite(program: Program, shown: string) {
     const present = document.value;
-    const breakpoints = { source: followLines(present.breakpoints?.source ?? [], present.source, text) };
+    const breakpoints = followBreakpoints(present.breakpoints ?? {}, present, program);
+    const view = { ...present.view, file: shown };
     openAsDraft({
-      document: { ...present, ...source.patched(patch), moment: undefined, breakpoints },
-      version: replacesMostOf(present.source, text) ? undefined : drafts.version.value,
+      document: { ...present, ...program, moment: undefined, breakpoints, view },
+      version: losesText(present, program) ? undefined : drafts.version.value,
     });
   }
 

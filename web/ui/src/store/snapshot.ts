@@ -44,5 +44,5 @@ export function isDraft(value: Partial<Snapshot> | null | undefined): value is D
 
 /** Equal for documents in which the same was typed. */
 export function typingOf({ document }: Snapshot): string {
-  return JSON.stringify([document.language, document.source, document.launch]);
+  return JSON.stringify([document.language, document.source, document.launch, document.files, document.program]);
 }

@@ -1,13 +1,19 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import type { Patch, Program, RunLine, Target, Toolchain } from "../api/types";
+import { haveSameFiles, type Texts, withText } from "../model/documentFiles";
 import { isOlder, majorOf, targetsOf } from "../model/target";
 
 export type Source = ReturnType<typeof createSource>;
 
-/** The text and what it is compiled for. `onEdit` hears of each setting that the user changes, and `onType` of each text to come. */
-export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (text: string) => void) {
+/** The files and what they are compiled for. `onEdit` hears of each setting that the user changes, and `onType` of the texts to come. */
+export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (texts: Texts) => void) {
   const languageId = signal("ptx");
+  /** That of the main source. */
   const text = signal("");
+  const name = signal("");
+  const files = signal<NonNullable<Program["files"]>>([]);
+  /** Empty means clang. */
+  const compilerId = signal("");
   const sm = signal(toolchain.defaultSm);
   /** Empty means the lowest that works. */
   const ptxVersion = signal("");
@@ -21,12 +27,18 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
 
   const language = computed(() => toolchain.languages.find(({ id }) => id === languageId.value));
   const isPtx = computed(() => languageId.value === "ptx");
+  const isNvcc = computed(() => languageId.value === "cuda" && compilerId.value === "nvcc");
+  const texts = computed<Texts>(() => ({
+    source: text.value,
+    ...(name.value && { name: name.value }),
+    ...(files.value.length > 0 && { files: files.value }),
+  }));
   const lowestPtx = computed(
     () => targetsOf(toolchain, llvm.value).sms.find(({ name }) => name === sm.value)?.minPtx ?? "",
   );
 
   const program = computed<Program>(() => {
-    const base = { language: languageId.value, source: text.value };
+    const base = { language: languageId.value, ...texts.value };
     if (isPtx.value) {
       return base;
     }
@@ -37,6 +49,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
       opt: opt.value,
       // Even the default is named, so that a link still tells which it was after an upgrade.
       ...(llvm.value && { llvm: llvm.value }),
+      ...(isNvcc.value && { compiler: "nvcc" }),
       ...(keepCalls.value && { keepCalls: true }),
       ...(fastMath.value && languageId.value === "cuda" && { fastMath: true }),
       ...(flags.value.length > 0 && { flags: flags.value }),
@@ -50,10 +63,19 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
     });
   }
 
+  function loadTexts(loaded: Texts) {
+    text.value = loaded.source;
+    name.value = loaded.name ?? "";
+    if (!haveSameFiles(loaded, texts.value)) {
+      files.value = loaded.files ?? [];
+    }
+  }
+
   function load(loaded: Program) {
     batch(() => {
       languageId.value = loaded.language;
-      text.value = loaded.source;
+      loadTexts(loaded);
+      compilerId.value = loaded.compiler ?? "";
       llvm.value = majorOf(loaded.llvm || toolchain.llvm);
       sm.value = loaded.target?.sm || targetsOf(toolchain, llvm.value).defaultSm;
       ptxVersion.value = loaded.target?.ptx ?? "";
@@ -75,11 +97,16 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
       });
   }
 
-  function setText(typed: string) {
+  function type(typed: Texts) {
     batch(() => {
       onType(typed);
-      text.value = typed;
+      loadTexts(typed);
     });
+  }
+
+  function rename(file: string, to: string) {
+    const renamed = files.value.map((other) => (other.name === file ? { ...other, name: to } : other));
+    type(file ? { ...texts.value, files: renamed } : { ...texts.value, name: to });
   }
 
   function setOpt(level: string) {
@@ -127,9 +154,10 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
   }
 
   /** The program with the fields that a fix names replaced. */
-  function patched(fields: Patch): Program {
+  function patched({ file = "", source, ...fields }: Patch): Program {
     const settings = (fields.language || isPtx.value) && settingsFor(fields.language ?? languageId.value);
-    return { ...program.value, ...(settings && { opt: undefined, ...settings }), ...fields };
+    const changed = { ...program.value, ...(settings && { opt: undefined, ...settings }), ...fields };
+    return source === undefined ? changed : withText(changed, file, source);
   }
 
   /** Compiles as a RUN line does: with llc alone, and for its target even where that is in error. */
@@ -146,7 +174,10 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
     languageId,
     language,
     isPtx,
+    isNvcc,
     text,
+    texts,
+    files,
     sm,
     ptxVersion,
     lowestPtx,
@@ -157,7 +188,8 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
     flags,
     program,
     load,
-    setText,
+    setText: (typed: string, file = "") => type(withText(texts.value, file, typed)),
+    rename,
     settingsFor,
     keepingChosenOpt,
     setLanguage,
@@ -167,6 +199,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
     patch: (fields: Patch) => edit(() => keepingChosenOpt(() => load(patched(fields)))),
     followRun,
     setOpt,
+    setCompiler: setterOf(compilerId),
     setLlvm: setterOf(llvm),
     setKeepCalls: setterOf(keepCalls),
     setFastMath: setterOf(fastMath),

@@ -62,7 +62,7 @@ test("a diagnostic's columns count code points", () => {
 
 test("the line map is grouped by source line", () => {
   assert.deepEqual(linkLines([0, 7, 3, 0, 7]), [
-    { sourceLine: 3, ptxLines: [3], colour: 0 },
-    { sourceLine: 7, ptxLines: [2, 5], colour: 1 },
+    { file: "", sourceLine: 3, ptxLines: [3], colour: 0 },
+    { file: "", sourceLine: 7, ptxLines: [2, 5], colour: 1 },
   ]);
 });

@@ -1,4 +1,4 @@
-import type { CounterExample, Equivalence } from "../../api/equivalence";
+import type { CounterExample, Equivalence } from "../../api/types";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
 import { Icon } from "../controls/Icon";

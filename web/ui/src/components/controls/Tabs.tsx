@@ -2,7 +2,8 @@ interface TabsProps<Id extends string> {
   label: string;
   /** The id of the element that shows the selected tab. */
   panelId: string;
-  tabs: { id: Id; label: string }[];
+  /** `flagged` says what is wrong behind a tab. */
+  tabs: { id: Id; label: string; flagged?: string }[];
   selected: Id;
   onSelect(id: Id): void;
 }
@@ -32,6 +33,8 @@ export function Tabs<Id extends string>({ label, panelId, tabs, selected, onSele
           key={tab.id}
           type="button"
           role="tab"
+          class={tab.flagged && "flagged"}
+          title={tab.flagged && `${tab.label} ${tab.flagged}`}
           aria-selected={tab.id === selected}
           aria-controls={panelId}
           tabIndex={tab.id === selected ? 0 : -1}

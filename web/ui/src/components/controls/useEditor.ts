@@ -1,4 +1,5 @@
-import { EditorState, type Extension } from "@codemirror/state";
+import { historyField } from "@codemirror/commands";
+import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -10,16 +11,34 @@ export interface EditorSetup {
   text: string;
   extensions: Extension;
   bindings: Binding[];
+  /** What an earlier editor of the same text left. */
+  resumed?: SavedEditor;
+}
+
+/** An editor's text, cursor, undo history and scroll position. */
+export interface SavedEditor {
+  state: { doc: string };
+  scroll: StateEffect<unknown>;
+}
+
+const SAVED_FIELDS = { history: historyField };
+
+export function saveEditor(view: EditorView): SavedEditor {
+  const fields = view.state.field(historyField, false) ? SAVED_FIELDS : undefined;
+  return { state: view.state.toJSON(fields), scroll: view.scrollSnapshot() };
 }
 
 /** Mounts an editor in the element that takes the returned ref. `setUp` is called once; a new key makes a new editor. */
 export function useEditor(setUp: () => EditorSetup) {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const { text, extensions, bindings } = setUp();
+    const { text, extensions, bindings, resumed } = setUp();
     const view = new EditorView({
       parent: host.current ?? undefined,
-      state: EditorState.create({ doc: text, extensions }),
+      state: resumed
+        ? EditorState.fromJSON(resumed.state, { extensions }, SAVED_FIELDS)
+        : EditorState.create({ doc: text, extensions }),
+      scrollTo: resumed?.scroll,
     });
     const disposers = bindings.map((binding) => effect(() => binding(view)));
     return () => {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { MachineState } from "../../api/debug";
-import type { Instruction } from "../../api/instruction";
+import type { Instruction } from "../../api/types";
 import type { Explanation, Named } from "../../api/views";
 import { describeAccess } from "../../model/memory";
 import { laneOf } from "../../model/step";

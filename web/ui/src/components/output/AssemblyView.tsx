@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
-import type { Assembly, Usage } from "../../api/tools";
-import type { Diagnostic } from "../../api/types";
+import type { Assembly, Diagnostic, Usage } from "../../api/types";
+import { placeName } from "../../model/documentFiles";
 import { formatCount } from "../../model/text";
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
@@ -50,7 +50,7 @@ function Verdict({ assembly, ptxIsCurrent }: { assembly: Assembly; ptxIsCurrent:
 
 function Message({ diagnostic, quoted }: { diagnostic: Diagnostic; quoted?: string }) {
   const { focus } = useStore();
-  const { severity, line, ptxLine, message } = diagnostic;
+  const { severity, file, line, ptxLine, message } = diagnostic;
   return (
     <li class={`problem ${severity}`}>
       <span role="img" aria-label={severity}>
@@ -65,8 +65,13 @@ function Message({ diagnostic, quoted }: { diagnostic: Diagnostic; quoted?: stri
         )}
       </span>
       {line > 0 && (
-        <button type="button" class="place" title="Go to this line of the source" onClick={() => focus.jumpTo(line)}>
-          line {line}
+        <button
+          type="button"
+          class="place"
+          title="Go to this line of the source"
+          onClick={() => focus.jumpTo(line, 0, file)}
+        >
+          {placeName({ file, line })}
         </button>
       )}
     </li>

@@ -1,4 +1,4 @@
-import type { Instruction } from "../../api/instruction";
+import type { Instruction } from "../../api/types";
 
 export function InstructionCard({ instruction }: { instruction: Instruction }) {
   const { name, summary, caveat, fidelity, needs, terms } = instruction;

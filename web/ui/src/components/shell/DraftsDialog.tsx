@@ -52,7 +52,7 @@ function Row({ draft, onOpened }: { draft: Draft; onOpened(): void }) {
   const title = version.fileName ?? (isInText ? functionName : preview[0]);
   const tags = [
     toolchain.languages.find(({ id }) => id === document.language)?.name,
-    plural(lines.length, "line"),
+    document.files?.length ? plural(document.files.length + 1, "file") : plural(lines.length, "line"),
     formatTime(version.editedAt),
     drafts.unstored.has(version.key) && "not stored",
   ];

@@ -3,10 +3,14 @@ import { useEffect, useRef } from "preact/hooks";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
 
-/** Opens a file that is chosen, or dropped anywhere on the page. */
+/** Every browser has this attribute, but Preact's types do not. */
+const CHOOSES_FOLDER = { webkitdirectory: true };
+
+/** Opens the files or the folder that are chosen, or dropped anywhere on the page. */
 export function OpenFile() {
-  const { openFiles } = useStore();
+  const { openFiles, source } = useStore();
   const input = useRef<HTMLInputElement>(null);
+  const folderInput = useRef<HTMLInputElement>(null);
   const dragging = useSignal(false);
 
   useEffect(() => {
@@ -19,7 +23,11 @@ export function OpenFile() {
         event.stopPropagation();
         dragging.value = event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null);
         if (event.type === "drop") {
-          void openFiles([...event.dataTransfer.files]);
+          const { files, items } = event.dataTransfer;
+          void openFiles(
+            [...files],
+            [...items].flatMap((item) => item.webkitGetAsEntry() ?? []),
+          );
         }
       }
     }
@@ -29,26 +37,29 @@ export function OpenFile() {
     return () => listening.abort();
   }, []);
 
+  function onChosen({ currentTarget }: { currentTarget: HTMLInputElement }) {
+    void openFiles([...(currentTarget.files ?? [])]);
+    // Choosing the same file again must open it again.
+    currentTarget.value = "";
+  }
+
   return (
     <span class="open-file">
       <Button
         label="Open file"
         icon="file"
         look="quiet"
-        title="Open a .ll, .cu, .hlsl or .ptx file, or drop one on the page"
+        title="Open a .ll, .cu, .hlsl or .ptx file, or a program's files; or drop them on the page"
         onClick={() => input.current?.click()}
       />
-      <input
-        ref={input}
-        type="file"
-        hidden
-        onChange={({ currentTarget }) => {
-          void openFiles([...(currentTarget.files ?? [])]);
-          // Choosing the same file again must open it again.
-          currentTarget.value = "";
-        }}
-      />
-      {dragging.value && <div class="drop-target">Drop a file to open it</div>}
+      <input ref={input} type="file" multiple hidden onChange={onChosen} />
+      {source.languageId.value === "cuda" && (
+        <>
+          <Button label="Open folder" icon="folder" look="icon" onClick={() => folderInput.current?.click()} />
+          <input ref={folderInput} type="file" hidden onChange={onChosen} {...CHOOSES_FOLDER} />
+        </>
+      )}
+      {dragging.value && <div class="drop-target">Drop files or a folder to open them</div>}
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../api/types";
+import { placeName } from "../../model/documentFiles";
 import { describeTarget } from "../../model/target";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
@@ -21,10 +22,10 @@ export function Problems() {
 
 function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
   const { focus, source, applyFix } = useStore();
-  const { severity, line, column, ptxLine, message, details, needs, fix } = diagnostic;
+  const { severity, file, line, column, ptxLine, message, details, needs, fix } = diagnostic;
   // A button goes with its problem, and would take the keyboard's focus along.
   const mendWith = (mend: () => void) => () => {
-    focus.jumpTo(line, column);
+    focus.jumpTo(line, column, line > 0 ? file : focus.file.value);
     mend();
   };
   return (
@@ -33,10 +34,11 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
         <Icon name={severity} />
       </span>
       {line > 0 && (
-        <button type="button" class="place" title="Go to this place" onClick={() => focus.jumpTo(line, column)}>
-          {column > 0 ? `${line}:${column}` : `line ${line}`}
+        <button type="button" class="place" title="Go to this place" onClick={() => focus.jumpTo(line, column, file)}>
+          {column > 0 ? [file, line, column].filter(Boolean).join(":") : placeName(diagnostic)}
         </button>
       )}
+      {line === 0 && file && <span class="muted">{file}</span>}
       {line === 0 && ptxLine && <span class="muted">PTX line {ptxLine}</span>}
       <div class="problem-message">
         {message}

@@ -1,4 +1,4 @@
-import type { Name } from "../../api/tools";
+import type { Name } from "../../api/types";
 import { splitType } from "../../model/calls";
 
 interface SignatureHintProps {

@@ -4,23 +4,39 @@ import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { isEmbedded } from "../../address";
 import { rangeOf, underlines } from "../../editor/diagnostics";
+import { revealLine } from "../../editor/execution";
 import { instructionHover } from "../../editor/hover";
 import { languageSupport } from "../../editor/languages";
 import { editing, readOnly, viewing } from "../../editor/setup";
+import { textOf } from "../../model/documentFiles";
 import { resembles } from "../../model/text";
 import type { Store } from "../../store";
 import { useStore } from "../context";
-import { type Binding, type EditorSetup, useEditor } from "../controls/useEditor";
+import { type Binding, type EditorSetup, type SavedEditor, saveEditor, useEditor } from "../controls/useEditor";
 import { lineBindings, lineEvents } from "../lineBindings";
 import { helpOnDemand } from "./helpOnDemand";
 
+/** The editors of the files that are out of sight, by each file's identity. */
+const setAside = new WeakMap<object, SavedEditor>();
+
+/** Each document, and each of its files, gets an editor of its own. */
 export function SourceEditor() {
-  const store = useStore();
-  return <div class="editor" id="source-editor" ref={useEditor(() => setUp(store))} />;
+  const { generation, focus } = useStore();
+  return <FileEditor key={`${generation.value} ${focus.file.value}`} file={focus.file.value} />;
 }
 
-function setUp(store: Store): EditorSetup {
-  const { source, compiler, focus } = store;
+function FileEditor({ file }: { file: string }) {
+  const store = useStore();
+  return <div class="editor" id="source-editor" ref={useEditor(() => setUp(store, file))} />;
+}
+
+function setUp(store: Store, file: string): EditorSetup {
+  const { source, compiler, fileTabs } = store;
+  const text = textOf(source.texts.value, file) ?? "";
+  const identity = fileTabs.identityOf(file);
+  const saved = setAside.get(identity);
+  const resumed = saved?.state.doc === text ? saved : undefined;
+  setAside.delete(identity);
   const language = new Compartment();
   const help = helpOnDemand(store);
 
@@ -29,33 +45,30 @@ function setUp(store: Store): EditorSetup {
   };
 
   const underline: Binding = (view) => {
-    view.dispatch(setDiagnostics(view.state, underlines(view.state.doc, compiler.diagnostics.value)));
+    const own = compiler.diagnostics.value.filter((diagnostic) => (diagnostic.file ?? "") === file);
+    view.dispatch(setDiagnostics(view.state, underlines(view.state.doc, own)));
   };
 
-  const followJumps: Binding = (view) => {
-    const place = focus.jump.value;
-    if (place) {
-      focus.jump.value = null;
-      // Line 0 is no place, and leaves the cursor where it is.
-      const selection = place.line > 0 ? { anchor: rangeOf(view.state.doc, place).from } : undefined;
-      view.dispatch({ selection, scrollIntoView: true });
-      view.focus();
+  const saveOnLeaving: Binding = (view) => () => {
+    if (source.files.peek().length > 0) {
+      setAside.set(identity, saveEditor(view));
     }
   };
 
   return {
-    text: source.text.value,
+    text,
+    resumed,
     extensions: [
       documentHistoryKeys(store),
       isEmbedded ? [readOnly, EditorView.lineWrapping] : [editing, help.extension],
       viewing("Source"),
       language.of([]),
-      placeholder("Write a function or a kernel, or open an example."),
-      lineEvents(store, "source"),
+      placeholder(file ? `Write or paste ${file}.` : "Write a function or a kernel, or open an example."),
+      lineEvents(store, "source", file),
       instructionHover(async (name) => (source.isPtx.value ? store.describe(name) : undefined)),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) {
-          source.setText(update.state.doc.toString());
+          source.setText(update.state.doc.toString(), file);
         }
       }),
     ],
@@ -63,22 +76,53 @@ function setUp(store: Store): EditorSetup {
       highlight,
       help.dropStaleNames,
       underline,
-      followJumps,
-      handOverFocus(store),
-      ...lineBindings(store, "source"),
+      followJumps(store, file),
+      followReveals(store, file),
+      handOverFocus(store, file),
+      saveOnLeaving,
+      ...lineBindings(store, "source", file, !!resumed),
     ],
   };
 }
 
-/** Each document gets a new editor. It takes over the keyboard from the last, and its line if the text is much the same. */
-function handOverFocus({ source, focus }: Store): Binding {
+function followJumps({ focus }: Store, file: string): Binding {
+  return (view) => {
+    const place = focus.jump.value;
+    if (place?.file === file) {
+      focus.jump.value = null;
+      if (place.line > 0) {
+        view.dispatch({ selection: { anchor: rangeOf(view.state.doc, place).from }, scrollIntoView: true });
+      }
+      view.focus();
+    }
+  };
+}
+
+function followReveals({ focus }: Store, file: string): Binding {
+  return (view) => {
+    const place = focus.revealed.value;
+    if (place?.file === file) {
+      focus.revealed.value = null;
+      revealLine(view, place.line);
+    }
+  };
+}
+
+/** A new editor takes over the keyboard from the last, and its line if the text is much the same. */
+function handOverFocus({ source, focus }: Store, file: string): Binding {
   return (view) => () => {
+    if (!view.hasFocus || focus.jump.peek()) {
+      return;
+    }
     const { doc, selection } = view.state;
     const { number, from } = doc.lineAt(selection.main.head);
-    if (view.hasFocus && resembles(source.text.peek(), doc.toString())) {
-      focus.jumpTo(number, selection.main.head - from + 1);
-    } else if (view.hasFocus) {
-      focus.jumpTo(1);
+    const next = focus.file.peek();
+    if (next !== file) {
+      focus.jumpTo(0, 0, next);
+    } else if (resembles(textOf(source.texts.peek(), file) ?? "", doc.toString())) {
+      focus.jumpTo(number, selection.main.head - from + 1, file);
+    } else {
+      focus.jumpTo(1, 0, file);
     }
   };
 }

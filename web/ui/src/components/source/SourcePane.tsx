@@ -6,13 +6,14 @@ import { Button } from "../controls/Button";
 import { Picker } from "../controls/Picker";
 import { AssemblyView } from "../output/parts";
 import { ExampleNote } from "./ExampleNote";
+import { AddFile, FileTabs } from "./FileTabs";
 import { Problems } from "./Problems";
 import { RunLines } from "./RunLines";
 import { SourceEditor } from "./SourceEditor";
 import { CompileSwitches, Switch } from "./Switches";
 
 export function SourcePane() {
-  const { source, toolchain, generation, chooseLanguage } = useStore();
+  const { source, toolchain, chooseLanguage } = useStore();
   const assembling = useSignal(false);
   const isPtx = source.isPtx.value;
   const languages = toolchain.languages.map(({ id, name, available }) => ({
@@ -45,11 +46,13 @@ export function SourcePane() {
               onClick={() => download("source.ptx", source.text.value)}
             />
           )}
+          {source.languageId.value === "cuda" && source.files.value.length === 0 && <AddFile />}
           <Picker label="Language" value={source.languageId.value} options={languages} onChange={chooseLanguage} />
         </div>
       </div>
       <RunLines />
-      <SourceEditor key={generation.value} />
+      <FileTabs />
+      <SourceEditor />
       <Problems />
       {isPtx && assembling.value && <AssemblyView />}
       <ExampleNote />
