@@ -48,13 +48,16 @@ func Sides(ctx context.Context, bench *workbench.Workbench, doc document.Documen
 		if s.Function, err = s.Build.Entry(cmp.Or(s.doc.Launch.Entry, sides[0].Function.Name)); err != nil {
 			return sides, err
 		}
-		s.readSignature()
+	}
+	for i, s := range sides {
+		// nvcc shows no IR, and lays types out as clang does.
+		s.readSignature(cmp.Or(s.ir(), sides[1-i].ir()))
 	}
 	if !label(sides) {
 		if a, b := sides[0].doc.LLVM, sides[1].doc.LLVM; a != b && sides[0].Build.LLVM != "" {
 			return sides, refusal("both sides are the same: LLVM %s compiled each, as it does for any version that is not installed", sides[0].Build.LLVM)
 		}
-		return sides, refusal("both sides are the same; choose another target, optimisation level or function for the second")
+		return sides, refusal("both sides are the same; choose another target, optimisation level, compiler or function for the second")
 	}
 	if a, b := sides[0], sides[1]; !sameSignature(a, b) {
 		return sides, refusal("the signatures differ, so no input fits both: %s and %s", a.signature(), b.signature())
@@ -64,28 +67,37 @@ func Sides(ctx context.Context, bench *workbench.Workbench, doc document.Documen
 
 // label names the sides by what differs between them, and reports whether anything does.
 func label(sides [2]*Side) bool {
-	var traits, differing [2][]string
-	for i, s := range sides {
-		traits[i] = []string{s.Function.SourceName, s.Build.Target.SM, "", "", "LLVM " + s.Build.LLVM}
-		if s.doc.Language != document.PTX {
-			traits[i][3] = cmp.Or(s.doc.Opt, s.doc.Language.DefaultOpt())
-		}
-		if sides[0].doc.Target.PTX != sides[1].doc.Target.PTX {
-			traits[i][2] = "PTX " + s.Build.Target.PTX
-		}
-		if sides[0].Function.SourceName == sides[1].Function.SourceName {
-			traits[i][0] = s.Function.Name
-		}
-	}
+	var differing [2][]string
+	traits := [2][]string{sides[0].traits(sides[1]), sides[1].traits(sides[0])}
 	for i, s := range sides {
 		for at, trait := range traits[i] {
-			if trait != traits[1-i][at] {
+			if trait != "" && trait != traits[1-i][at] {
 				differing[i] = append(differing[i], trait)
 			}
 		}
 		s.Label = strings.Join(differing[i], ", ")
 	}
 	return sides[0].Label != ""
+}
+
+// traits are what may tell a side from the other, in a fixed order.
+func (s *Side) traits(other *Side) []string {
+	function, version, opt, compiler := s.Function.SourceName, "", "", "LLVM "+s.Build.LLVM
+	if function == other.Function.SourceName && s.doc.UsesNVCC() == other.doc.UsesNVCC() {
+		function = s.Function.Name
+	}
+	if s.doc.Target.PTX != other.doc.Target.PTX {
+		version = "PTX " + s.Build.Target.PTX
+	}
+	switch {
+	case s.doc.UsesNVCC():
+		compiler = string(document.NVCC)
+	case other.doc.UsesNVCC():
+		compiler = string(document.Clang)
+	case s.doc.Language != document.PTX:
+		opt = cmp.Or(s.doc.Opt, s.doc.Language.DefaultOpt())
+	}
+	return []string{function, s.Build.Target.SM, version, opt, compiler}
 }
 
 func (s *Side) signature() string {
@@ -99,9 +111,16 @@ func (s *Side) signature() string {
 	}
 }
 
-func (s *Side) readSignature() {
+func (s *Side) ir() string {
+	if s.doc.UsesNVCC() {
+		return ""
+	}
+	return cmp.Or(s.Build.IR, s.doc.Source)
+}
+
+func (s *Side) readSignature(ir string) {
 	f := s.Function
-	layouts := sync.OnceValues(func() ([]*layout, *layout) { return readIR(cmp.Or(s.Build.IR, s.doc.Source)).signature(f.Name) })
+	layouts := sync.OnceValues(func() ([]*layout, *layout) { return readIR(ir).signature(f.Name) })
 	for i, p := range f.Params {
 		var declared *layout
 		if p.Kind == workbench.Bytes {

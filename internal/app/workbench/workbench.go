@@ -111,7 +111,7 @@ func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, e
 	if err != nil {
 		return nil, err
 	}
-	if doc.Target.PTX != "" {
+	if doc.Target.PTX != "" || doc.UsesNVCC() {
 		return build, nil
 	}
 	// LLVM chooses its default version without looking inside inline assembly.
@@ -144,7 +144,9 @@ func (w *Workbench) load(doc document.Document, result *compile.Result) *Build {
 		return buildPTX(result, w.limits)
 	}
 	build := buildCompiled(result, w.limits)
-	build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
+	if !doc.UsesNVCC() {
+		build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
+	}
 	isEmpty := doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0
 	if isEmpty && strings.Contains(doc.Source, "{") && !strings.Contains(doc.Source, "__global__") && !HasMain(doc) {
 		build.Diagnostics = append(build.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{

@@ -1,6 +1,8 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { type Api, messageOf } from "../api/http";
 import type { Equivalence, Launch, PlaygroundDocument, Program, PtxFunction, Toolchain, Variant } from "../api/types";
+import { haveSameFiles } from "../model/documentFiles";
+import { usesNvcc } from "../model/target";
 import { type Compiler, createCompiler } from "./compiler";
 
 /** The first side, which is the document itself. */
@@ -105,33 +107,42 @@ export function createComparison(api: Pick<Api, "compile" | "equivalence">, tool
   return { variant, shown, program, compiler, check, load, show, hide, change, runCheck, step };
 }
 
-function secondProgram(program: Program, { target, opt, llvm }: Variant): Program {
+function secondProgram(program: Program, { target, opt, llvm, compiler }: Variant): Program {
   if (program.language === "ptx") {
     return program;
   }
   const own = target?.sm || target?.ptx ? { sm: target.sm || program.target?.sm, ptx: target.ptx } : program.target;
-  return { ...program, target: own, opt: opt || program.opt, ...(llvm && { llvm }) };
+  return { ...program, target: own, opt: opt || program.opt, ...(llvm && { llvm }), ...(compiler && { compiler }) };
 }
 
 function swapped({ launch, compare = {}, ...program }: PlaygroundDocument): PlaygroundDocument {
   return {
     ...secondProgram(program, compare),
     launch: { ...launch, entry: compare.entry ?? launch?.entry },
-    compare: { target: program.target, opt: program.opt, llvm: program.llvm, entry: compare.entry && launch?.entry },
+    compare: {
+      target: program.target,
+      opt: program.opt,
+      llvm: program.llvm,
+      compiler: compare.compiler && (program.compiler || "clang"),
+      entry: compare.entry && launch?.entry,
+    },
   };
+}
+
+function settingsOf(program: Program, entry?: string): string {
+  return [program.target?.sm, program.target?.ptx, program.opt, program.llvm, usesNvcc(program), entry].join();
 }
 
 /** A check holds for the document that was checked, and for those that its counter-example opens. */
 function isAbout({ document, report }: Check, present: PlaygroundDocument): boolean {
   const sidesOf = ({ launch, compare = {}, ...program }: PlaygroundDocument) => {
-    const { target, opt, llvm } = secondProgram(program, compare);
-    const second = [target?.sm, target?.ptx, opt, llvm, compare.entry ?? launch?.entry].join();
-    return [[program.target?.sm, program.target?.ptx, program.opt, program.llvm, launch?.entry].join(), second]
-      .sort()
-      .join(" ");
+    const first = settingsOf(program, launch?.entry);
+    return [first, settingsOf(secondProgram(program, compare), compare.entry ?? launch?.entry)].sort().join(" ");
   };
   const isSameProgram =
     document.source === present.source &&
+    document.name === present.name &&
+    haveSameFiles(document, present) &&
     document.language === present.language &&
     document.keepCalls === present.keepCalls &&
     document.fastMath === present.fastMath &&
@@ -141,7 +152,7 @@ function isAbout({ document, report }: Check, present: PlaygroundDocument): bool
   return isSameProgram && (!!report?.example || JSON.stringify(document.launch) === JSON.stringify(present.launch));
 }
 
-/** A second side that is likely to differ: a function with the same signature, or else another optimisation level. */
+/** A second side that is likely to differ: a function with the same signature, or else another compiler or level. */
 function firstOffer(program: Program, toolchain: Toolchain, functions: PtxFunction[], entry?: string): Variant {
   const signatureOf = (f?: PtxFunction) =>
     JSON.stringify([f?.kernel, f?.result?.sourceType, f?.params.map(({ sourceType }) => sourceType)]);
@@ -149,6 +160,9 @@ function firstOffer(program: Program, toolchain: Toolchain, functions: PtxFuncti
   const twin = functions.find((candidate) => candidate.name !== entry && signatureOf(candidate) === wanted);
   if (twin || program.language === "ptx") {
     return { entry: twin?.name };
+  }
+  if (usesNvcc(program)) {
+    return { compiler: "clang" };
   }
   const opt = program.opt === "llc" || program.opt === "O0" ? "O3" : "O0";
   return { target: { ...program.target, sm: program.target?.sm ?? toolchain.defaultSm }, opt };

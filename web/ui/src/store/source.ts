@@ -1,7 +1,7 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import type { Patch, Program, RunLine, Target, Toolchain } from "../api/types";
 import { haveSameFiles, type Texts, withText } from "../model/documentFiles";
-import { isOlder, majorOf, targetsOf } from "../model/target";
+import { isOlder, majorOf, targetsFor, targetsOf } from "../model/target";
 
 export type Source = ReturnType<typeof createSource>;
 
@@ -121,6 +121,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
       language: id,
       target: { sm: sm.value, ptx: ptxVersion.value },
       llvm: llvm.value,
+      ...(id === "cuda" && compilerId.value && { compiler: compilerId.value }),
       ...(levels?.includes(chosenOpt) && { opt: chosenOpt }),
     };
   }
@@ -145,6 +146,15 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
       sm.value = target.sm ?? sm.value;
       const version = target.ptx ?? ptxVersion.value;
       ptxVersion.value = isOlder(version, lowestPtx.value) ? "" : version;
+    });
+  }
+
+  /** An architecture that nvcc no longer has gives way to its default. */
+  function setCompiler(id: string) {
+    edit(() => {
+      compilerId.value = id;
+      const { sms, defaultSm } = targetsFor(toolchain, program.value);
+      sm.value = sms.some((known) => known.name === sm.value) ? sm.value : defaultSm;
     });
   }
 
@@ -199,7 +209,7 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
     patch: (fields: Patch) => edit(() => keepingChosenOpt(() => load(patched(fields)))),
     followRun,
     setOpt,
-    setCompiler: setterOf(compilerId),
+    setCompiler,
     setLlvm: setterOf(llvm),
     setKeepCalls: setterOf(keepCalls),
     setFastMath: setterOf(fastMath),

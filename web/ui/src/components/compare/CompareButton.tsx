@@ -8,7 +8,7 @@ export function CompareButton() {
       label="Compare"
       icon="compare"
       look={compare.variant.value ? "plain" : "quiet"}
-      title="Compare with another target, optimisation level, LLVM version or function"
+      title="Compare with another target, optimisation level, compiler or function"
       onClick={compare.show}
     />
   );

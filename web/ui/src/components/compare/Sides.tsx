@@ -1,5 +1,5 @@
 import type { PtxFunction } from "../../api/types";
-import { majorOf } from "../../model/target";
+import { majorOf, usesNvcc } from "../../model/target";
 import type { Compiler } from "../../store/compiler";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
@@ -31,7 +31,7 @@ export function Sides({ second }: { second: Compiler }) {
         {hasChoice && (
           <Picker label="First function" value={entry} options={options(functions)} onChange={form.choose} />
         )}
-        {!source.isPtx.value && (
+        {!source.isPtx.value && !source.isNvcc.value && (
           <VersionPicker label="First side: LLVM version" value={source.llvm.value} onChange={source.setLlvm} />
         )}
         {!source.isPtx.value && <TargetPickers prefix="First side: " />}
@@ -49,7 +49,7 @@ export function Sides({ second }: { second: Compiler }) {
           />
         )}
         {source.isPtx.value && !hasChoice && "Write a second function with the same signature."}
-        {!source.isPtx.value && (
+        {!source.isPtx.value && !usesNvcc(compare.program.value) && (
           <VersionPicker
             label="Second side: LLVM version"
             value={majorOf(compare.program.value.llvm)}
@@ -63,6 +63,7 @@ export function Sides({ second }: { second: Compiler }) {
             compiler={second}
             onTarget={(target) => compare.change({ target })}
             onOpt={(opt) => compare.change({ opt })}
+            onCompiler={(compiler) => compare.change({ compiler })}
           />
         )}
       </fieldset>

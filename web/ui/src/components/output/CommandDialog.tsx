@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { copyText } from "../../commands";
-import { download } from "../../download";
+import { download, downloadFiles } from "../../download";
+import { usesNvcc } from "../../model/target";
 import type { Build } from "../../store/compiler";
 import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
@@ -10,6 +11,8 @@ export function CommandDialog({ build, onClose }: { build: Build; onClose(): voi
   const outcome = useSignal("");
   const { commands = [], ir, llvm } = build.output;
   const script = commands.join("\n");
+  const isNvcc = usesNvcc(build.program);
+  const hasFiles = !!build.program.files?.length;
   const input = / (source\.\w+) /.exec(script)?.[1];
 
   async function copy() {
@@ -23,14 +26,18 @@ export function CommandDialog({ build, onClose }: { build: Build; onClose(): voi
       {() => (
         <>
           <p>
-            With LLVM {llvm}, {commands.length > 1 ? "these commands write" : "this command writes"} the PTX.
-            {!input && " The playground prepared the IR for llc, so it starts from that."}
-            {input === "source.cu" &&
+            With {isNvcc ? "the CUDA toolkit" : `LLVM ${llvm}`},{" "}
+            {commands.length > 1 ? "these commands write" : "this command writes"} the PTX.
+            {!input && !isNvcc && !hasFiles && " The playground prepared the IR for llc, so it starts from that."}
+            {build.program.language === "cuda" &&
+              (input || hasFiles) &&
+              !isNvcc &&
               " clang needs a CUDA toolkit, whose headers may give other code. For exactly this PTX, run llc alone on the playground's IR."}
           </p>
           <pre class="command-line">{script}</pre>
           <div class="dialog-actions">
             <Button label="Copy" icon="copy" look="primary" onClick={copy} />
+            {hasFiles && <Button label="All files" icon="download" onClick={() => downloadFiles(build.program)} />}
             {input && <Button label={input} icon="download" onClick={() => download(input, build.program.source)} />}
             {ir && <Button label="final.ll" icon="download" onClick={() => download("final.ll", ir)} />}
             <span class="muted" role="status">

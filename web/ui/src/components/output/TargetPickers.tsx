@@ -1,5 +1,5 @@
 import type { Program, Target } from "../../api/types";
-import { isOlder, targetsOf } from "../../model/target";
+import { isOlder, targetsFor, usesNvcc } from "../../model/target";
 import type { Compiler } from "../../store/compiler";
 import { useStore } from "../context";
 import { Picker } from "../controls/Picker";
@@ -11,6 +11,7 @@ interface ProgramPickersProps {
   compiler: Compiler;
   onTarget(target: Target): void;
   onOpt(opt: string): void;
+  onCompiler(compiler: string): void;
 }
 
 /** The document's own target. */
@@ -23,13 +24,14 @@ export function TargetPickers({ prefix }: { prefix?: string }) {
       compiler={compiler}
       onTarget={({ sm, ptx = "" }) => source.setTarget({ sm, ptx })}
       onOpt={source.setOpt}
+      onCompiler={source.setCompiler}
     />
   );
 }
 
-export function ProgramPickers({ prefix = "", program, compiler, onTarget, onOpt }: ProgramPickersProps) {
+export function ProgramPickers({ prefix = "", program, compiler, onTarget, onOpt, onCompiler }: ProgramPickersProps) {
   const { source, toolchain } = useStore();
-  const targets = targetsOf(toolchain, program.llvm);
+  const targets = targetsFor(toolchain, program);
   const { sm = targets.defaultSm, ptx = "" } = program.target ?? {};
   const build = compiler.failed.value ? null : compiler.build.value;
   const resolved = !build?.program.target?.ptx && build?.output.target.ptx;
@@ -52,20 +54,36 @@ export function ProgramPickers({ prefix = "", program, compiler, onTarget, onOpt
 
   return (
     <div class="pane-tools">
+      {program.language === "cuda" && (
+        <CompilerPicker label={`${prefix}Compiler`} value={program.compiler || "clang"} onChange={onCompiler} />
+      )}
       <Picker
         label={`${prefix}Architecture`}
         value={sm}
         options={sms}
         onChange={(chosen) => onTarget({ sm: chosen, ptx: isTooOld(ptx, chosen) ? undefined : ptx || undefined })}
       />
-      <Picker
-        label={`${prefix}PTX version`}
-        title="PTX version: the lowest that works for this code and architecture, unless you pick one"
-        value={ptx}
-        options={versions}
-        onChange={(chosen) => onTarget({ sm, ptx: chosen || undefined })}
-      />
-      <Picker label={`${prefix}Optimisation`} value={program.opt ?? ""} options={opts} onChange={onOpt} />
+      {!usesNvcc(program) && (
+        <>
+          <Picker
+            label={`${prefix}PTX version`}
+            title="PTX version: the lowest that works for this code and architecture, unless you pick one"
+            value={ptx}
+            options={versions}
+            onChange={(chosen) => onTarget({ sm, ptx: chosen || undefined })}
+          />
+          <Picker label={`${prefix}Optimisation`} value={program.opt ?? ""} options={opts} onChange={onOpt} />
+        </>
+      )}
     </div>
   );
+}
+
+/** nvcc can be chosen even where it is missing, since its compile then says what to install. */
+function CompilerPicker({ label, value, onChange }: { label: string; value: string; onChange(id: string): void }) {
+  const { version, missing } = useStore().toolchain.nvcc;
+  const options = [{ value: "clang" }, { value: "nvcc", label: version ? "nvcc" : "nvcc (not installed)" }];
+  const nvcc = version ? `nvcc ${version} has NVIDIA's headers and libraries, and takes a second or more.` : missing;
+  const title = `Compiler: clang answers at each key. ${nvcc}`;
+  return <Picker label={label} title={title} value={value} options={options} onChange={onChange} />;
 }

@@ -30,14 +30,14 @@ export function Header() {
       )}
       {history.earlier.value.length + history.later.value.length > 0 && <HistoryButtons />}
       <div class="header-end">
-        {!source.isPtx.value && (
+        {!source.isPtx.value && !source.isNvcc.value && (
           <span class="wide-only">
             <VersionPicker label="LLVM version" value={source.llvm.value} onChange={source.setLlvm} />
           </span>
         )}
-        {toolchain.llvms.length === 1 && (
+        {(source.isNvcc.value ? toolchain.nvcc.version : toolchain.llvms.length === 1) && (
           <span class="toolchain" title={`Playground ${toolchain.version}`}>
-            LLVM {toolchain.llvm}
+            {source.isNvcc.value ? `nvcc ${toolchain.nvcc.version}` : `LLVM ${toolchain.llvm}`}
           </span>
         )}
         <span class="wide-only">

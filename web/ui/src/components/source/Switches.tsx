@@ -36,17 +36,19 @@ export function CompileSwitches() {
           onChange={source.setFastMath}
         />
       )}
-      <Switch
-        label="Keep calls"
-        title={
-          isBare
-            ? "Always on for statements with no function around them"
-            : "Stop LLVM from folding or dropping calls to builtins and intrinsics"
-        }
-        checked={isBare || source.keepCalls.value}
-        disabled={isBare}
-        onChange={source.setKeepCalls}
-      />
+      {!source.isNvcc.value && (
+        <Switch
+          label="Keep calls"
+          title={
+            isBare
+              ? "Always on for statements with no function around them"
+              : "Stop LLVM from folding or dropping calls to builtins and intrinsics"
+          }
+          checked={isBare || source.keepCalls.value}
+          disabled={isBare}
+          onChange={source.setKeepCalls}
+        />
+      )}
     </>
   );
 }

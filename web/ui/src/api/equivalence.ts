@@ -1,1 +1,0 @@
-export type { CounterExample, Equivalence } from "./schema";

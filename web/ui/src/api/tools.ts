@@ -1,1 +1,0 @@
-export type { Assembly, Name, Usage } from "./schema";
