@@ -16,20 +16,21 @@ import (
 
 // CompareCommand is `playground compare`.
 type CompareCommand struct {
-	Source      `embed:""`
-	Entry       string        `short:"e" placeholder:"NAME" help:"The function or kernel. Default: the only one."`
-	WithSM      string        `name:"with-sm" placeholder:"sm_35" help:"The second side's architecture."`
-	WithPTX     string        `name:"with-ptx" placeholder:"8.6" help:"The second side's PTX version."`
-	WithOpt     string        `placeholder:"LEVEL" help:"The second side's optimisation level."`
-	WithLLVM    string        `name:"with-llvm" placeholder:"19" help:"The second side's LLVM version."`
-	WithEntry   string        `placeholder:"NAME" help:"The second side's function."`
-	Arg         Arguments     `short:"a" env:"-" placeholder:"ARG" help:"The next argument, as for run. It gives a buffer's size, or a count."`
-	Grid        Extents       `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
-	Block       Extents       `placeholder:"X,Y,Z" help:"Threads in a block."`
-	SharedBytes int           `placeholder:"N" help:"Dynamic shared memory."`
-	Random      uint32        `default:"100000" help:"Random inputs, after the edge values."`
-	Seed        uint32        `placeholder:"N" help:"Chooses other random inputs."`
-	Time        time.Duration `default:"1m" help:"Stop after this long, and report what was tried."`
+	Source       `embed:""`
+	Entry        string        `short:"e" placeholder:"NAME" help:"The function or kernel. Default: the only one."`
+	WithSM       string        `name:"with-sm" placeholder:"sm_35" help:"The second side's architecture."`
+	WithPTX      string        `name:"with-ptx" placeholder:"8.6" help:"The second side's PTX version."`
+	WithOpt      string        `placeholder:"LEVEL" help:"The second side's optimisation level."`
+	WithLLVM     string        `name:"with-llvm" placeholder:"19" help:"The second side's LLVM version."`
+	WithCompiler string        `placeholder:"NAME" help:"The second side's compiler of CUDA: clang or nvcc."`
+	WithEntry    string        `placeholder:"NAME" help:"The second side's function."`
+	Arg          Arguments     `short:"a" env:"-" placeholder:"ARG" help:"The next argument, as for run. It gives a buffer's size, or a count."`
+	Grid         Extents       `placeholder:"X,Y,Z" help:"Blocks in the grid. Default: 1."`
+	Block        Extents       `placeholder:"X,Y,Z" help:"Threads in a block."`
+	SharedBytes  int           `placeholder:"N" help:"Dynamic shared memory."`
+	Random       uint32        `default:"100000" help:"Random inputs, after the edge values."`
+	Seed         uint32        `placeholder:"N" help:"Chooses other random inputs."`
+	Time         time.Duration `default:"1m" help:"Stop after this long, and report what was tried."`
 }
 
 // Run prints the verdict. Sides that differ give ErrReported, and a check that cannot decide another error.
@@ -71,9 +72,12 @@ func (c CompareCommand) sides(ctx context.Context, env Environment) (none [2]*eq
 		return none, err
 	}
 	doc.Launch = document.Launch{Entry: c.Entry, Grid: c.Grid, Block: c.Block, SharedBytes: c.SharedBytes}
-	doc.Compare = &document.Variant{Target: document.Target{SM: c.WithSM, PTX: c.WithPTX}, Opt: c.WithOpt, Entry: c.WithEntry, LLVM: c.WithLLVM}
+	doc.Compare = &document.Variant{
+		Target: document.Target{SM: c.WithSM, PTX: c.WithPTX}, Opt: c.WithOpt, Entry: c.WithEntry, LLVM: c.WithLLVM,
+		Compiler: document.Compiler(c.WithCompiler),
+	}
 	if *doc.Compare == (document.Variant{}) {
-		return none, errors.New("say what to compare with: --with-sm, --with-ptx, --with-opt, --with-llvm or --with-entry")
+		return none, errors.New("say what to compare with: --with-sm, --with-ptx, --with-opt, --with-llvm, --with-compiler or --with-entry")
 	}
 	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})
 	defer bench.Close()

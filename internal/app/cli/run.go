@@ -89,7 +89,7 @@ func (c RunCommand) printProblems(env Environment, outcome *workbench.Outcome) {
 	for _, f := range outcome.Findings {
 		// What stopped the run is among the diagnostics already.
 		if f.Message != outcome.Message {
-			fmt.Fprintf(env.Stderr, "%s: %s: %s%s\n", c.place(f.SourceLine, 0), f.Kind, f.Message, ptxSuffix(f.SourceLine, f.Line))
+			fmt.Fprintf(env.Stderr, "%s: %s: %s%s\n", c.place(f.SourceFile, f.SourceLine, 0), f.Kind, f.Message, ptxSuffix(f.SourceLine, f.Line))
 		}
 	}
 }

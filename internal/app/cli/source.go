@@ -1,14 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"ptxplay/compile"
 	"ptxplay/internal/app/workbench"
@@ -21,6 +19,7 @@ const standardInput = "-"
 type Source struct {
 	File      string   `arg:"" help:"A .ll, .cu, .hlsl or .ptx file, or - for standard input."`
 	Language  string   `short:"x" placeholder:"LANG" help:"llvm, cuda, hlsl or ptx. Default: from the file's extension."`
+	Compiler  string   `placeholder:"NAME" help:"For CUDA: clang (the default) or nvcc."`
 	SM        string   `name:"sm" placeholder:"sm_90" help:"GPU architecture."`
 	PTX       string   `name:"ptx" placeholder:"8.6" help:"PTX version. Default: the lowest that works."`
 	LLVM      string   `name:"llvm" placeholder:"22" help:"The major version of LLVM, where several are installed."`
@@ -29,23 +28,55 @@ type Source struct {
 	FastMath  bool     `help:"Compile CUDA as nvcc's -use_fast_math does."`
 	Flag      []string `name:"llc-flag" placeholder:"-FLAG" sep:"none" help:"A flag for llc, as in --llc-flag=-fp-contract=fast. May be repeated."`
 	JSON      bool     `name:"json" help:"Print what the HTTP API would answer."`
+
+	// paths has those of the document's other files, by name, once it is read.
+	paths map[string]string
 }
 
-func (s Source) document(env Environment) (document.Document, error) {
-	doc := document.Document{Language: document.Language(s.Language), Target: document.Target{SM: s.SM, PTX: s.PTX}, Opt: s.Opt, KeepCalls: s.KeepCalls, FastMath: s.FastMath}
-	doc.Flags, doc.LLVM = s.Flag, s.LLVM
+func (s *Source) document(env Environment) (document.Document, error) {
+	return s.documentWith(env, nil, nil)
+}
+
+// documentWith reads the file, some more, and the local files that any of them includes. It seeks those beside the file that
+// includes them, then beside the main source, then in the given folders.
+func (s *Source) documentWith(env Environment, more, folders []string) (document.Document, error) {
+	doc := document.Document{
+		Language: document.Language(s.Language), Compiler: document.Compiler(s.Compiler), Target: document.Target{SM: s.SM, PTX: s.PTX},
+		Opt: s.Opt, KeepCalls: s.KeepCalls, FastMath: s.FastMath, Flags: s.Flag, LLVM: s.LLVM,
+	}
 	if doc.Language == "" {
 		var known bool
 		if doc.Language, known = document.LanguageOfFile(s.File); !known {
 			return doc, fmt.Errorf("cannot tell the language of %s; add --language llvm, cuda, hlsl or ptx", s.name())
 		}
 	}
-	var err error
-	doc.Source, err = s.read(env.Stdin)
-	return doc, err
+	mainFolder, _ := filepath.Split(s.File)
+	found := gatherer{searched: append([]string{mainFolder}, folders...)}
+	if err := s.gather(&found, env.Stdin, more); err != nil {
+		return doc, err
+	}
+	if doc.Language == document.CUDA || doc.Language == document.HLSL {
+		if err := found.followIncludes(); err != nil {
+			return doc, err
+		}
+	}
+	s.paths = found.fill(&doc)
+	return doc, nil
 }
 
-func (s Source) build(ctx context.Context, env Environment) (*workbench.Build, error) {
+func (s *Source) gather(found *gatherer, stdin io.Reader, more []string) error {
+	path, read := s.File, readTextFile
+	if s.File == standardInput {
+		path, read = "stdin", func(string) (string, error) { return readText(stdin) }
+	}
+	err := found.add(path, read)
+	for _, other := range more {
+		err = cmp.Or(err, found.add(other, readTextFile))
+	}
+	return err
+}
+
+func (s *Source) build(ctx context.Context, env Environment) (*workbench.Build, error) {
 	doc, err := s.document(env)
 	if err != nil {
 		return nil, err
@@ -55,43 +86,29 @@ func (s Source) build(ctx context.Context, env Environment) (*workbench.Build, e
 	return bench.Build(ctx, doc)
 }
 
-// read stops one byte past the limit, which is enough for the document to be refused.
-func (s Source) read(input io.Reader) (string, error) {
-	if s.File != standardInput {
-		file, err := os.Open(s.File)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		input = file
-	}
-	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(text, document.MaxSourceBytes+1))
-	return string(data), err
-}
-
-func (s Source) name() string {
+func (s *Source) name() string {
 	if s.File == standardInput {
 		return "<stdin>"
 	}
 	return s.File
 }
 
-// place is the file:line:column that editors jump to, as far as it is known.
-func (s Source) place(line, column int) string {
+// place is the file:line:column that editors jump to, as far as it is known. The file goes by its name in the document.
+func (s *Source) place(file string, line, column int) string {
+	path := cmp.Or(s.paths[file], file, s.name())
 	switch {
 	case line == 0:
-		return s.name()
+		return path
 	case column == 0:
-		return fmt.Sprintf("%s:%d", s.name(), line)
+		return fmt.Sprintf("%s:%d", path, line)
 	default:
-		return fmt.Sprintf("%s:%d:%d", s.name(), line, column)
+		return fmt.Sprintf("%s:%d:%d", path, line, column)
 	}
 }
 
-func (s Source) printDiagnostics(w io.Writer, diagnostics []workbench.Diagnostic) {
+func (s *Source) printDiagnostics(w io.Writer, diagnostics []workbench.Diagnostic) {
 	for _, d := range diagnostics {
-		fmt.Fprintf(w, "%s: %s: %s%s%s\n", s.place(d.Line, d.Column), d.Severity, d.Message, ptxSuffix(d.Line, d.PTXLine), flagSuffix(d))
+		fmt.Fprintf(w, "%s: %s: %s%s%s\n", s.place(d.File, d.Line, d.Column), d.Severity, d.Message, ptxSuffix(d.Line, d.PTXLine), flagSuffix(d))
 	}
 }
 
@@ -101,6 +118,8 @@ func flagSuffix(d workbench.Diagnostic) string {
 	case d.Fix == nil:
 	case d.Fix.Patch.KeepCalls != nil:
 		return "; --keep-calls keeps it"
+	case d.Fix.Patch.Compiler != nil:
+		return "; try --compiler " + string(*d.Fix.Patch.Compiler)
 	case d.Fix.Patch.LLVM != nil:
 		return "; try --llvm " + *d.Fix.Patch.LLVM
 	case d.Fix.Patch.Flags != nil:
