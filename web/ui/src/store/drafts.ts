@@ -3,7 +3,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Program } from "../api/types";
-import { isBlank, losesText, type Texts } from "../model/documentFiles";
+import { haveSameFiles, isBlank, losesText, type Texts } from "../model/documentFiles";
 import { type Draft, newVersion, type Snapshot, typingOf, type Version } from "./snapshot";
 import {
   draftKeys,
@@ -130,7 +130,8 @@ export function createDrafts(host: StorageHost | undefined, capture: () => Snaps
     }
     // People choose the language for a text before they paste it. The old text keeps the one that it compiled in.
     const { document } = snapshot;
-    const isForNewText = lastCompiled?.source === document.source && lastCompiled.language !== document.language;
+    const wasCompiled = lastCompiled?.source === document.source && haveSameFiles(lastCompiled, document);
+    const isForNewText = wasCompiled && lastCompiled.language !== document.language;
     save(isForNewText ? { ...snapshot, document: { ...document, ...lastCompiled } } : snapshot);
     version.value = undefined;
   }

@@ -12,6 +12,8 @@ const toolchain = {
   sms: ["sm_52", "sm_90", "sm_100"].map((name) => ({ name, minPtx: "4.1" })),
   defaultSm: "sm_90",
   sourceLimit: 1 << 20,
+  fileLimit: 200,
+  nvcc: { version: "13.2", sms: [{ name: "sm_90", minPtx: "9.2" }], defaultSm: "sm_90" },
 };
 
 export const EXAMPLES = toolchain.languages.map(({ id }) => ({
