@@ -6,12 +6,11 @@ import (
 	"unicode/utf8"
 
 	"ptxplay/compile/internal/cuda"
-	"ptxplay/compile/internal/hlsl"
-	"ptxplay/compile/internal/keep"
 	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/sandbox"
 )
 
 // A sourceCall is a call to an intrinsic or a builtin, as the source spells it.
@@ -28,75 +27,26 @@ func (c sourceCall) diagnostic(severity diag.Severity, text string) Diagnostic {
 	return Diagnostic{Severity: severity, Line: c.line, Column: c.column, EndColumn: c.column + utf8.RuneCountInString(c.name), Message: text}
 }
 
-// callsInIR takes the source as it was written, and the module that it became if it had to be wrapped.
-func callsInIR(written, module *llvmir.Module) []sourceCall {
-	var calls []sourceCall
-	// Wrapping adds no call, so both have the same callees in the same order.
-	next, offset, column := 0, 0, 1
-	for _, call := range module.Calls() {
-		if !keep.Applies(call) {
-			continue
-		}
-		for next < len(written.Tokens)-1 && (written.Tokens[next].Text != call.Callee.Text || written.Tokens[next].Line != call.Callee.Line) {
-			next++
-		}
-		callee := written.Tokens.At(next)
-		for _, r := range written.Source[offset:max(offset, callee.Offset)] {
-			if column++; r == '\n' {
-				column = 1
-			}
-		}
-		next, offset = next+1, max(offset, callee.Offset)
-		calls = append(calls, sourceCall{name: call.Callee.Name(), line: call.Callee.Line, column: column + len("@"),
-			place: linemap.Place{Line: call.Instruction[0].Line}, ir: call})
-	}
-	return calls
-}
-
-// callsInText leaves out the names that the source defines for itself.
-func (j *job) callsInText() []sourceCall {
-	var calls []sourceCall
-	own := map[string]bool{}
-	for i, token := range j.tokens {
-		_, isIntrinsic := slices.BinarySearch(hlsl.Intrinsics, token.Text)
-		if !cuda.IsBuiltin(token.Text) && (j.language != document.HLSL || !isIntrinsic) {
-			continue
-		}
-		call := sourceCall{name: token.Text, line: token.Line, column: token.Column}
-		if token.Directive == 0 {
-			call.place = linemap.Place{Line: token.Line, Column: token.ByteColumn}
-		}
-		// No parameter list is this long, and a bound keeps nested calls from taking quadratic time.
-		rest := j.tokens[i+1 : min(i+64, len(j.tokens))]
-		switch isCall := rest.At(0).Text == "("; {
-		case j.tokens.At(i-1).Text == "define", isCall && rest.At(rest.Skip(0)).Text == "{":
-			own[token.Text] = true
-		case isCall || token.Directive != 0 && j.tokens.At(i-2).Text != "__has_builtin":
-			calls = append(calls, call)
-		}
-	}
-	return slices.DeleteFunc(calls, func(c sourceCall) bool { return own[c.name] })
-}
-
 var keepCallsFix = diag.Fix{Label: "Keep calls", Patch: document.Patch{KeepCalls: new(true)}}
 
 // vanishedCalls notes the calls that LLVM folded or dropped. A call with no instruction in the twin may only have
 // been moved, or never compiled, so a build that keeps calls must bear it out. Most sources need no such build.
-func (j *job) vanishedCalls(ctx context.Context, twin build) []Diagnostic {
-	if twin.keepCalls || len(j.calls) == 0 || !twin.succeeded() {
+func (p *pipeline) vanishedCalls(ctx context.Context, twin build) []Diagnostic {
+	calls := p.front.outline().calls
+	if twin.keepCalls || len(calls) == 0 || !twin.succeeded() {
 		return nil
 	}
 	present := linemap.ReadWork(twin.last().Stdout, cuda.SourceName)
-	suspects := slices.DeleteFunc(slices.Clone(j.calls), func(c sourceCall) bool { return c.place.Line == 0 || present.At[c.place] != nil })
+	suspects := slices.DeleteFunc(slices.Clone(calls), func(c sourceCall) bool { return c.place.Line == 0 || present.At[c.place] != nil })
 	if len(suspects) == 0 {
 		return nil
 	}
 	v := twin.variant
 	v.keepCalls = true
-	if j.anyVersion {
-		v.version = j.targets.Versions[len(j.targets.Versions)-1]
+	if p.anyVersion {
+		v.version = p.targets.Versions[len(p.targets.Versions)-1]
 	}
-	keeping := j.build(ctx, v, true)
+	keeping := p.build(ctx, v, true, &sandbox.Meter{})
 	if !keeping.succeeded() {
 		return nil
 	}

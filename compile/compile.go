@@ -28,11 +28,6 @@ const (
 	defaultSM = "sm_90"
 	// maxSpares is enough processes started ahead for an IR and a CUDA pipeline, on two targets each.
 	maxSpares = 12
-
-	defaultTime   = 8 * time.Second
-	defaultMemory = 512 << 20
-	defaultSource = 1 << 20
-	defaultOutput = 16 << 20
 )
 
 var opts = []string{toolchain.BackEndOnly, "O0", "O1", "O2", "O3"}
@@ -65,12 +60,7 @@ type Compiler struct {
 
 // New finds the toolchain. Without one it still returns a Compiler, whose Info and results say what to install.
 func New(options Options) *Compiler {
-	limits := Limits{
-		Time:   cmp.Or(options.Limits.Time, defaultTime),
-		Memory: cmp.Or(options.Limits.Memory, defaultMemory),
-		Source: cmp.Or(options.Limits.Source, defaultSource),
-		Output: cmp.Or(options.Limits.Output, defaultOutput),
-	}
+	limits := options.Limits.OrDefaults()
 	spares := 0
 	if options.StartAhead {
 		spares = maxSpares
@@ -174,31 +164,31 @@ func (c *Compiler) CompileFor(ctx context.Context, client string, doc Document) 
 	}
 	var result *Result
 	err := c.slots.Do(ctx, client, func(ctx context.Context) (err error) {
-		result, err = c.runJob(ctx, doc)
+		result, err = c.compileWithLLVM(ctx, doc)
 		return err
 	})
 	return result, err
 }
 
-// runJob needs a slot from its start, since a job's tokens take up to a hundred times the size of its source.
-func (c *Compiler) runJob(ctx context.Context, doc Document) (result *Result, err error) {
+// compileWithLLVM needs a slot from its start, since a source's tokens take up to a hundred times its size.
+func (c *Compiler) compileWithLLVM(ctx context.Context, doc Document) (result *Result, err error) {
 	limited, cancel := context.WithTimeout(ctx, c.limits.Time)
 	defer cancel()
-	j := c.newJob(doc)
-	if result = j.refusal(); result == nil {
-		result, err = j.run(limited)
+	p := c.newPipeline(doc)
+	if result = p.refusal(); result == nil {
+		result, err = p.run(limited)
 	}
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		result = j.overTime()
+		result = p.overTime()
 	case errors.Is(err, errTooMuchIR):
-		result = refusal(StatusLimit, j.settings.Target, "the IR has more than the limit of %d tokens; simplify the source", c.maxIRTokens())
+		result = refusal(StatusLimit, p.settings.Target, "the IR has more than the limit of %d tokens; simplify the source", c.maxIRTokens())
 	case err != nil:
 		return nil, err
 	}
-	result.Runs = j.runs
+	result.Runs = p.front.outline().runs
 	result.Diagnostics = append(result.Diagnostics, c.versionNotes(doc, result.Status)...)
 	return result, nil
 }

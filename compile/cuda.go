@@ -3,14 +3,16 @@ package compile
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/cuda/hostcode"
+	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
+	"ptxplay/compile/internal/spelling"
+	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/base/diag"
 )
 
@@ -18,9 +20,10 @@ import (
 // initialiser to its declaration and on to a launch.
 const maxHostRounds = 12
 
-// A cudaSource is what a job knows of a source in CUDA, beyond its tokens.
-type cudaSource struct {
-	// included holds the headers of ours that it names, and headers the parts of them that it needs.
+// cudaFrontEnd has clang compile the device side of CUDA, with our own headers.
+type cudaFrontEnd struct {
+	clangSource
+	// included holds the headers of ours that the source names, and headers the parts of them that it needs.
 	included map[string]bool
 	headers  string
 	// host is nil for a source without host code.
@@ -32,121 +35,116 @@ type cudaSource struct {
 	restored []string
 }
 
-func (j *job) readCUDA(fastMath bool) {
-	if fastMath {
-		j.settings = j.settings.WithFastMath()
-	}
-	j.tokens = ctext.Scan(j.source)
-	j.text, j.included = cuda.TakeIncludes(j.source, j.tokens)
-	if j.text, j.bare = cuda.WrapBare(j.text, j.tokens, bareName); !j.bare {
-		j.unpruned, j.skipped = cuda.SkipIncludes(j.text, j.tokens)
-		j.host = hostcode.Prune(j.unpruned, j.tokens)
-		if slices.ContainsFunc(j.tokens, func(t ctext.Token) bool { return t.Text == "__global__" || t.Text == "__device__" }) {
-			j.text = j.unpruned
+func newCUDAFrontEnd(r *request, doc Document) *cudaFrontEnd {
+	f := &cudaFrontEnd{clangSource: clangSource{request: r, tokens: ctext.Scan(r.source)}}
+	f.read()
+	f.noteIgnoredFlags(doc.Flags)
+	return f
+}
+
+// read makes the text that clang is given: the source without our headers' includes and without host code.
+func (f *cudaFrontEnd) read() {
+	f.text, f.included = cuda.TakeIncludes(f.source, f.tokens)
+	if f.text, f.bare = cuda.WrapBare(f.text, f.tokens, bareName); !f.bare {
+		f.unpruned, f.skipped = cuda.SkipIncludes(f.text, f.tokens)
+		f.host = hostcode.Prune(f.unpruned, f.tokens)
+		if slices.ContainsFunc(f.tokens, func(t ctext.Token) bool { return t.Text == "__global__" || t.Text == "__device__" }) {
+			f.text = f.unpruned
 		}
 	}
-	j.calls = j.callsInText()
-	if j.host == nil {
-		j.headers = cuda.Headers(j.tokens, j.included)
+	f.calls = callsInText(f.tokens, nil)
+	if f.host == nil {
+		f.headers = cuda.Headers(f.tokens, f.included)
 		return
 	}
-	j.adoptPruned()
-	if j.host.Line > 0 {
-		j.notes = append(j.notes, Diagnostic{Severity: diag.Note, Line: j.host.Line, Message: "host code is not run or checked, " +
+	f.adoptPruned()
+	if f.host.Line > 0 {
+		f.notes = append(f.notes, Diagnostic{Severity: diag.Note, Line: f.host.Line, Message: "host code is not run or checked, " +
 			"so its copies do not happen; a kernel's launch is proposed from the constants in it"})
 	}
 }
 
-func (j *job) adoptPruned() {
-	j.text = j.host.Text()
-	j.headers = cuda.Headers(ctext.Scan(j.text), j.included)
+func (f *cudaFrontEnd) adoptPruned() {
+	f.text = f.host.Text()
+	f.headers = cuda.Headers(ctext.Scan(f.text), f.included)
 }
 
-// buildDeviceSide is buildBoth, over again for as long as there are errors in host code to set aside.
-func (j *job) buildDeviceSide(ctx context.Context, v variant) (plain, twin build) {
-	plain, twin = j.buildBoth(ctx, v)
+// prepare leaves it to clang to refuse a spelling that is above the target, since only clang knows whether a call is compiled.
+func (f *cudaFrontEnd) prepare(ctx context.Context) ([]Diagnostic, error) {
+	return nil, f.declareSpellings(ctx, func(s spelling.Spelling) string {
+		attributes := ", device"
+		if needs := f.unmet(s); needs != (Target{}) {
+			attributes += fmt.Sprintf(`, unavailable("needs target feature %s,ptx%s")`, needs.SM, strings.ReplaceAll(needs.PTX, ".", ""))
+		}
+		return `extern "C" ` + s.Declaration(attributes)
+	})
+}
+
+// needsOptimiser is false where clang can optimise, which is unless calls must be hidden from the optimiser first.
+func (f *cudaFrontEnd) needsOptimiser(v variant) bool {
+	return v.keepCalls && f.settings.Level != toolchain.BackEndOnly && f.settings.Level != "O0"
+}
+
+func (f *cudaFrontEnd) translate(ctx context.Context, pass pass) translation {
+	declarations := f.headers + f.declarations
+	if pass.keepCalls {
+		declarations += cuda.Unfoldable(f.tokens)
+	}
+	t, ir := f.runClang(ctx, pass, f.tools.FrontEnd, cuda.Unit(declarations, f.text, pass.keepUncalled))
+	if ir != "" {
+		t.module = cuda.WithAttributes(llvmir.Parse(ir))
+	}
+	return t
+}
+
+// build tries again for as long as there are errors in host code to set aside, and once more if a function was dropped.
+func (f *cudaFrontEnd) build(ctx context.Context, v variant, attempt attempt) builds {
+	v.keepUncalled = !f.bare && cuda.MayDropFunction(f.source)
+	made := attempt(ctx, v)
 	for range maxHostRounds {
-		if j.host == nil || plain.err != nil || !j.setAside(plain) {
+		if f.host == nil || made.plain.err != nil || !f.setAside(made.plain) {
 			break
 		}
-		j.adoptPruned()
-		plain, twin = j.buildBoth(ctx, v)
+		f.adoptPruned()
+		made = attempt(ctx, v)
 	}
-	return j.restoreKernels(ctx, plain, twin)
+	if made = f.restoreKernels(ctx, made, attempt); f.dropsFunctions(made.plain) {
+		v.keepUncalled = true
+		made = attempt(ctx, v)
+	}
+	return made
 }
 
 // setAside takes out the host code that spoiled a build, and reports whether there was any.
-func (j *job) setAside(b build) bool {
+func (f *cudaFrontEnd) setAside(b build) bool {
 	if b.final != nil {
-		return j.host.SetAsideMisled(hasStandIn(b))
+		return f.host.SetAsideMisled(hasStandIn(b))
 	}
-	return b.last().tool == frontEnd && j.host.SetAside(message.Clang(b.last().Stderr, j.source, j.settings.Target))
+	return b.last().tool == clangTool && f.host.SetAside(message.Clang(b.last().Stderr, f.source, f.settings.Target))
 }
 
-// aboutDeviceSide leaves out of clang's messages those about host code, and adds hints to the rest.
-func (j *job) aboutDeviceSide(messages []Diagnostic) []Diagnostic {
-	if j.host != nil {
-		messages = j.withoutHostMessages(messages)
+// dropsFunctions reports whether clang left out a function, as C++ does with uncalled static and inline ones.
+// Keeping those always would show each inlined helper twice.
+func (f *cudaFrontEnd) dropsFunctions(b build) bool {
+	if b.keepUncalled || b.final == nil {
+		return false
 	}
-	// An ambiguous operator on __half lists hundreds of these.
-	messages = slices.DeleteFunc(messages, func(d Diagnostic) bool { return strings.HasPrefix(d.Message, "built-in candidate") })
-	messages = firstErrors(messages)
-	for i, d := range messages {
-		messages[i] = cuda.Hint(d, j.source, j.included)
-	}
-	j.suggestNames(messages)
-	return j.skipped.Explain(messages)
-}
-
-// maxErrors is as many as clang itself would show.
-const maxErrors = 20
-
-func firstErrors(messages []Diagnostic) []Diagnostic {
-	count := 0
-	for i, d := range messages {
-		if d.Severity == diag.Error {
-			count++
-		}
-		if count > maxErrors {
-			return messages[:i]
-		}
-	}
-	return messages
-}
-
-func (j *job) withoutHostMessages(messages []Diagnostic) []Diagnostic {
-	// Errors in host code are shown only where they could not be set aside, and nothing else explains the failure.
-	explained := slices.ContainsFunc(messages, func(d Diagnostic) bool { return d.Severity == diag.Error && d.Line > 0 && !j.host.IsHost(d) })
-	var kept []Diagnostic
-	var dropping bool
-	for _, d := range messages {
-		if d.Severity != diag.Note {
-			dropping = j.host.IsHost(d) && (explained || d.Severity != diag.Error)
-		}
-		if dropping {
-			continue
-		}
-		if cause := j.host.Cause(d); cause != d {
-			d.Message += fmt.Sprintf("; its declaration on line %d did not compile: %s", cause.Line, cause.Message)
-		}
-		kept = append(kept, d)
-	}
-	return kept
-}
-
-var unusedFunction = regexp.MustCompile(`^unused function '(\w+)'`)
-
-// isUsedOnlyByHost picks out clang's warning of an unused function that host code, now taken out, did call.
-func (j *job) isUsedOnlyByHost(d Diagnostic) bool {
-	match := unusedFunction.FindStringSubmatch(d.Message)
-	return j.host != nil && match != nil && slices.ContainsFunc(j.tokens, func(t ctext.Token) bool {
-		return t.Text == match[1] && j.host.IsHost(Diagnostic{Line: t.Line, Column: t.Column})
-	})
+	return f.droppedFunction(b.stages[0].Stderr) || len(b.final.Functions) == 0
 }
 
 // droppedFunction reports whether clang tells of a device function that it left out because nothing calls it.
-func (j *job) droppedFunction(stderr string) bool {
-	return cuda.DroppedFunction(stderr) && slices.ContainsFunc(message.Clang(stderr, j.source, j.settings.Target), func(d Diagnostic) bool {
-		return cuda.DroppedFunction(d.Message) && (j.host == nil || !j.host.IsHost(d))
+func (f *cudaFrontEnd) droppedFunction(stderr string) bool {
+	return cuda.DroppedFunction(stderr) && slices.ContainsFunc(message.Clang(stderr, f.source, f.settings.Target), func(d Diagnostic) bool {
+		return cuda.DroppedFunction(d.Message) && (f.host == nil || !f.host.IsHost(d))
 	})
+}
+
+func (f *cudaFrontEnd) firstCommand(b build) string {
+	return spell("clang++", toolchain.Driver(f.settingsOf(b.variant)), "source.cu", "final.ll")
+}
+
+func (f *cudaFrontEnd) describe(ctx context.Context, made builds, result *Result) error {
+	f.describeFunctions(made, result)
+	result.Diagnostics = append(result.Diagnostics, f.missingKernels(result.Signatures)...)
+	return f.addLaunches(ctx, result.Signatures)
 }

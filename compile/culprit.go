@@ -31,16 +31,17 @@ type suspect struct {
 
 // explainBackEnd rewords the first error of a build that llc failed: on which line, and which target would do.
 // It leaves the error as it is when time runs short.
-func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Diagnostic) {
+func (r *request) explainBackEnd(ctx context.Context, failed, twin build, list []Diagnostic) {
 	last := failed.last()
 	at := slices.IndexFunc(list, func(d Diagnostic) bool { return d.Severity == diag.Error })
-	if at < 0 || last.tool != backEnd || last.Ending == sandbox.Succeeded || message.IsSyntax(last.Stderr) {
+	if at < 0 || last.tool != llcTool || last.Ending == sandbox.Succeeded || message.IsSyntax(last.Stderr) {
 		return
 	}
 	if strings.Contains(last.Stderr, "llvm.threadlocal.address") || strings.Contains(last.Stderr, "GlobalTLSAddress") {
 		list[at].Message = "PTX has no thread-local variables; use a local one, or remove thread_local to share it among all threads"
-		if j.module != nil {
-			list[at].Line, list[at].Column = j.module.Tokens.At(slices.IndexFunc(j.module.Tokens, func(t llvmir.Token) bool { return t.Text == "thread_local" })).Line, 0
+		if m := failed.written; m != nil {
+			keyword := slices.IndexFunc(m.Tokens, func(t llvmir.Token) bool { return t.Text == "thread_local" })
+			list[at].Line, list[at].Column = m.Tokens.At(keyword).Line, 0
 		}
 		return
 	}
@@ -53,8 +54,8 @@ func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Dia
 	if !written && twin.final != nil {
 		module = twin.final
 	}
-	p, subject := prober{job: j, module: failed.final.Source}, ""
-	if culprit, found := j.findCulprit(ctx, failed, module); found {
+	p, subject := prober{request: r, module: failed.final.Source}, ""
+	if culprit, found := r.findCulprit(ctx, failed, module); found {
 		p.module, subject = culprit.alone, "this "+culprit.instruction.Operation()[0].Text
 		if call, isCall := culprit.instruction.AsCall(); isCall {
 			subject = call.Callee.Name()
@@ -69,24 +70,24 @@ func (j *job) explainBackEnd(ctx context.Context, failed, twin build, list []Dia
 		d.Message, d.Details = fmt.Sprintf("%s is an intrinsic of the %s target, and PTX has nothing for it", subject, target), ""
 		return
 	}
-	lowest := p.lowestTarget(ctx, j.settings.Target.SM)
+	lowest := p.lowestTarget(ctx, r.settings.Target.SM)
 	switch {
 	case subject != "" && message.HasNoCode(last.Stderr) && p.err != nil:
-		d.Message = fmt.Sprintf("LLVM has no PTX for %s with these operands on %s", subject, j.settings.Target.SM)
-	case p.err != nil, lowest == Target{SM: j.settings.Target.SM, PTX: failed.version}:
+		d.Message = fmt.Sprintf("LLVM has no PTX for %s with these operands on %s", subject, r.settings.Target.SM)
+	case p.err != nil, lowest == Target{SM: r.settings.Target.SM, PTX: failed.version}:
 	case lowest.SM != "" && subject != "":
-		j.sayNeeds(d, subject, lowest)
+		r.sayNeeds(d, subject, lowest)
 	case lowest.SM != "" && d.Details == "":
-		j.sayNeeds(d, strings.TrimRight(d.Message, ".!")+"; the source", lowest)
+		r.sayNeeds(d, strings.TrimRight(d.Message, ".!")+"; the source", lowest)
 	case lowest.SM != "":
-		j.sayNeeds(d, "this code", lowest)
+		r.sayNeeds(d, "this code", lowest)
 	case subject != "" && message.HasNoCode(last.Stderr):
 		d.Message = fmt.Sprintf("LLVM has no PTX for %s with these operands, on any architecture", subject)
 	}
 }
 
 // findCulprit has llc compile each form of instruction in a function of its own, and sees where it stops.
-func (j *job) findCulprit(ctx context.Context, failed build, module *llvmir.Module) (suspect, bool) {
+func (r *request) findCulprit(ctx context.Context, failed build, module *llvmir.Module) (suspect, bool) {
 	types := module.NamedTypes()
 	definitions := strings.Join(slices.Sorted(maps.Values(types)), "\n") + "\n"
 	blamed := message.FailedFunction(failed.last().Stderr)
@@ -105,7 +106,7 @@ func (j *job) findCulprit(ctx context.Context, failed build, module *llvmir.Modu
 			}
 		}
 	}
-	output, err := j.pool.Run(ctx, j.tools.BackEnd(j.settingsOf(failed.variant)), definitions+all.String())
+	output, err := r.pool.Run(ctx, r.tools.BackEnd(r.settingsOf(failed.variant)), definitions+all.String())
 	i, notNumber := strconv.Atoi(strings.TrimPrefix(message.FailedFunction(output.Stderr), "suspect"))
 	if err != nil || notNumber != nil || i >= len(suspects) {
 		return suspect{}, false

@@ -22,12 +22,12 @@ var flushesToZero = regexp.MustCompile(`!"nvvm-reflect-ftz",\s*i32 1\b`)
 
 // inlinesMaths reports whether the library's functions go through the optimiser with their callers.
 func (b *builder) inlinesMaths() bool {
-	return !b.out.keepCalls && b.tools.Opt != "" && b.tooling.Level != toolchain.BackEndOnly && b.tooling.Level != "O0"
+	return !b.out.keepCalls && b.tools.Opt != "" && b.pass.settings.Level != toolchain.BackEndOnly && b.pass.settings.Level != "O0"
 }
 
 // linkMaths returns the module with the maths functions that it calls, or nil when the build must stop.
 func (b *builder) linkMaths(ctx context.Context, module *llvmir.Module) *llvmir.Module {
-	calls := maths.Calls(module, toolchain.ApproximatesLog2(b.tooling.Flags))
+	calls := maths.Calls(module, toolchain.ApproximatesLog2(b.pass.settings.Flags))
 	if len(calls) == 0 {
 		return module
 	}
@@ -92,14 +92,13 @@ func (b *builder) mathsReporter(module *llvmir.Module) func(maths.Call, diag.Sev
 }
 
 func (b *builder) extractMaths(ctx context.Context, names []string, flushToZero bool) (*maths.Extract, error) {
-	// A build and its twin ask at the same moment.
 	b.extracting.Lock()
 	defer b.extracting.Unlock()
-	key := fmt.Sprint(names, b.tooling.Target.SM, flushToZero)
+	key := fmt.Sprint(names, b.pass.settings.Target.SM, flushToZero)
 	if extract, known := b.extracts.Get(key); known {
 		return extract, nil
 	}
-	output, err := b.pool.Run(ctx, b.tools.MathsExtractor(b.tooling, flushToZero), maths.Unit(names, !b.tools.Maths.IsLibdevice))
+	output, err := b.pool.Run(ctx, b.tools.MathsExtractor(b.pass.settings, flushToZero), maths.Unit(names, !b.tools.Maths.IsLibdevice))
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ const maxProbes = 1024
 
 // A prober asks llc on which targets a module compiles. After an error every answer is no.
 type prober struct {
-	*job
+	*request
 	module string
 	err    error
 }
@@ -82,8 +82,8 @@ func (p *prober) lowestArchitecture(ctx context.Context, failing string) string 
 }
 
 // sayNeeds words a diagnostic for something that compiles from a target on.
-func (j *job) sayNeeds(d *Diagnostic, subject string, lowest Target) {
-	target := j.settings.Target
+func (r *request) sayNeeds(d *Diagnostic, subject string, lowest Target) {
+	target := r.settings.Target
 	needs := lowest.SM + " and PTX " + lowest.PTX
 	if toolchain.Compare(lowest.PTX, target.PTX) > 0 {
 		d.Needs.PTX = lowest.PTX

@@ -5,15 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
-	"ptxplay/compile/internal/ctext"
-	"ptxplay/compile/internal/foreign"
-	"ptxplay/compile/internal/hlsl"
-	"ptxplay/compile/internal/llvmir"
-	"ptxplay/compile/internal/spelling"
 	"ptxplay/compile/internal/toolchain"
-	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
 )
 
@@ -49,41 +42,24 @@ func passThrough(doc Document) *Result {
 	return &Result{Status: StatusOK, PTX: doc.Source, Lines: lines, Target: doc.Target}
 }
 
-// A job is one valid request with its defaults filled in.
-type job struct {
+func (r *request) overTime() *Result {
+	return refusal(StatusLimit, r.settings.Target,
+		"compiling took longer than the limit of %v; simplify the source or lower the optimisation", r.limits.Time)
+}
+
+// A request is a valid document with its defaults filled in. It does not change once its front end has been made.
+type request struct {
 	*Compiler
 	language document.Language
 	source   string
-	// module is the outline of a source in IR, and nil for any other.
-	module *llvmir.Module
-	// tokens are those of CUDA or HLSL. clang is given the declarations, then the text.
-	tokens             ctext.Tokens
-	declarations, text string
-	cudaSource
-	// bare is set when the source's statements had no function around them, and module or text now has.
-	bare      bool
-	keepCalls bool
-	calls     []sourceCall
-	// spellings are the proposals' names to translate.
-	spellings spelling.Set
-	settings  toolchain.Settings
-	runs      []Run
+	settings toolchain.Settings
 	// anyVersion is set when the PTX version was left to us.
-	anyVersion         bool
-	notes, unsupported []Diagnostic
-	// unknown holds the llvm.* names that LLVM refused, and that module has since had declared.
-	unknown []string
-	// uncorrected is set when correctTruth could not read the source.
-	uncorrected bool
-	extracting  sync.Mutex
+	anyVersion bool
 }
 
-// bareName is the function that is put around bare statements.
-const bareName = "statements"
-
-func (c *Compiler) newJob(doc Document) *job {
+func (c *Compiler) newRequest(doc Document) *request {
 	sm := cmp.Or(doc.Target.SM, c.info.DefaultSM)
-	j := &job{
+	r := &request{
 		Compiler:   c,
 		language:   doc.Language,
 		source:     strings.TrimPrefix(doc.Source, "\uFEFF"),
@@ -94,62 +70,31 @@ func (c *Compiler) newJob(doc Document) *job {
 			Level:  cmp.Or(doc.Opt, doc.Language.DefaultOpt()),
 		},
 	}
-	switch doc.Language {
-	case document.LLVM:
-		written := llvmir.Parse(j.source)
-		j.module, j.bare = written.WrapBare(bareName)
-		j.calls = callsInIR(written, j.module)
-		j.adoptTriple(j.module.Triple)
-		j.readRuns(doc.Flags)
-	case document.CUDA:
-		j.readCUDA(doc.FastMath)
-	case document.HLSL:
-		j.tokens, j.text = ctext.Scan(j.source), j.source
-		j.calls, j.unsupported = j.callsInText(), hlsl.Unsupported(j.tokens)
+	if doc.FastMath && doc.Language == document.CUDA {
+		r.settings = r.settings.WithFastMath()
 	}
-	j.adoptFlags(doc.Flags)
-	j.keepCalls = doc.KeepCalls || j.bare
-	return j
+	r.settings.Flags = append(r.settings.Flags, slices.DeleteFunc(slices.Clone(doc.Flags), isTripleFlag)...)
+	return r
 }
 
-func (j *job) adoptTriple(triple llvmir.Token) {
-	switch name := triple.Name(); {
-	case toolchain.IsNVPTX(name):
-		j.settings.Triple = name
-	case name != "":
-		j.module = foreign.UseDeviceLibrary(foreign.Retarget(j.module, j.settings.Triple))
-		j.notes = append(j.notes, Diagnostic{Severity: diag.Note, Line: triple.Line,
-			Message: fmt.Sprintf("%.80q is not an NVPTX triple; the module was compiled for %s", name, j.settings.Triple)})
-	}
+const tripleFlag = "-mtriple="
+
+func isTripleFlag(flag string) bool { return strings.HasPrefix(flag, tripleFlag) }
+
+func (r *request) settingsOf(v variant) toolchain.Settings {
+	settings := r.settings
+	settings.Target.PTX = v.version
+	return settings
 }
 
-// refusal is the result of a job that is not worth starting, or nil.
-func (j *job) refusal() *Result {
-	target := j.settings.Target
-	if j.tools == nil || j.module == nil && j.tools.Clang == "" || j.optimises(variant{keepCalls: j.keepCalls}) && j.tools.Opt == "" {
-		return refusal(StatusCompileError, target, "%s", j.info.Missing)
+func validateFlags(flags []string) error {
+	if len(flags) > toolchain.MaxFlags {
+		return &RequestError{fmt.Sprintf("there are %d flags, and the limit is %d", len(flags), toolchain.MaxFlags)}
 	}
-	if lowest := j.targets.MinPTX[target.SM]; toolchain.Compare(target.PTX, lowest) < 0 {
-		result := refusal(StatusCompileError, target, "%s needs PTX %s; the target is PTX %s", target.SM, lowest, target.PTX)
-		result.Diagnostics[0].Needs.PTX = lowest
-		if i := slices.IndexFunc(j.runs, func(run Run) bool { return run.Target == target }); i >= 0 {
-			result.Diagnostics[0].Line = j.runs[i].Line
+	for _, flag := range flags {
+		if !toolchain.IsAllowedFlag(flag) {
+			return unknown("flag", flag, toolchain.AllowedFlags())
 		}
-		return result
 	}
 	return nil
-}
-
-// optimises reports whether opt runs. For CUDA clang is the optimiser, unless calls must be hidden from that first.
-// HLSL always needs its intrinsics inlined.
-func (j *job) optimises(v variant) bool {
-	optimised := j.settings.Level != toolchain.BackEndOnly
-	if j.language == document.CUDA {
-		return v.keepCalls && optimised && j.settings.Level != "O0"
-	}
-	return optimised || j.language == document.HLSL
-}
-
-func (j *job) overTime() *Result {
-	return refusal(StatusLimit, j.settings.Target, "compiling took longer than the limit of %v; simplify the source or lower the optimisation", j.limits.Time)
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"ptxplay/internal/base/sandbox"
 )
 
 const (
@@ -27,19 +29,19 @@ func (b build) needsTwin() bool {
 }
 
 // buildBoth makes the build that users see and, beside it, its twin with debug information.
-func (j *job) buildBoth(ctx context.Context, v variant) (plain, twin build) {
-	finish := j.startTwin(ctx, v)
-	plain = j.build(ctx, v, false)
-	return plain, finish(plain)
+func (p *pipeline) buildBoth(ctx context.Context, v variant) builds {
+	finish := p.startTwin(ctx, v)
+	plain := p.build(ctx, v, false, &sandbox.Meter{})
+	return builds{plain, finish(plain)}
 }
 
 // startTwin returns the function that waits for the twin, for as long as the plain build makes that worthwhile.
-func (j *job) startTwin(ctx context.Context, v variant) (finish func(plain build) build) {
-	if j.slowTwins.Contains(j.twinKey()) {
-		return func(build) build { return build{variant: v, err: errSlowTwin} }
+func (p *pipeline) startTwin(ctx context.Context, v variant) (finish func(plain build) build) {
+	if p.slowTwins.Contains(p.twinKey()) {
+		return func(build) build { return build{variant: v, translation: translation{err: errSlowTwin}} }
 	}
 	ctx, abandon := context.WithCancel(ctx)
-	builder := j.newBuilder(v, true)
+	meter := &sandbox.Meter{}
 	done := make(chan build, 1)
 	go func() {
 		twin := build{variant: v}
@@ -50,12 +52,12 @@ func (j *job) startTwin(ctx context.Context, v variant) (finish func(plain build
 			}
 			done <- twin
 		}()
-		twin = builder.run(ctx)
+		twin = p.build(ctx, v, true, meter)
 	}()
 	return func(plain build) build {
 		defer abandon()
-		allowed := twinSlack + min(twinFactor*plain.processorTime, plain.processorTime+j.limits.Time/4)
-		for plain.needsTwin() && builder.meter.Used() <= allowed {
+		allowed := twinSlack + min(twinFactor*plain.processorTime, plain.processorTime+p.limits.Time/4)
+		for plain.needsTwin() && meter.Used() <= allowed {
 			select {
 			case twin := <-done:
 				return twin
@@ -65,13 +67,13 @@ func (j *job) startTwin(ctx context.Context, v variant) (finish func(plain build
 		abandon()
 		twin := <-done
 		if plain.needsTwin() && twin.err != nil {
-			j.slowTwins.Add(j.twinKey(), struct{}{})
+			p.slowTwins.Add(p.twinKey(), struct{}{})
 		}
 		return twin
 	}
 }
 
 // twinKey leaves out the PTX version, since one request may be built for several.
-func (j *job) twinKey() [sha256.Size]byte {
-	return sha256.Sum256(fmt.Append(nil, j.language, j.settingsOf(variant{}), j.keepCalls, j.source))
+func (p *pipeline) twinKey() [sha256.Size]byte {
+	return sha256.Sum256(fmt.Append(nil, p.language, p.settingsOf(variant{}), p.keepCalls, p.source))
 }

@@ -28,7 +28,8 @@ func TestASlowLineMapIsGivenUpAndNotTriedAgain(t *testing.T) {
 		want    error
 	}{{"7.8", context.Canceled}, {"8.0", errSlowTwin}} {
 		doc.Target.PTX = round.version
-		plain, twin := c.newJob(doc).buildBoth(t.Context(), variant{version: round.version})
+		made := c.newPipeline(doc).buildBoth(t.Context(), variant{version: round.version})
+		plain, twin := made.plain, made.twin
 		if !plain.succeeded() || !errors.Is(twin.err, round.want) {
 			t.Fatalf("PTX %s: the build ended with %v and its twin with %v; want %v", round.version, plain.err, twin.err, round.want)
 		}
@@ -46,12 +47,13 @@ func TestOnlyTheTwinDescribesStackFrames(t *testing.T) {
 	c := New(Options{})
 	defer c.Close()
 	doc := Document{Language: document.CUDA, Source: "__device__ int f(int i) {\n int table[8] = {};\n table[i] = 1;\n return table[7 - i];\n}"}
-	j := c.newJob(doc)
-	plain, twin := j.buildBoth(t.Context(), variant{version: j.settings.Target.PTX})
+	p := c.newPipeline(doc)
+	made := p.buildBoth(t.Context(), variant{version: p.settings.Target.PTX})
+	plain, twin := made.plain, made.twin
 	if remarks := twin.last().Stderr; !strings.Contains(remarks, "Size: 32") || !strings.Contains(remarks, "table @") {
 		t.Errorf("the twin said %q", remarks)
 	}
-	if result := j.result(plain, twin); len(result.Diagnostics) != 0 || strings.Contains(strings.Join(result.Commands, ""), "remarks") {
+	if result := p.result(plain, twin); len(result.Diagnostics) != 0 || strings.Contains(strings.Join(result.Commands, ""), "remarks") {
 		t.Errorf("got %+v, by %q", result.Diagnostics, result.Commands)
 	}
 }

@@ -1,12 +1,11 @@
 package compile
 
 import (
-	"time"
-
 	"ptxplay/compile/internal/runline"
 	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
 	"ptxplay/internal/base/variable"
 )
 
@@ -41,14 +40,7 @@ type Options struct {
 }
 
 // Limits bound one compile. A zero field means its default.
-type Limits struct {
-	// Time is the wall time of the whole compile. The default is 8 seconds.
-	Time time.Duration
-	// Memory is the bytes that one compiler process may allocate. The default is 512 MiB.
-	Memory int64
-	// Source and Output are the bytes of the source and of what a compiler prints. The defaults are 1 and 16 MiB.
-	Source, Output int
-}
+type Limits = limits.Compile
 
 // Info describes the installed toolchain.
 type Info struct {

@@ -14,9 +14,10 @@ import (
 
 func TestAWaitingCompileTakesNoMemoryForItsSource(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newCompiler(&installation{}, llvmMajor, Limits{Source: defaultSource}, governor.NewSlots(0), nil)
+		const size = 1 << 20
+		c := newCompiler(&installation{}, llvmMajor, Limits{Source: size}, governor.NewSlots(0), nil)
 		c.standard = c
-		source := strings.Repeat("*", defaultSource)
+		source := strings.Repeat("*", size)
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		var before, after runtime.MemStats
@@ -31,7 +32,7 @@ func TestAWaitingCompileTakesNoMemoryForItsSource(t *testing.T) {
 		synctest.Wait()
 		runtime.ReadMemStats(&after)
 		// One source's tokens would take 40 times its size.
-		if taken := after.TotalAlloc - before.TotalAlloc; taken > 10*defaultSource {
+		if taken := after.TotalAlloc - before.TotalAlloc; taken > 10*size {
 			t.Errorf("three waiting compiles took %d bytes", taken)
 		}
 	})

@@ -2,6 +2,8 @@ package compile
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
 	"ptxplay/compile/internal/foreign"
 	"ptxplay/compile/internal/llvmir"
@@ -12,30 +14,30 @@ import (
 // maxRepairs bounds the builds spent on IR from another version of LLVM.
 const maxRepairs = 12
 
-// mend changes the job's IR so that LLVM may take it, and reports whether it found a way.
-func (j *job) mend(failed build) bool {
+// mend changes the module so that LLVM may take it, and reports whether it found a way.
+func (f *irFrontEnd) mend(failed build) bool {
 	last := failed.last()
-	if j.module == nil || failed.err != nil || failed.succeeded() || last.input == nil {
+	if failed.err != nil || failed.succeeded() || last.input == nil {
 		return false
 	}
 	text, line, offset := message.FirstError(last.Stderr)
 	if line > 0 && len(failed.stages) > 1 {
 		return false
 	}
-	if j.declareUnknown(text) {
+	if f.declareUnknown(text) {
 		return true
 	}
-	repair, found := foreign.Mend(j.module, foreign.Complaint{Message: text, Token: tokenAt(last.input, line, offset)})
+	repair, found := foreign.Mend(f.module, foreign.Complaint{Message: text, Token: tokenAt(last.input, line, offset)})
 	if !found {
 		return false
 	}
-	j.module = repair.Module
+	f.module = repair.Module
 	if repair.Note != "" {
 		note := Diagnostic{Severity: diag.Note, Line: line, Message: repair.Note}
 		if repair.Risky {
 			note.Severity = diag.Warning
 		}
-		j.notes = append(j.notes, note)
+		f.notes = append(f.notes, note)
 	}
 	return true
 }
@@ -56,4 +58,21 @@ func tokenAt(m *llvmir.Module, line, offset int) llvmir.Token {
 		}
 	}
 	return cmp.Or(found, llvmir.Token{Line: line})
+}
+
+// declareUnknown notes the intrinsic that an error calls unknown, and declares it so that LLVM reads on to the next.
+func (f *irFrontEnd) declareUnknown(complaint string) bool {
+	match := refusedIntrinsic.FindStringSubmatch(complaint)
+	if match == nil || slices.Contains(f.unknown, match[1]) || len(f.unknown) == maxSuggestions {
+		return false
+	}
+	for _, call := range f.module.Calls() {
+		if call.Callee.Name() == match[1] {
+			e := f.module.Edit()
+			e.Append(fmt.Sprintf("declare %s %s(%s)", call.Type, call.Callee.Text, call.Types()))
+			f.module, f.unknown = e.Done(), append(f.unknown, match[1])
+			return true
+		}
+	}
+	return false
 }

@@ -23,34 +23,34 @@ type (
 const maxProbeRounds = 4
 
 // expandedSource is the source with its host code, after the preprocessor. It is empty if that refuses it.
-func (j *job) expandedSource(ctx context.Context) (string, error) {
-	if !cuda.HasMacros(j.tokens) {
-		return j.unpruned, nil
+func (f *cudaFrontEnd) expandedSource(ctx context.Context) (string, error) {
+	if !cuda.HasMacros(f.tokens) {
+		return f.unpruned, nil
 	}
-	unit := cuda.ExpansionUnit(cuda.Headers(j.tokens, j.included), j.unpruned)
-	output, err := j.pool.Run(ctx, j.tools.Preprocessor(j.settings), unit)
-	if err != nil || output.Ending != sandbox.Succeeded || len(output.Stdout) > j.limits.Source {
+	unit := cuda.ExpansionUnit(cuda.Headers(f.tokens, f.included), f.unpruned)
+	output, err := f.pool.Run(ctx, f.tools.Preprocessor(f.settings), unit)
+	if err != nil || output.Ending != sandbox.Succeeded || len(output.Stdout) > f.limits.Source {
 		return "", err
 	}
-	return cuda.Expanded(output.Stdout, strings.Count(j.source, "\n")+1), nil
+	return cuda.Expanded(output.Stdout, strings.Count(f.source, "\n")+1), nil
 }
 
 // addLaunches has LLVM work out how host code launches each kernel. What it cannot is left unknown. Running out of time
 // is an error, so that a source's proposal never depends on how busy the machine is.
-func (j *job) addLaunches(ctx context.Context, signatures []Signature) error {
-	if j.host == nil || !hostcode.HasLaunch(j.tokens) {
+func (f *cudaFrontEnd) addLaunches(ctx context.Context, signatures []Signature) error {
+	if f.host == nil || !hostcode.HasLaunch(f.tokens) {
 		return nil
 	}
-	expanded, err := j.expandedSource(ctx)
+	expanded, err := f.expandedSource(ctx)
 	if err != nil {
 		return err
 	}
-	probe, settings := hostcode.NewProbe(expanded), j.settings
+	probe, settings := hostcode.NewProbe(expanded), f.settings
 	settings.Level = "O2"
 	for round := 0; probe != nil && round < maxProbeRounds; round++ {
 		text := probe.Text()
-		output, err := j.pool.Run(ctx, j.tools.FrontEnd(settings, false), cuda.ProbeUnit(text, j.included))
-		if err != nil || llvmir.CountTokens(output.Stdout) > j.maxIRTokens() {
+		output, err := f.pool.Run(ctx, f.tools.FrontEnd(settings, false), cuda.ProbeUnit(text, f.included))
+		if err != nil || llvmir.CountTokens(output.Stdout) > f.maxIRTokens() {
 			return err
 		}
 		if output.Ending == sandbox.Succeeded {
