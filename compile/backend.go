@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"ptxplay/compile/internal/keep"
+	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/base/sandbox"
@@ -13,6 +14,7 @@ import (
 // A backEnd turns IR into PTX, whatever language it came from. It serves one request.
 type backEnd struct {
 	*Compiler
+	lineOf linemap.LineOf
 	// extracting keeps a build and its twin from both reading the maths library.
 	extracting sync.Mutex
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/internal/base/diag"
@@ -36,7 +35,7 @@ func (p *pipeline) vanishedCalls(ctx context.Context, twin build) []Diagnostic {
 	if twin.keepCalls || len(calls) == 0 || !twin.succeeded() {
 		return nil
 	}
-	present := linemap.ReadWork(twin.last().Stdout, cuda.SourceName)
+	present := linemap.ReadWork(twin.last().Stdout, p.files.Line)
 	suspects := slices.DeleteFunc(slices.Clone(calls), func(c sourceCall) bool { return c.place.Line == 0 || present.At[c.place] != nil })
 	if len(suspects) == 0 {
 		return nil
@@ -50,7 +49,7 @@ func (p *pipeline) vanishedCalls(ctx context.Context, twin build) []Diagnostic {
 	if !keeping.succeeded() {
 		return nil
 	}
-	kept := linemap.ReadWork(keeping.last().Stdout, cuda.SourceName)
+	kept := linemap.ReadWork(keeping.last().Stdout, p.files.Line)
 	var notes []Diagnostic
 	for _, call := range suspects {
 		lost := slices.ContainsFunc(kept.At[call.place], func(opcode string) bool { return present.Count[opcode] < kept.Count[opcode] })

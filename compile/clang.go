@@ -63,7 +63,7 @@ func (f *clangSource) runClang(ctx context.Context, pass pass, command clangComm
 type clangCommand func(settings toolchain.Settings, debugInfo bool) sandbox.Command
 
 func (f *clangSource) readMessages(stderr string, target Target) []Diagnostic {
-	return slices.DeleteFunc(message.Clang(stderr, f.source, target), f.isAboutOurDeclaration)
+	return slices.DeleteFunc(message.Clang(stderr, f.files, target), f.isAboutOurDeclaration)
 }
 
 // isAboutOurDeclaration picks out clang's warning of an unused result, which it would not give for a real builtin.
@@ -75,8 +75,8 @@ func (f *clangSource) isAboutOurDeclaration(d Diagnostic) bool {
 }
 
 func (f *clangSource) describeFunctions(made builds, result *Result) {
-	result.Signatures = signature.OfCUDA(made.plain.final, made.twin.ir())
-	result.Variables.Returns = map[string][]int{"": f.tokens.LinesWith("return")}
+	result.Signatures = signature.OfCUDA(made.plain.final, made.twin.ir(), f.files.Line)
+	result.Variables.Returns = byFile(f.files, f.tokens.LinesWith("return"))
 }
 
 // callsInText finds the calls to builtins and to a sorted list of intrinsics. It leaves out the names

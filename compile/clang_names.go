@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/catalog"
+	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/spelling"
 	"ptxplay/internal/base/diag"
@@ -32,7 +33,9 @@ func (f *clangSource) suggestNames(messages []Diagnostic, language func() []stri
 		messages[i].Message = complaint + match.Advice()
 		if match.Meant != "" && suggested < maxSuggestions {
 			suggested++
-			messages[i].Fix = &diag.Fix{Label: "Use " + match.Meant, Patch: document.Patch{Source: new(f.renamed(wrong, match.Meant))}}
+			file := f.files.Position(d.Line).File
+			patch := document.Patch{File: file, Source: new(renamed(f.files.Files()[file], wrong, match.Meant))}
+			messages[i].Fix = &diag.Fix{Label: "Use " + match.Meant, Patch: patch}
 		}
 	}
 }
@@ -67,15 +70,15 @@ func (f *clangSource) nearestName(names []string, wrong string) similar.Match {
 	return similar.Match{}
 }
 
-// renamed is the source with a name changed, except in comments and strings.
-func (f *clangSource) renamed(from, to string) string {
+// renamed is a source with a name changed, except in comments and strings.
+func renamed(source, from, to string) string {
 	var out strings.Builder
 	done := 0
-	for _, token := range f.tokens {
-		if token.Text == from && strings.HasPrefix(f.source[token.Offset:], from) {
-			out.WriteString(f.source[done:token.Offset] + to)
+	for _, token := range ctext.Scan(source) {
+		if token.Text == from && strings.HasPrefix(source[token.Offset:], from) {
+			out.WriteString(source[done:token.Offset] + to)
 			done = token.Offset + len(from)
 		}
 	}
-	return out.String() + f.source[done:]
+	return out.String() + source[done:]
 }

@@ -9,6 +9,7 @@ import (
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/cuda/hostcode"
+	"ptxplay/compile/internal/joined"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/spelling"
@@ -45,7 +46,9 @@ func newCUDAFrontEnd(r *request, doc Document) *cudaFrontEnd {
 // read makes the text that clang is given: the source without our headers' includes and without host code.
 func (f *cudaFrontEnd) read() {
 	f.text, f.included = cuda.TakeIncludes(f.source, f.tokens)
-	if f.text, f.bare = cuda.WrapBare(f.text, f.tokens, bareName); !f.bare {
+	if f.text, f.bare = cuda.WrapBare(f.text, f.tokens, bareName); f.bare {
+		f.text = f.files.WithMarks(f.text)
+	} else {
 		f.unpruned, f.skipped = cuda.SkipIncludes(f.text, f.tokens)
 		f.host = hostcode.Prune(f.unpruned, f.tokens)
 		if slices.ContainsFunc(f.tokens, func(t ctext.Token) bool { return t.Text == "__global__" || t.Text == "__device__" }) {
@@ -99,7 +102,7 @@ func (f *cudaFrontEnd) translate(ctx context.Context, pass pass) translation {
 
 // build tries again for as long as there are errors in host code to set aside, and once more if a function was dropped.
 func (f *cudaFrontEnd) build(ctx context.Context, v variant, attempt attempt) builds {
-	v.keepUncalled = !f.bare && cuda.MayDropFunction(f.source)
+	v.keepUncalled = !f.bare && f.mayDropFunction()
 	made := attempt(ctx, v)
 	for range maxHostRounds {
 		if f.host == nil || made.plain.err != nil || !f.setAside(made.plain) {
@@ -120,7 +123,21 @@ func (f *cudaFrontEnd) setAside(b build) bool {
 	if b.final != nil {
 		return f.host.SetAsideMisled(hasStandIn(b))
 	}
-	return b.last().tool == clangTool && f.host.SetAside(message.Clang(b.last().Stderr, f.source, f.settings.Target))
+	return b.last().tool == clangTool && f.host.SetAside(message.Clang(b.last().Stderr, f.files, f.settings.Target))
+}
+
+// mayDropFunction does not count the functions of headers, which have many that a source does not use.
+func (f *cudaFrontEnd) mayDropFunction() bool {
+	for name, text := range f.files.Files() {
+		if !joined.IsHeader(name) && cuda.MayDropFunction(text) {
+			return text == f.source || cuda.MayDropFunction(f.source)
+		}
+	}
+	return false
+}
+
+func (f *cudaFrontEnd) isInHeader(d Diagnostic) bool {
+	return joined.IsHeader(f.files.Position(d.Line).File)
 }
 
 // dropsFunctions reports whether clang left out a function, as C++ does with uncalled static and inline ones.
@@ -134,8 +151,8 @@ func (f *cudaFrontEnd) dropsFunctions(b build) bool {
 
 // droppedFunction reports whether clang tells of a device function that it left out because nothing calls it.
 func (f *cudaFrontEnd) droppedFunction(stderr string) bool {
-	return cuda.DroppedFunction(stderr) && slices.ContainsFunc(message.Clang(stderr, f.source, f.settings.Target), func(d Diagnostic) bool {
-		return cuda.DroppedFunction(d.Message) && (f.host == nil || !f.host.IsHost(d))
+	return cuda.DroppedFunction(stderr) && slices.ContainsFunc(message.Clang(stderr, f.files, f.settings.Target), func(d Diagnostic) bool {
+		return cuda.DroppedFunction(d.Message) && !f.isInHeader(d) && (f.host == nil || !f.host.IsHost(d))
 	})
 }
 
@@ -145,6 +162,7 @@ func (f *cudaFrontEnd) firstCommand(b build) string {
 
 func (f *cudaFrontEnd) describe(ctx context.Context, made builds, result *Result) error {
 	f.describeFunctions(made, result)
+	result.noteHostWrites(f.files)
 	result.Diagnostics = append(result.Diagnostics, f.missingKernels(result.Signatures)...)
 	return f.addLaunches(ctx, result.Signatures)
 }

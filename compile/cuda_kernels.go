@@ -9,6 +9,7 @@ import (
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/cuda/hostcode"
+	"ptxplay/compile/internal/joined"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/signature"
 	"ptxplay/internal/base/diag"
@@ -24,6 +25,8 @@ func hasStandIn(b build) bool {
 	return false
 }
 
+const usesFunction = "\nvoid __playground_uses() {\n#line %d %q\n(void)&%s;\n}\n"
+
 // restoreKernels builds again with a use of each instance that host code named before it was set aside. A use that does
 // not compile is left out, and missingKernels tells of it.
 func (f *cudaFrontEnd) restoreKernels(ctx context.Context, made builds, attempt attempt) builds {
@@ -36,18 +39,18 @@ func (f *cudaFrontEnd) restoreKernels(ctx context.Context, made builds, attempt 
 		return made
 	}
 	instances, pruned := hostcode.Instances(expanded), f.text
-	firstLine := strings.Count(pruned, "\n") + len("\n\n") + 1
+	firstLine := strings.Count(pruned, "\n") + len("\n\n\n") + 1
 	for range 2 {
 		if len(instances) == 0 {
 			break
 		}
-		f.text = pruned + "\nvoid __playground_uses() {\n(void)&" + strings.Join(instances, ";\n(void)&") + ";\n}\n"
+		f.text = pruned + fmt.Sprintf(usesFunction, firstLine, cuda.SourceName, strings.Join(instances, ";\n(void)&"))
 		restored := attempt(ctx, made.plain.variant)
 		if restored.plain.succeeded() || restored.plain.err != nil {
 			f.restored = instances
 			return restored
 		}
-		for _, d := range message.Clang(restored.plain.last().Stderr, f.text, f.settings.Target) {
+		for _, d := range message.Clang(restored.plain.last().Stderr, joined.Single(f.text), f.settings.Target) {
 			if at := d.Line - firstLine; at >= 0 && at < len(instances) {
 				instances[at] = ""
 			}

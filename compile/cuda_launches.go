@@ -6,6 +6,7 @@ import (
 
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/cuda/hostcode"
+	"ptxplay/compile/internal/joined"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/signature"
@@ -32,7 +33,7 @@ func (f *cudaFrontEnd) expandedSource(ctx context.Context) (string, error) {
 	if err != nil || output.Ending != sandbox.Succeeded || len(output.Stdout) > f.limits.Source {
 		return "", err
 	}
-	return cuda.Expanded(output.Stdout, strings.Count(f.source, "\n")+1), nil
+	return cuda.Expanded(output.Stdout, strings.Count(f.source, "\n")+1, f.files.Line), nil
 }
 
 // addLaunches has LLVM work out how host code launches each kernel. What it cannot is left unknown. Running out of time
@@ -57,7 +58,7 @@ func (f *cudaFrontEnd) addLaunches(ctx context.Context, signatures []Signature) 
 			signature.Launches(llvmir.Parse(output.Stdout), signatures)
 			break
 		}
-		if !probe.SetAside(message.Clang(output.Stderr, text, settings.Target)) {
+		if !probe.SetAside(message.Clang(output.Stderr, joined.Single(text), settings.Target)) {
 			break
 		}
 	}

@@ -14,14 +14,17 @@ import (
 // messages leaves out of clang's messages those about host code, and adds hints to the rest.
 func (f *cudaFrontEnd) messages(stderr string, target Target) []Diagnostic {
 	messages := slices.DeleteFunc(f.readMessages(stderr, target), f.isUsedOnlyByHost)
+	messages = slices.DeleteFunc(messages, func(d Diagnostic) bool { return cuda.DroppedFunction(d.Message) && f.isInHeader(d) })
 	if f.host != nil {
 		messages = f.withoutHostMessages(messages)
 	}
 	// An ambiguous operator on __half lists hundreds of these.
 	messages = slices.DeleteFunc(messages, func(d Diagnostic) bool { return strings.HasPrefix(d.Message, "built-in candidate") })
 	messages = firstErrors(messages)
+	texts := f.files.Files()
 	for i, d := range messages {
-		messages[i] = cuda.Hint(d, f.source, f.included)
+		at := f.files.Position(d.Line)
+		messages[i] = cuda.Hint(d, texts[at.File], at, f.included)
 	}
 	f.suggestNames(messages, cuda.Names)
 	return f.skipped.Explain(messages)
@@ -56,7 +59,7 @@ func (f *cudaFrontEnd) withoutHostMessages(messages []Diagnostic) []Diagnostic {
 			continue
 		}
 		if cause := f.host.Cause(d); cause != d {
-			d.Message += fmt.Sprintf("; its declaration on line %d did not compile: %s", cause.Line, cause.Message)
+			d.Message += fmt.Sprintf("; its declaration on %s did not compile: %s", f.files.Describe(cause.Line), cause.Message)
 		}
 		kept = append(kept, d)
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"ptxplay/compile/internal/catalog"
-	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/signature"
@@ -63,7 +62,7 @@ func (r *request) explainBackEnd(ctx context.Context, failed, twin build, list [
 		if first := culprit.instruction[0]; written {
 			d.Line, d.Column = module.Origin(first.Line, module.Column(first))
 		} else {
-			d.Line, d.Column = module.Locator(cuda.SourceName)(culprit.function, culprit.instruction), 0
+			d.Line, d.Column = module.Locator(r.files.Line)(culprit.function, culprit.instruction), 0
 		}
 	}
 	if target := catalog.OtherTarget(subject); target != "" {

@@ -15,7 +15,7 @@ func (p *pipeline) higherVersionMayCure(b build) bool {
 	}
 	last := b.last()
 	if last.tool == clangTool {
-		return slices.ContainsFunc(message.Clang(last.Stderr, p.source, p.settings.Target), func(d Diagnostic) bool {
+		return slices.ContainsFunc(message.Clang(last.Stderr, p.files, p.settings.Target), func(d Diagnostic) bool {
 			return d.Needs.PTX != "" && d.Needs.SM == ""
 		})
 	}

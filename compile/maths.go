@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/maths"
 	"ptxplay/compile/internal/toolchain"
@@ -79,7 +78,7 @@ func approximationHint(function string) string {
 
 // mathsReporter returns a function that records a message about one of the module's calls.
 func (b *builder) mathsReporter(module *llvmir.Module) func(maths.Call, diag.Severity, string, ...any) {
-	locate := module.Locator(cuda.SourceName)
+	locate := module.Locator(b.lineOf)
 	return func(call maths.Call, severity diag.Severity, format string, args ...any) {
 		d := Diagnostic{Severity: severity, Line: call.Callee.Line, Message: fmt.Sprintf(format, args...)}
 		if len(b.out.stages) > 0 {

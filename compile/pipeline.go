@@ -20,12 +20,17 @@ type pipeline struct {
 func (c *Compiler) newPipeline(doc Document) *pipeline {
 	r := c.newRequest(doc)
 	front := newFrontEnd(r, doc)
-	return &pipeline{request: r, front: front, back: &backEnd{Compiler: c}, keepCalls: doc.KeepCalls || front.outline().bare}
+	back := &backEnd{Compiler: c, lineOf: r.files.Line}
+	return &pipeline{request: r, front: front, back: back, keepCalls: doc.KeepCalls || front.outline().bare}
 }
 
 // refusal is the result of a request that is not worth starting, or nil.
 func (p *pipeline) refusal() *Result {
 	target := p.settings.Target
+	if p.files.TooLong {
+		return refusal(StatusLimit, target, "with each #include filled in, the source has more than the limit of %d bytes; "+
+			"give the headers include guards, or shorten them", p.limits.Source)
+	}
 	needsClang, needsOpt := p.language != document.LLVM, p.front.needsOptimiser(variant{keepCalls: p.keepCalls})
 	if p.tools == nil || needsClang && p.tools.Clang == "" || needsOpt && p.tools.Opt == "" {
 		return refusal(StatusCompileError, target, "%s", p.info.Missing)
@@ -43,6 +48,14 @@ func (p *pipeline) refusal() *Result {
 }
 
 func (p *pipeline) run(ctx context.Context) (*Result, error) {
+	result, err := p.compile(ctx)
+	if err == nil {
+		result.placeInFiles(p.files)
+	}
+	return result, err
+}
+
+func (p *pipeline) compile(ctx context.Context) (*Result, error) {
 	faults, err := p.front.prepare(ctx)
 	if err != nil {
 		return nil, err

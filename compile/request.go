@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ptxplay/compile/internal/joined"
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/base/document"
 )
@@ -51,6 +52,8 @@ func (r *request) overTime() *Result {
 type request struct {
 	*Compiler
 	language document.Language
+	// files is the source with what it includes, and source their text. A pipeline counts lines of that until it has its result.
+	files    *joined.Source
 	source   string
 	settings toolchain.Settings
 	// anyVersion is set when the PTX version was left to us.
@@ -59,10 +62,12 @@ type request struct {
 
 func (c *Compiler) newRequest(doc Document) *request {
 	sm := cmp.Or(doc.Target.SM, c.info.DefaultSM)
+	files := c.join(doc)
 	r := &request{
 		Compiler:   c,
 		language:   doc.Language,
-		source:     strings.TrimPrefix(doc.Source, "\uFEFF"),
+		files:      files,
+		source:     files.Text,
 		anyVersion: doc.Target.PTX == "",
 		settings: toolchain.Settings{
 			Triple: toolchain.DefaultTriple,

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/linemap"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
@@ -42,7 +41,7 @@ func (p *pipeline) result(plain, twin build) *Result {
 
 	result.Status, result.PTX, result.Target.PTX = StatusOK, plain.last().Stdout, plain.version
 	if twin.succeeded() {
-		result.Lines, result.Places = linemap.Build(result.PTX, twin.last().Stdout, cuda.SourceName)
+		result.Lines, result.Places = linemap.Build(result.PTX, twin.last().Stdout, p.files.Line)
 		p.dropForeignLines(result.Lines)
 	} else {
 		result.Lines = make([]int, strings.Count(result.PTX, "\n")+1)
@@ -90,7 +89,7 @@ func (p *pipeline) diagnostics(b build, located *llvmir.Module) []Diagnostic {
 		}
 		input := message.IRInput{Module: s.input, Written: true, Target: target}
 		if i > 0 {
-			input.Module, input.Written, input.Locate = located, false, located.Locator(cuda.SourceName)
+			input.Module, input.Written, input.Locate = located, false, located.Locator(p.files.Line)
 		}
 		messages := message.Syntax(s.Stderr, input)
 		if messages == nil {

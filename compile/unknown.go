@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/catalog"
-	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/llvmir"
 	"ptxplay/compile/internal/message"
 	"ptxplay/compile/internal/spelling"
@@ -39,7 +38,7 @@ func (r *request) unknownIntrinsics(b build, located *llvmir.Module) []Diagnosti
 	}
 	var list []Diagnostic
 	for _, name := range names {
-		d := placeName(name, b.written, located)
+		d := r.placeName(name, b.written, located)
 		d.Message = fmt.Sprintf("LLVM %s has no intrinsic %s", r.info.Version, name)
 		if r.major < llvmMajor && slices.Contains(r.standard.intrinsics(), name) {
 			d.Message += "; LLVM " + r.standard.info.Version + " has it"
@@ -64,14 +63,14 @@ func (r *request) unknownIntrinsics(b build, located *llvmir.Module) []Diagnosti
 const maxSuggestions = 5
 
 // placeName is an error at the first call to a function, in the user's own IR if there is any.
-func placeName(name string, written, located *llvmir.Module) Diagnostic {
+func (r *request) placeName(name string, written, located *llvmir.Module) Diagnostic {
 	for _, f := range cmp.Or(written, located).Functions {
 		for _, call := range f.Calls() {
 			if call.Callee.Name() != name {
 				continue
 			}
 			if written == nil {
-				return Diagnostic{Severity: diag.Error, Line: located.Locator(cuda.SourceName)(f, call.Instruction)}
+				return Diagnostic{Severity: diag.Error, Line: located.Locator(r.files.Line)(f, call.Instruction)}
 			}
 			line, column := written.Origin(call.Callee.Line, written.Column(call.Callee))
 			return Diagnostic{Severity: diag.Error, Line: line, Column: column, EndColumn: column + len(call.Callee.Text)}

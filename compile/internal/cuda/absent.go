@@ -25,7 +25,7 @@ func SkipIncludes(text string, tokens ctext.Tokens) (string, Skipped) {
 		if token.Text != "#" || word.Text != "include" || !strings.HasPrefix(text[word.Offset:], word.Text) {
 			continue
 		}
-		if name, _ := headerAt(text, tokens.At(i+2)); name != "" && name[0] != '/' && !clangsHeader.MatchString(name) {
+		if name, _ := ctext.HeaderAt(text, tokens.At(i+2)); name != "" && name[0] != '/' && !clangsHeader.MatchString(name) {
 			copy(edited[word.Offset:], "warning")
 			skipped[token.Line] = name
 		}

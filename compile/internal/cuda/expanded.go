@@ -28,21 +28,21 @@ func ExpansionUnit(headers, source string) string {
 	return Unit(headers, source, false)
 }
 
-var lineMarker = regexp.MustCompile(`^# (\d+) "(.*)"`)
+var lineMarker = regexp.MustCompile(`^# (\d+) (".*")`)
 
 // Expanded takes the source out of what the preprocessor printed, with each line where it was.
-func Expanded(output string, lineCount int) string {
-	lines, at, inSource := make([]string, lineCount), 0, false
+func Expanded(output string, lineCount int, lineOf func(file string, line int) int) string {
+	lines, file, line := make([]string, lineCount), "", 0
 	for text := range strings.SplitSeq(output, "\n") {
 		if marker := lineMarker.FindStringSubmatch(text); marker != nil {
-			at, _ = strconv.Atoi(marker[1])
-			inSource = marker[2] == SourceName
+			line, _ = strconv.Atoi(marker[1])
+			file, _ = strconv.Unquote(marker[2])
 			continue
 		}
-		if inSource && at >= 1 && at <= lineCount && !strings.HasPrefix(text, "#") {
+		if at := lineOf(file, line); at >= 1 && at <= lineCount && !strings.HasPrefix(text, "#") {
 			lines[at-1] += " " + text
 		}
-		at++
+		line++
 	}
 	return strings.Join(lines, "\n")
 }

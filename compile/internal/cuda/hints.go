@@ -58,12 +58,13 @@ func Names() []string {
 }
 
 // Hint adds the cure to one of clang's errors about a header or a name that is not there.
-func Hint(d diag.Diagnostic, source string, included map[string]bool) diag.Diagnostic {
+// source is the file that the error is in, and at its place there.
+func Hint(d diag.Diagnostic, source string, at diag.Position, included map[string]bool) diag.Diagnostic {
 	if match := missingHeader.FindStringSubmatch(d.Message); match != nil {
 		d.Message = fmt.Sprintf("'%s' file not found. Paste in what the kernels need from it, or remove the line if only host code does. %s", match[1], headersHere)
-		if lines := strings.SplitAfter(source, "\n"); d.Line > 0 && d.Line <= len(lines) && strings.Contains(lines[d.Line-1], "include") {
-			lines[d.Line-1] = "// " + lines[d.Line-1]
-			d.Fix = &diag.Fix{Label: "Comment it out", Patch: document.Patch{Source: new(strings.Join(lines, ""))}}
+		if lines := strings.SplitAfter(source, "\n"); at.Line > 0 && at.Line <= len(lines) && strings.Contains(lines[at.Line-1], "include") {
+			lines[at.Line-1] = "// " + lines[at.Line-1]
+			d.Fix = &diag.Fix{Label: "Comment it out", Patch: document.Patch{File: at.File, Source: new(strings.Join(lines, ""))}}
 		}
 	}
 	if strings.HasPrefix(d.Message, "kernel launch from __device__") {
@@ -82,7 +83,7 @@ func Hint(d diag.Diagnostic, source string, included map[string]bool) diag.Diagn
 	if header := HeaderOf(match[1]); header != "" && !included[header] {
 		line := "#include <" + header + ">"
 		d.Message = match[0] + "; add " + line
-		d.Fix = &diag.Fix{Label: "Add " + line, Patch: document.Patch{Source: new(line + "\n" + source)}}
+		d.Fix = &diag.Fix{Label: "Add " + line, Patch: document.Patch{File: at.File, Source: new(line + "\n" + source)}}
 	}
 	for _, known := range absent {
 		if known.names.MatchString(match[1]) {

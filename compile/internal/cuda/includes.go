@@ -2,7 +2,6 @@ package cuda
 
 import (
 	"slices"
-	"strings"
 
 	"ptxplay/compile/internal/ctext"
 )
@@ -50,7 +49,7 @@ func TakeIncludes(source string, tokens ctext.Tokens) (string, map[string]bool) 
 			ctext.Blank(text[token.Offset : tokens[i+1].Offset+len("include")])
 			continue
 		}
-		name, end := headerAt(source, tokens.At(i+2))
+		name, end := ctext.HeaderAt(source, tokens.At(i+2))
 		if !slices.Contains(ToolkitHeaders, name) && !slices.Contains(systemHeaders, name) {
 			continue
 		}
@@ -67,21 +66,7 @@ func TakeIncludes(source string, tokens ctext.Tokens) (string, map[string]bool) 
 	return string(text), included
 }
 
-// maxHeaderName is longer than any name of ours.
-const maxHeaderName = 64
-
-// headerAt reads a header's name in quotes or angle brackets, and gives the offset after it.
-func headerAt(source string, opener ctext.Token) (name string, end int) {
-	closer := `"`
-	if opener.Text == "<" {
-		closer = ">"
-	} else if !strings.HasPrefix(opener.Text, closer) {
-		return "", 0
-	}
-	start := opener.Offset + 1
-	name, _, closed := strings.Cut(source[start:min(start+maxHeaderName, len(source))], closer)
-	if !closed {
-		return "", 0
-	}
-	return name, start + len(name) + 1
+// HasHeader reports whether a source may include a header without supplying it.
+func HasHeader(name string) bool {
+	return slices.Contains(ToolkitHeaders, name) || slices.Contains(systemHeaders, name) || clangsHeader.MatchString(name)
 }

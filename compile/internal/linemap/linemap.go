@@ -25,13 +25,16 @@ type directive struct {
 	place string
 }
 
-// Build returns, for each line of plain, the line of file that it came from, or 0. Where the twin has a new .loc,
+// LineOf gives the source line for a line of a file that debug information names. It is 0 for a file that is not the user's.
+type LineOf func(file string, line int) int
+
+// Build returns, for each line of plain, the source line that it came from, or 0. Where the twin has a new .loc,
 // places has a number for what that names.
-func Build(plain, twin, file string) (lines, places []int) {
+func Build(plain, twin string, lineOf LineOf) (lines, places []int) {
 	lines = make([]int, strings.Count(plain, "\n")+1)
 	places = make([]int, len(lines))
-	located := read(twin, file)
-	for name, instructions := range read(plain, file) {
+	located := read(twin, lineOf)
+	for name, instructions := range read(plain, lineOf) {
 		var last directive
 		numbers := map[string]int{}
 		for i, j := range align(instructions, located[name]) {
@@ -51,9 +54,7 @@ func Build(plain, twin, file string) (lines, places []int) {
 }
 
 // read returns each function's instructions. It relies on llc's layout and comments.
-func read(ptx, file string) map[string][]instruction {
-	// The comment on a .loc lists the places through which the code was inlined, innermost first.
-	place := regexp.MustCompile(regexp.QuoteMeta(file) + `:(\d+)(?::(\d+))?`)
+func read(ptx string, lineOf LineOf) map[string][]instruction {
 	functions := map[string][]instruction{}
 	var function string
 	var inBody, continued bool
@@ -71,11 +72,8 @@ func read(ptx, file string) map[string][]instruction {
 		case !inBody:
 			inBody = function != "" && code == "{"
 		case strings.HasPrefix(code, ".loc\t") || strings.HasPrefix(code, ".loc "):
-			sourceLine, at = 0, directive{i, comment}
-			if match := place.FindStringSubmatch(comment); match != nil {
-				sourceLine, _ = strconv.Atoi(match[1])
-				sourceColumn, _ = strconv.Atoi(match[2])
-			}
+			at = directive{i, comment}
+			sourceLine, sourceColumn = innermost(comment, lineOf)
 		case code == "":
 		case continued:
 			current := &functions[function][len(functions[function])-1]
@@ -87,6 +85,21 @@ func read(ptx, file string) map[string][]instruction {
 		}
 	}
 	return functions
+}
+
+var namedPlace = regexp.MustCompile(`(?:^|@\[) ([^:]+):(\d+)(?::(\d+))?`)
+
+// innermost gives the first place in the user's files from the comment on a .loc, which lists all that the code was inlined through.
+func innermost(comment string, lineOf LineOf) (line, column int) {
+	for _, match := range namedPlace.FindAllStringSubmatch(comment, -1) {
+		named, _ := strconv.Atoi(match[2])
+		column, _ = strconv.Atoi(match[3])
+		// Line 0 is code that the optimiser merged, which is no more its caller's than the function's own.
+		if line = lineOf(match[1], named); line != 0 || lineOf(match[1], 1) != 0 {
+			return line, column
+		}
+	}
+	return 0, 0
 }
 
 // isInstruction is false for braces, labels and directives. Inline assembly may have those and more on one line.

@@ -16,7 +16,7 @@ func function(body ...string) string {
 func loc(line int) string { return fmt.Sprintf("\t.loc\t1 %d 0 // src:%[1]d:0", line) }
 
 func bodyLines(plain, twin []string) []int {
-	lines, _ := Build(function(plain...), function(twin...), "src")
+	lines, _ := Build(function(plain...), function(twin...), func(file string, line int) int { return map[string]int{"src": line}[file] })
 	return lines[4 : 4+len(plain)]
 }
 

@@ -18,10 +18,10 @@ type Work struct {
 // register, are work.
 var housekeeping = regexp.MustCompile(`^(?:(?:ld|st)\.(?:param|local)|ret\b|mov\.\w+\s+[^,{]*, (?:[^%{]|%(?:r|rs|rd|p|f|fd)\d))|\[%SP`)
 
-// ReadWork reads PTX with .loc directives that refer to file.
-func ReadWork(twin, file string) Work {
+// ReadWork reads PTX with .loc directives.
+func ReadWork(twin string, lineOf LineOf) Work {
 	work := Work{At: map[Place][]string{}, Count: map[string]int{}}
-	for _, instructions := range read(twin, file) {
+	for _, instructions := range read(twin, lineOf) {
 		for _, in := range instructions {
 			if !housekeeping.MatchString(in.text) {
 				opcode, place := strings.Fields(in.text)[0], Place{in.sourceLine, in.sourceColumn}

@@ -48,27 +48,25 @@ func (ts Tokens) debugAttachment() string {
 	return ""
 }
 
-// Locator returns a function that gives the line of file on which debug information places an instruction, or its
+// Locator returns a function that gives the source line on which debug information places an instruction, or its
 // function when the instruction is nil or has no place. It gives 0 when it knows neither.
-func (m *Module) Locator(file string) func(f Function, instruction Tokens) int {
+// lineOf gives the source line for a line of a file, or 0 for a file that is not the user's.
+func (m *Module) Locator(lineOf func(file string, line int) int) func(f Function, instruction Tokens) int {
 	nodes := m.Nodes()
-	lineOf := func(node, scope Node) int {
-		if nodes[scope.Field("file").Text].Field("filename").Name() != file {
-			return 0
-		}
+	place := func(node, scope Node) int {
 		line, _ := strconv.Atoi(node.Field("line").Text)
-		return line
+		return lineOf(nodes[scope.Field("file").Text].Field("filename").Name(), line)
 	}
 	return func(f Function, instruction Tokens) int {
 		location := nodes[instruction.debugAttachment()]
 		for range len(nodes) {
-			if line := lineOf(location, nodes[location.Field("scope").Text]); line != 0 {
+			if line := place(location, nodes[location.Field("scope").Text]); line != 0 {
 				return line
 			}
 			if location = nodes[location.Field("inlinedAt").Text]; location.Kind == "" {
 				break
 			}
 		}
-		return lineOf(nodes[f.Subprogram()], nodes[f.Subprogram()])
+		return place(nodes[f.Subprogram()], nodes[f.Subprogram()])
 	}
 }

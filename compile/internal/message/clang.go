@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"ptxplay/compile/internal/cuda"
+	"ptxplay/compile/internal/joined"
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
@@ -15,34 +17,43 @@ import (
 
 var (
 	clangLine     = regexp.MustCompile(`^(?:(.*?):(\d+):(\d+): )?(fatal error|error|warning|note|remark|LLVM ERROR): (.*)`)
-	includedFrom  = regexp.MustCompile(`^In file included from ` + regexp.QuoteMeta(cuda.SourceName) + `:(\d+):`)
+	includedFrom  = regexp.MustCompile(`^In file included from (.*?):(\d+):`)
 	needsFeatures = regexp.MustCompile(`^('\w+') (?:is unavailable: )?needs target feature (.*)`)
 	smFeature     = regexp.MustCompile(`sm_\d+[a-z]?`)
 	ptxFeature    = regexp.MustCompile(`ptx(\d+)(\d)`)
 )
 
-// Clang reads clang's messages about a CUDA or HLSL source.
-func Clang(stderr, source string, target document.Target) []diag.Diagnostic {
-	sourceLines := strings.Split(source, "\n")
+// Clang reads clang's messages about a CUDA or HLSL source. They count lines of its text.
+func Clang(stderr string, source *joined.Source, target document.Target) []diag.Diagnostic {
+	sourceLines := strings.Split(source.Text, "\n")
 	var list []diag.Diagnostic
 	var includeLine string
+	// lineOf is empty outside the user's files.
+	lineOf := func(file, line string) string {
+		number, _ := strconv.Atoi(line)
+		if number = source.Line(file, number); number == 0 {
+			return ""
+		}
+		return strconv.Itoa(number)
+	}
 	for line := range strings.SplitSeq(beforeCrashReport(stderr), "\n") {
 		if match := includedFrom.FindStringSubmatch(line); match != nil {
-			includeLine = match[1]
+			includeLine = cmp.Or(lineOf(match[1], match[2]), includeLine)
 		}
 		match := clangLine.FindStringSubmatch(line)
 		if match == nil || !keeps(list, severityOf(match[4])) {
 			continue
 		}
 		file, severity, text := match[1], severityOf(match[4]), match[5]
+		at := lineOf(file, match[2])
 		switch last := len(list) - 1; {
-		case file == cuda.SourceName && last >= 0 && list[last].Line == 0 && strings.HasSuffix(text, "requested here"):
+		case at != "" && last >= 0 && list[last].Line == 0 && strings.HasSuffix(text, "requested here"):
 			// The fault is in a template of the prelude, and this is the call that met it.
-			list[last] = placed(sourceLines, match[2], match[3], list[last].Severity, list[last].Message)
-		case file == cuda.SourceName:
-			list = append(list, explainFeatures(placed(sourceLines, match[2], match[3], severity, text), target))
+			list[last] = placed(sourceLines, at, match[3], list[last].Severity, list[last].Message)
+		case at != "":
+			list = append(list, explainFeatures(placed(sourceLines, at, match[3], severity, text), target))
 		case severity == diag.Error && needsFeatures.MatchString(text) && !strings.HasPrefix(file, toolchain.HeaderRoot):
-			list = append(list, explainFeatures(atCaller(source, file, match[2], text), target))
+			list = append(list, explainFeatures(atCaller(source.Text, file, match[2], text), target))
 		case severity == diag.Note: // about the prelude or a header, which the user cannot see
 		case strings.HasPrefix(file, toolchain.HeaderRoot+"/"):
 			header := strings.TrimPrefix(file, toolchain.HeaderRoot+"/")

@@ -17,7 +17,7 @@ const maxFieldDepth = 2
 
 // OfCUDA describes the functions of plain, the module that llc was given. Their C++ types and lines come from the
 // debug information of twin, the same source compiled with it.
-func OfCUDA(plain, twin *llvmir.Module) []Signature {
+func OfCUDA(plain, twin *llvmir.Module, lineOf func(file string, line int) int) []Signature {
 	nodes := debugNodes(twin.Nodes())
 	subprograms := map[string]llvmir.Node{}
 	for _, f := range twin.Functions {
@@ -26,7 +26,8 @@ func OfCUDA(plain, twin *llvmir.Module) []Signature {
 	var signatures []Signature
 	for _, f := range plain.Functions {
 		s, subprogram := ofFunction(f), subprograms[f.Name.Name()]
-		s.Line, _ = strconv.Atoi(subprogram.Field("line").Text)
+		line, _ := strconv.Atoi(subprogram.Field("line").Text)
+		s.Line = lineOf(nodes.fileOf(subprogram), line)
 		subroutine := nodes[subprogram.Field("type").Text]
 		types := nodes[subroutine.Field("types").Text].Operands // the result's, then the parameters'
 		// DW_CC_nocall marks a function whose parameters the optimiser has changed.
@@ -44,6 +45,10 @@ func OfCUDA(plain, twin *llvmir.Module) []Signature {
 }
 
 type debugNodes map[string]llvmir.Node
+
+func (nodes debugNodes) fileOf(node llvmir.Node) string {
+	return nodes[node.Field("file").Text].Field("filename").Name()
+}
 
 // refine adds what IR has lost: the type's spelling, an integer's sign and a pointer's elements.
 func (nodes debugNodes) refine(p *Parameter, typ string) {

@@ -12,7 +12,7 @@ import (
 const FrameRemarks = "-pass-remarks-analysis=stack-frame-layout"
 
 // declaration is how a remark names a variable.
-type declaration struct{ name, line string }
+type declaration struct{ name, file, line string }
 
 // frameSlot is one object of a stack frame.
 type frameSlot struct {
@@ -30,7 +30,7 @@ func (s *frameSlot) names() string {
 
 var (
 	slotRemark     = regexp.MustCompile(`^Offset: \[SP\+(\d+)\], Type: Variable, Align: \d+, Size: (\d+)$`)
-	variableRemark = regexp.MustCompile(`^    (\S+) @ .*:(\d+)$`)
+	variableRemark = regexp.MustCompile(`^    (\S+) @ (.*):(\d+)$`)
 )
 
 // readFrames gives each function's slots, lowest first.
@@ -46,7 +46,7 @@ func readFrames(remarks string) map[string][]frameSlot {
 			frames[function] = append(slots, frameSlot{offset: offset, size: size})
 		} else if match := variableRemark.FindStringSubmatch(line); match != nil && len(slots) > 0 {
 			last := &slots[len(slots)-1]
-			last.holds = append(last.holds, declaration{match[1], match[2]})
+			last.holds = append(last.holds, declaration{match[1], match[2], match[3]})
 		}
 	}
 	for _, slots := range frames {

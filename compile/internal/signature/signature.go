@@ -24,6 +24,8 @@ type Signature struct {
 	Result *Parameter
 	// Launch is the first that host code makes of a kernel, or nil.
 	Launch *Launch
+	// File is the one that Line is in, and empty for the main source.
+	File string
 }
 
 // Parameter is a parameter or a result.

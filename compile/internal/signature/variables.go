@@ -87,12 +87,12 @@ func (nodes debugNodes) pointees(f llvmir.Function) []variable.Variable {
 	return params
 }
 
-// localDeclarations gives the types of the local variables with each name and line. A template declares several.
+// localDeclarations gives the types of the local variables with each name, file and line. A template declares several.
 func (nodes debugNodes) localDeclarations() map[declaration][]string {
 	types := map[declaration][]string{}
 	for _, node := range nodes {
 		if node.Kind == "DILocalVariable" {
-			declared := declaration{node.Field("name").Name(), node.Field("line").Text}
+			declared := declaration{node.Field("name").Name(), nodes.fileOf(node), node.Field("line").Text}
 			types[declared] = append(types[declared], node.Field("type").Text)
 		}
 	}
