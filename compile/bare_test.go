@@ -108,3 +108,27 @@ func TestFunctionsMayStandAnywhereAmongStatements(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyWhoseBracesComeFromMacrosIsCompiledAsWritten(t *testing.T) {
+	const macros = `#define BEGIN(name) extern "C" __global__ void name(int *p) { switch (*p) {
+#define CASE(n, ...) case n: *p = (__VA_ARGS__); break;
+#define END }}
+#define KERNEL(name) __global__ void name(int *p) {
+#define OPEN {
+#define CLOSE }
+#define IN_LIBRARY namespace library {
+`
+	const host = "\nint main() { std::vector<int> v; }"
+	for _, source := range []string{
+		"BEGIN(k)\nCASE(0, 77)\nEND",
+		"BEGIN(k)\nCASE(0, 77)\nEND" + host,
+		"KERNEL(k) int x = 77; if (*p) { *p = x; } CLOSE" + host,
+		"KERNEL(k) int x = 77; *p = x; }",
+		"__global__ void k(int *p) OPEN if (*p) { *p = 77; } CLOSE" + host,
+		"IN_LIBRARY __global__ void k(int *p) { *p = 77; }\nvoid f() { std::vector<int> v; } CLOSE" + host,
+	} {
+		if result := mustCompile(t, cuda("", macros+source)); result.Entry != "" || !strings.Contains(result.PTX, " 77;") {
+			t.Errorf("%s gave\n%s", source, result.PTX)
+		}
+	}
+}

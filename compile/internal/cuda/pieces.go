@@ -52,7 +52,7 @@ func (p piece) span() (from, to int) {
 
 // split cuts the code at each top-level semicolon, and after each function body or block.
 func split(tokens ctext.Tokens) []piece {
-	macros := fileScopeMacros(tokens)
+	macros, braces := fileScopeMacros(tokens), tokens.MacroBraces()
 	code := tokens.Code()
 	var pieces []piece
 	for start := 0; start < len(code); {
@@ -60,6 +60,13 @@ func split(tokens ctext.Tokens) []piece {
 		end, assigns, hasParameters := start, false, false
 		for ended := false; !ended && end < len(code); end = code.Skip(end) {
 			switch text := code[end].Text; {
+			case braces[text] > 0:
+				if macros[text] || p.role == declaration {
+					p.role = fileScope
+				} else if p.role != fileScope {
+					p.role = control
+				}
+				end, ended = braces.Skip(code, end)-1, true
 			case macros[text] || fileScopeWord.MatchString(text):
 				p.role = fileScope
 			case text == "=" && p.role != fileScope:

@@ -61,6 +61,7 @@ type Source struct {
 	// attached holds the text that goes with a token of code: a pragma before it, or a filler in its place.
 	attached map[int][][]byte
 	macros   map[string]ctext.Tokens
+	braces   ctext.Braces
 	items    []item
 	// spans nest, and one that has been set aside is no longer among them.
 	spans []span

@@ -44,7 +44,7 @@ func (s *Source) outline(from, to int, class *item) {
 			from++
 		case accessWords[s.word(from)]:
 			from += 2
-		case end > from:
+		case end > from && s.braces[s.word(from)] <= 0:
 			s.items, from = append(s.items, item{from: from, to: end, body: end, class: class, isMacro: true}), end
 		case s.word(from) == "namespace" || s.word(from+1) == "namespace" && s.word(from) == "inline" || s.word(from) == "extern" && s.word(from+2) == "{":
 			open := s.find(from, to, "{", ";")
@@ -71,6 +71,11 @@ func (s *Source) readItem(from, to int, class *item) *item {
 	for ; i < to && s.word(i) != ";"; i = s.skip(i) {
 		switch text, previous := s.word(i), s.code.At(i-1); {
 		case assigns:
+		case s.braces[text] > 0:
+			// A body that a macro opens is not looked into.
+			it.to = s.braces.Skip(s.code[:to], i)
+			it.body, it.isMacro, it.isFunction = it.to, true, false
+			return it
 		case text == "<" && !it.isFunction:
 			it.isTemplate = it.isTemplate || previous.Text == "template"
 			if previous.Text != "template" && it.name == "" && s.word(s.skipAngles(i, to)) == "(" {

@@ -27,6 +27,7 @@ func (words set) anyIn(tokens ctext.Tokens) bool {
 
 // readTokens parts code from directives, and keeps what the macros expand to.
 func (s *Source) readTokens(tokens ctext.Tokens) {
+	s.braces = tokens.MacroBraces()
 	s.macros, s.attached = map[string]ctext.Tokens{}, map[int][][]byte{}
 	for start := 0; start < len(tokens); {
 		if tokens[start].Directive == 0 {
