@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-chi/httprate"
@@ -114,48 +113,3 @@ func limitRate(perMinute int) guard {
 
 // clientName is an address, or an IPv6 network, since one machine may have all of that.
 func clientName(r *http.Request) string { return httprate.CanonicalizeIP(clientAddress(r).String()) }
-
-// shareQueue is admitAtMost, with the last eighth of the places kept from any one client.
-func shareQueue(limit int, what string) guard {
-	share := limit - limit/8
-	var mutex sync.Mutex
-	inProgress := map[string]int{}
-	count := func(client string, change int) int {
-		mutex.Lock()
-		defer mutex.Unlock()
-		inProgress[client] += change
-		if inProgress[client] == 0 {
-			delete(inProgress, client)
-		}
-		return inProgress[client]
-	}
-	admit := admitAtMost(limit, what)
-	return func(next http.Handler) http.Handler {
-		return admit(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			client := clientName(r)
-			defer count(client, -1)
-			if count(client, 1) > share {
-				writeError(w, http.StatusServiceUnavailable,
-					fmt.Sprintf("this address has reached its share of the server's limit of %d %s; try again in a moment", limit, what))
-				return
-			}
-			next.ServeHTTP(w, r)
-		}))
-	}
-}
-
-// admitAtMost refuses a request at once while limit others are in progress.
-func admitAtMost(limit int, what string) guard {
-	seats := make(chan struct{}, limit)
-	return func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			select {
-			case seats <- struct{}{}:
-				defer func() { <-seats }()
-				next.ServeHTTP(w, r)
-			default:
-				writeError(w, http.StatusServiceUnavailable, fmt.Sprintf("the server is busy with its limit of %d %s; try again in a moment", limit, what))
-			}
-		})
-	}
-}
