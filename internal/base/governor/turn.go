@@ -69,6 +69,15 @@ func (t *Turn) Pause(ctx context.Context, held int) error {
 	return ctx.Err()
 }
 
+// MarkLong makes the work count as long from now on. Work that waits seconds for another process must, since all long
+// work slows down for as long as it does not.
+func (t *Turn) MarkLong() {
+	if !t.isLong {
+		t.isLong = true
+		t.urgent.Add(-1)
+	}
+}
+
 // ReleaseWorker lets others run until the next Pause.
 func (t *Turn) ReleaseWorker() {
 	if t.pool != nil {
@@ -86,9 +95,8 @@ func (t *Turn) nextSlice(ctx context.Context) {
 		time.Sleep(sleep)
 	}
 	t.ReleaseWorker()
-	if !t.isLong && t.spent >= shortWork {
-		t.isLong = true
-		t.urgent.Add(-1)
+	if t.spent >= shortWork {
+		t.MarkLong()
 	}
 	pool := t.short
 	if t.isLong {
