@@ -27,10 +27,12 @@ type Tour struct {
 // Stop is a prompt at one moment of an example's run.
 type Stop struct {
 	Example string `json:"example"`
-	Step    int64  `json:"step"`
-	Thread  Thread `json:"thread"`
-	Title   string `json:"title"`
-	Prompt  string `json:"prompt"`
+	// Launch is set in a whole program: the number of one of its launches, or 0 for the program itself.
+	Launch *int   `json:"launch,omitempty"`
+	Step   int64  `json:"step"`
+	Thread Thread `json:"thread"`
+	Title  string `json:"title"`
+	Prompt string `json:"prompt"`
 }
 
 // FromTours is the list of tours.

@@ -33,8 +33,8 @@ export const commands = {
     label: "Run",
     description: "Run to a breakpoint, a finding or the end, or pause",
     keys: ["F8", "Control+Enter", "C"],
-    enabled: ({ debug }) => debug.canRun.value,
-    perform: ({ debug }) => (debug.running.value ? debug.pause() : debug.run()),
+    enabled: ({ debug, program }) => debug.canRun.value || (program.inFront.value && !program.refusal),
+    perform: runOrPause,
   },
   reverse: {
     label: "Run backwards",
@@ -89,10 +89,18 @@ export const commands = {
   },
 } satisfies Record<string, Command>;
 
+/** Where the program has the debugger's place, the same keys run and stop that. */
+function runOrPause({ debug, program }: Store) {
+  if (program.inFront.value) {
+    return program.execution.running.value ? program.execution.stop() : program.run();
+  }
+  return debug.running.value ? debug.pause() : debug.run();
+}
+
 function runToCursor({ debug, focus, notices, hasCode }: Store) {
   const cursor = focus.cursor.value;
   if (cursor && hasCode(cursor.side, cursor.line, cursor.file)) {
-    debug.runTo(cursor.side, cursor.line);
+    debug.runTo(cursor.side, cursor.line, cursor.file);
   } else {
     notices.inform("First put the cursor on a line that has an instruction, in the source or the PTX.");
   }

@@ -1428,6 +1428,10 @@ export interface RunRequest {
  */
 export interface Stop {
   example: string;
+  /**
+   * Launch is set in a whole program: the number of one of its launches, or 0 for the program itself.
+   */
+  launch?: number;
   prompt: string;
   step: number;
   thread: Thread;

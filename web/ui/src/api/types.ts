@@ -1,6 +1,6 @@
 // The JSON of docs/api.md, by the names that the page uses. schema.ts is generated from the server's types.
 
-import type { Breakpoints as AllBreakpoints, Document, LLVM } from "./schema";
+import type { Document, LLVM } from "./schema";
 
 export type * from "./schema";
 export type { Document as PlaygroundDocument, Function as PtxFunction, Result as RunResult } from "./schema";
@@ -9,5 +9,3 @@ export type { Document as PlaygroundDocument, Function as PtxFunction, Result as
 export type Program = Omit<Document, "compare" | "launch" | "moment" | "breakpoints" | "view" | "program">;
 
 export type Targets = Pick<LLVM, "sms" | "defaultSm" | "ptxVersions">;
-
-export type Breakpoints = Omit<AllBreakpoints, "files">;

@@ -27,7 +27,7 @@ export function lineEvents({ focus, breakpoints }: Store, side: Side, file = "")
 
 /** An editor that `resumes` keeps the place that it was scrolled to. */
 export function lineBindings(store: Store, side: Side, file = "", resumes = false): Binding[] {
-  const { compiler, debug, focus, form, generation, source } = store;
+  const { compiler, debug, focus, form, generation, program, source } = store;
   const linesOf = (link: LineLink) => (side === "ptx" ? link.ptxLines : link.file === file ? [link.sourceLine] : []);
   const lineOf = (place?: CodePlace | null) => lineIn(side, file, place);
   const links = computed(() => (source.isPtx.value ? [] : compiler.links.value));
@@ -68,7 +68,7 @@ export function lineBindings(store: Store, side: Side, file = "", resumes = fals
 
   // Every keystroke starts a new run, which must not scroll either pane. A move, or another function, should.
   let previousState: MachineState | null = null;
-  const subjectNow = () => `${generation.peek()} ${form.entry.peek()?.sourceName}`;
+  const subjectNow = () => `${generation.peek()} ${form.entry.peek()?.sourceName} ${program.launch.peek()}`;
   let previousSubject = resumes ? subjectNow() : "";
   const followExecution: Binding = (view) => {
     const state = debug.state.value;

@@ -6,6 +6,7 @@ import { hexOf, parseHex } from "./hex";
 import { parseList, plainNumber } from "./lists";
 import { bitsOf, checkNumber, NUMBER_TYPES } from "./numbers";
 import type { Parsed } from "./parsed";
+import { type Pointer, parsePointer, pointerOf } from "./pointer";
 import { nearestSurface, parseSurface, type SurfaceShape, shapeOf, valueCount } from "./surface";
 import { plural } from "./text";
 import { packVector, unpackVector, vectorOf } from "./vectors";
@@ -21,6 +22,8 @@ export interface TextField {
   recipe?: Recipe;
   /** Makes a buffer's contents those of a surface. */
   surface?: SurfaceShape;
+  /** Set where a buffer's argument points past its start, or into another's. */
+  pointer?: Pointer;
   /** What was typed in the forms that the field has had before. */
   kept?: Partial<Record<Form, Pick<TextField, "text" | "recipe">>>;
 }
@@ -46,6 +49,12 @@ export function isCounted(form: Field["form"]): boolean {
 }
 
 export function fieldOf(argument: Argument, param?: Param): Field {
+  const pointer = pointerOf(argument);
+  const field = contentsOf(argument.into ? { ...argument, buffer: { count: DEFAULT_COUNT } } : argument, param);
+  return pointer && field.form !== "fixed" ? { ...field, pointer } : field;
+}
+
+function contentsOf(argument: Argument, param?: Param): Field {
   const { type, buffer, surface } = argument;
   if (surface) {
     const contents = fieldOf({ type, buffer: surface });
@@ -100,7 +109,8 @@ export function reform(field: TextField, form: Form, type: string, param: Param)
   // Values that were made up can become a list, unless one was typed.
   const proposed = param.default?.buffer?.values?.join(", ");
   const spellsOut = form === "values" && field.recipe && earlier?.text === proposed;
-  return { ...converted, ...(!isSameValue && !spellsOut && earlier), kept };
+  const pointer = isBuffer(form) && field.pointer;
+  return { ...converted, ...(!isSameValue && !spellsOut && earlier), ...(pointer && { pointer }), kept };
 }
 
 /** Keeps a field's value, or else its length, where the form can hold that. */
@@ -150,7 +160,7 @@ export function scalarTypes(param: Param): string[] {
 }
 
 export function fits(argument: Argument, param: Param): boolean {
-  if (argument.buffer || argument.surface) {
+  if (argument.buffer || argument.surface || argument.into) {
     return takesBuffer(param);
   }
   // The ABI widens small integers, so a scalar may be narrower than its parameter.
@@ -175,7 +185,7 @@ export function parseField(field: Field, param: Param): Parsed<Argument> {
   }
   const parse = PARSERS[field.form];
   if (!field.surface) {
-    return parse(field, param);
+    return field.pointer ? parsePointer(field.pointer, field.type, parse(field, param)) : parse(field, param);
   }
   const count = valueCount(field.surface);
   if (field.form === "zeros" || count === undefined) {

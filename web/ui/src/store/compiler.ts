@@ -20,6 +20,7 @@ interface Verdict {
   ok: boolean;
   diagnostics: Diagnostic[];
   runs?: RunLine[];
+  hasMain?: boolean;
 }
 
 export type Compiler = ReturnType<typeof createCompiler>;
@@ -40,6 +41,7 @@ export function createCompiler(
   const failed = computed(() => verdict.value?.ok === false);
   const diagnostics = computed(() => verdict.value?.diagnostics ?? []);
   const runs = computed(() => verdict.value?.runs ?? []);
+  const hasMain = computed(() => verdict.value?.hasMain ?? false);
   const links = computed(() =>
     build.value && !failed.value ? linkLines(build.value.output.lines, build.value.output.files) : [],
   );
@@ -52,6 +54,7 @@ export function createCompiler(
         ok: output.status === "ok",
         diagnostics: output.diagnostics,
         runs: output.runs,
+        hasMain: output.hasMain,
       };
       if (output.status === "ok") {
         build.value = { program: compiled, output };
@@ -118,5 +121,5 @@ export function createCompiler(
     verdict.value = null;
   }
 
-  return { build, pending, outage, failed, diagnostics, runs, links, reset };
+  return { build, pending, outage, failed, diagnostics, runs, hasMain, links, reset };
 }

@@ -1,7 +1,9 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Command, Location, MachineState, Motion } from "../api/debug";
 import type { Breakpoints, Finding, Thread } from "../api/types";
+import { withBreakpoint } from "../model/breakpoints";
 import type { RegisterId } from "../model/registers";
+import type { Side } from "./focus";
 import type { Notices } from "./notices";
 import type { Session } from "./session";
 
@@ -59,8 +61,8 @@ export function createDebugger(
     }
   }
 
-  function runTo(side: keyof Breakpoints, line: number) {
-    return travel("continue", { ...breakpoints.value, [side]: [...(breakpoints.value[side] ?? []), line] });
+  function runTo(side: Side, line: number, file = "") {
+    return travel("continue", withBreakpoint(breakpoints.value, side, line, file));
   }
 
   /** Seeks with one request at a time, so that a drag skips the places that it has already left. */

@@ -1,4 +1,4 @@
-// The one store. Its parts do not import each other: this file alone says how they are joined.
+// The one store. This file says how its parts are joined.
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Api } from "../api/http";
@@ -8,11 +8,9 @@ import { holdsInstruction } from "../model/breakpoints";
 import { textOf } from "../model/documentFiles";
 import { resembles } from "../model/text";
 import { createAssembler } from "./assembler";
-import { createBookmark } from "./bookmark";
 import { createBreakpoints } from "./breakpoints";
 import { createComparison } from "./compare";
 import { type Build, createCompiler } from "./compiler";
-import { createDebugger } from "./debugger";
 import { createDraftList } from "./draftList";
 import { createDrafts } from "./drafts";
 import { createFileOpener } from "./files";
@@ -24,10 +22,12 @@ import { createLaunchForm } from "./launch";
 import { createLink } from "./link";
 import { createNotices } from "./notices";
 import { createOpening } from "./opening";
+import { createProgram } from "./program";
 import { createReadings } from "./readings";
-import { createSession } from "./session";
+import { createShownBuild } from "./shownBuild";
 import { type Snapshot, snapshotOfExample } from "./snapshot";
 import { createSource } from "./source";
+import { createStepping } from "./stepping";
 import type { StorageHost } from "./storage";
 import { createTour } from "./tour";
 import { createView } from "./view";
@@ -53,16 +53,12 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   const notices = createNotices();
   const drafts = createDrafts(storage, (): Snapshot => snapshot.value);
   const source = createSource(toolchain, noteEdit, (texts) => {
-    drafts.expectText(texts, compiler.build.value?.program);
+    drafts.expectText(texts, live.build.value?.program);
     noteTyping();
   });
   const form = createLaunchForm(notices, noteTyping);
-  const breakpoints = createBreakpoints(() => {
-    drafts.noteSetting();
-    link.outdate();
-  });
-  const compiler = createCompiler(api, source.program, adopt);
-  const focus = createFocus(compiler.links, (file) => textOf(source.texts.value, file) !== undefined);
+  const breakpoints = createBreakpoints(noteSetting);
+  const live = createCompiler(api, source.program, adopt);
   const history = createHistory(() => snapshot.value, restore);
   const compare = createComparison(api, toolchain, {
     program: source.program,
@@ -71,27 +67,18 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     onEdit: noteEdit,
     open: (opened) => history.open({ document: opened, exampleId: exampleId.value }),
   });
+  const page = { connect, toolchain, sources: source.program, notices };
+  const program = createProgram({ ...page, isCovered: compare.shown, onType: noteTyping, onMove: noteSetting });
+  const compiler = createShownBuild(live, program, source.program);
+  const focus = createFocus(compiler.links, (file) => textOf(source.texts.value, file) !== undefined);
   const readings = createReadings();
-  const view = createView(compare, readings);
+  const view = createView(compare, readings, program.shown);
   const link = createLink(api, view.saved, notices);
+  const { bookmark, moment, lone, debug } = createStepping({ ...page, live, form, program, breakpoints });
 
-  const subject = computed(() => ({
-    ptxHash: compiler.build.value?.output.ptxHash ?? "",
-    entry: form.entry.value?.sourceName,
-    launch: form.launch.value,
-  }));
-  const bookmark = createBookmark(subject, toolchain.scheduler, notices);
-
-  /** A run at its start needs no moment, unless its hash has to vouch for breakpoints in the PTX. */
-  const moment = computed(() => {
-    const place = bookmark.moment.value;
-    const needed = place?.step || place?.thread?.block || place?.thread?.index || breakpoints.all.value.ptx;
-    const build = compiler.build.value;
-    const outrun = build && (build.program !== source.program.value || place?.ptxHash !== build.output.ptxHash);
-    return needed && !outrun ? place : undefined;
-  });
   const document = computed<PlaygroundDocument>(() => ({
     ...source.program.value,
+    ...(source.languageId.value === "cuda" && program.input.value),
     launch: form.saved.value,
     ...(compare.variant.value && { compare: compare.variant.value }),
     ...(moment.value && { moment: moment.value }),
@@ -108,24 +95,28 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     version: drafts.version.value,
   }));
 
-  // Made from the build on screen, so that the lines of a state always mean the PTX that is shown.
-  const runnable = computed<PlaygroundDocument | null>(() => {
-    const build = compiler.build.value;
-    const ready = build && !compiler.failed.value && form.entry.value && form.valid.value;
-    return ready ? { ...build.program, launch: form.launch.value } : null;
-  });
-  const session = createSession(connect, runnable, bookmark.openingPlace);
-  const canRun = computed(() => runnable.value !== null);
-  const debug = createDebugger(session, canRun, breakpoints.all, notices);
   // ptxas may take PTX that our reader refuses, so it gets PTX input as it stands.
-  const assembled = computed(() => (source.isPtx.value ? source.program.value : compiler.build.value?.program));
+  const assembled = computed(() => {
+    const module = program.opened.value?.compiled;
+    if (module) {
+      return { language: "ptx", source: module.ptx };
+    }
+    return source.isPtx.value ? source.program.value : live.build.value?.program;
+  });
   const ptxLines = computed(() => compiler.build.value?.output.ptx.split("\n") ?? []);
 
   effect(() => breakpoints.followSource(source.texts.value));
+  effect(() => {
+    // A document that is opened again has the same build, and its breakpoints must learn that PTX anew.
+    generation.value;
+    // While a launch opens, they count in PTX that is still to come.
+    if (compiler.build.value && (program.opened.value || !program.launch.value)) {
+      breakpoints.followPtx(compiler.build.value.output.ptx);
+    }
+  });
   followFiles(debug.state, focus);
   effect(() => {
     if (debug.state.value) {
-      bookmark.note(debug.state.value);
       view.note(debug.state.value);
       link.note(debug.state.value);
     }
@@ -135,8 +126,9 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     examples,
     exampleId,
     pristine,
-    text: source.text,
-    runnable,
+    texts: source.texts,
+    lone,
+    program,
     restore,
     open: history.open,
     state: debug.state,
@@ -150,10 +142,14 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     return opened && resembles(source.text.value, opened.document.source) ? opened : undefined;
   });
 
-  function noteEdit() {
-    pristine.value = false;
+  function noteSetting() {
     drafts.noteSetting();
     link.outdate();
+  }
+
+  function noteEdit() {
+    pristine.value = false;
+    noteSetting();
     notices.dismiss();
     bookmark.outdate();
   }
@@ -167,8 +163,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     if (bookmark.check(output.ptxHash) === "ptx" || source.isPtx.value) {
       breakpoints.clearPtx();
     }
-    breakpoints.followPtx(output.ptx);
-    form.setFunctions(output.functions, output.entry);
+    form.setFunctions(output.functions, output.entry, output.variables);
   }
 
   /** Whether a run can stop on a line. */
@@ -187,16 +182,17 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
       form.load(restored.document.launch);
       compare.load(restored.document);
       view.load(restored.document.view ?? (restored.linkId ? {} : undefined));
-      bookmark.load(restored.document.moment);
+      program.load(restored.document);
+      bookmark.load(restored.document.moment?.launch ? undefined : restored.document.moment);
       breakpoints.load(restored.document.breakpoints, restored.document);
       focus.cursor.value = null;
       focus.show(restored.document.view?.file ?? "");
       // An unchanged program is not compiled again, so its build must stay.
-      const build = compiler.build.value;
+      const build = live.build.value;
       if (build?.program === source.program.value) {
         adopt(build);
-      } else if (compiler.pending.value) {
-        compiler.reset();
+      } else if (live.pending.value) {
+        live.reset();
       }
       exampleId.value = restored.exampleId;
       openedName.value = restored.functionName;
@@ -219,7 +215,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   }
 
   async function saveLink(): Promise<string | undefined> {
-    if (!form.valid.value) {
+    if (!form.valid.value && !program.shown.value) {
       notices.warn("Correct the marked arguments, then share again.");
       return undefined;
     }
@@ -238,6 +234,7 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
     form,
     compiler,
     compare,
+    program,
     debug,
     breakpoints,
     readings,

@@ -1,10 +1,11 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Launch, PtxFunction } from "../api/types";
+import type { Launch, PtxFunction, Variable } from "../api/types";
 import { carry, forDraft, othersOf, type SavedLaunch, scopeOf, slotOf, type Typed, typedFrom } from "../model/binding";
 import { defaultField, type Field, parseField, unparsedArgument } from "../model/fields";
 import { type Geometry, geometryOf, parseByteCount, parseExtents } from "../model/geometry";
 import { provenanceOf } from "../model/provenance";
 import type { Notices } from "./notices";
+import { createVariables } from "./variables";
 
 const NOTHING: Typed = { fields: {}, geometry: {} };
 
@@ -15,6 +16,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
   const functions = signal<PtxFunction[]>([]);
   const chosen = signal<Pick<PtxFunction, "name" | "sourceName"> | null>(null);
   const scopes = signal<Record<string, Typed>>({});
+  const variables = createVariables(onEdit);
   /** A document's launch, kept whole until a build tells which parameters its arguments belong to. */
   const unbound = signal<SavedLaunch | null>(null);
 
@@ -53,7 +55,9 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
 
   const valid = computed(() => {
     const parts = [shape.value?.grid, shape.value?.block, shape.value?.sharedBytes];
-    return [...parts, ...rows.value.map(({ parsed }) => parsed)].every((part) => !part?.error);
+    return [...parts, ...[...rows.value, ...variables.rows.value].map(({ parsed }) => parsed)].every(
+      (part) => !part?.error,
+    );
   });
 
   const provenance = computed(() => provenanceOf(entry.value, typed.value));
@@ -74,6 +78,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
           name: param.name,
           ...(parsed.value ?? unparsedArgument(field)),
         })),
+        ...(variables.given.value && { variables: variables.given.value }),
       }
     );
   });
@@ -96,6 +101,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
         ? { name: loaded.entry, sourceName: loaded.form?.entry.sourceName ?? loaded.entry }
         : null;
       unbound.value = loaded ?? null;
+      variables.load(loaded?.variables);
     });
   }
 
@@ -106,7 +112,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
   }
 
   /** `bareEntry` names the function around bare statements, which is chosen when it first appears. */
-  function setFunctions(built: PtxFunction[], bareEntry?: string) {
+  function setFunctions(built: PtxFunction[], bareEntry?: string, declared: Variable[] = []) {
     batch(() => {
       const before = entry.value && { entry: entry.value, typed: typed.value };
       const isBareEntry = ({ name }: PtxFunction) => name === bareEntry;
@@ -116,6 +122,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
         chosen.value = built.find(isBareEntry) ?? chosen.value;
       }
       functions.value = built;
+      variables.declared.value = declared;
       if (unbound.value && entry.value) {
         bind(unbound.value, entry.value);
       } else if (before && entry.value) {
@@ -135,6 +142,7 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
       return;
     }
     const { leftOut, ...bound } = typedFrom(loaded, target);
+    leftOut.push(...variables.unknown().map((name) => `“${name}”`));
     if (leftOut.length > 0) {
       notices.warn(`The saved argument ${leftOut.join(", ")} does not fit “${target.sourceName}”, so it was left out.`);
     }
@@ -159,5 +167,5 @@ export function createLaunchForm(notices: Notices, onEdit: () => void) {
   const setGeometry = (geometry: Partial<Geometry>) => edit({ geometry });
 
   const actions = { load, setFunctions, choose, setField, setGeometry };
-  return { functions, entry, rows, shape, valid, provenance, launch, saved, ...actions };
+  return { functions, variables, entry, rows, shape, valid, provenance, launch, saved, ...actions };
 }

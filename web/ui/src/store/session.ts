@@ -1,7 +1,7 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Command, DebugReply, DebugRequest, Look, LookAnswer, MachineState } from "../api/debug";
 import type { DebugConnection, Outcome } from "../api/socket";
-import type { PlaygroundDocument } from "../api/types";
+import type { OpenedLaunch, PlaygroundDocument, Progress } from "../api/types";
 import { END, type Place } from "../model/place";
 import { keepUnchanged } from "../model/unchanged";
 import { answersOf, createWatchList, isLookAnswer, keyOf, type LookAnswers } from "./looks";
@@ -36,12 +36,15 @@ export function createSession(
   connect: () => DebugConnection,
   runnable: ReadonlySignal<PlaygroundDocument | null>,
   openingPlace: () => Place,
+  onOpened?: (document: PlaygroundDocument, opened: OpenedLaunch) => void,
 ) {
   const shown = signal<Shown | null>(null);
   const error = signal("");
   const inFlight = signal(0);
   /** The step that a long request has reached. */
   const progress = signal<number | null>(null);
+  /** How far a program has got on its way to the launch that is being opened. */
+  const phase = signal<Progress | null>(null);
   const watchList = createWatchList();
   let connection: DebugConnection | undefined;
   let held: Held | undefined;
@@ -49,13 +52,25 @@ export function createSession(
   /** The state of the present document's run. */
   const state = computed(() => (shown.value?.document === runnable.value ? shown.value.state : null));
   /** Also the previous run's state while a new one starts, so that the panels do not blink at each keystroke. */
-  const shownState = computed(() => (runnable.value && shown.value?.state) ?? null);
+  const shownState = computed(() => {
+    // Another launch of a program may have other PTX.
+    const isAlike = runnable.value && shown.value?.document.moment?.launch === runnable.value.moment?.launch;
+    return (isAlike && shown.value?.state) || null;
+  });
 
   async function send(over: DebugConnection, command: DebugRequest): Promise<Outcome> {
-    const outcome = await over.send(command, (step) => {
-      progress.value = step;
+    const outcome = await over.send(command, (step, message) => {
+      if (message?.type === "progress" && message.progress) {
+        phase.value = message.progress;
+      } else if (message?.type !== "output" && message?.type !== "timeline") {
+        progress.value = step;
+      }
     });
     progress.value = null;
+    phase.value = null;
+    if (command.type === "start" && outcome.type === "state" && outcome.opened) {
+      onOpened?.(command.document, outcome.opened);
+    }
     return outcome;
   }
 
@@ -140,14 +155,21 @@ export function createSession(
   const seen = (question: Look): LookAnswer | undefined => shown.peek()?.answers[keyOf(question)];
 
   effect(() => {
+    if (runnable.value?.moment?.launch) {
+      error.value = "";
+    }
     if (runnable.value) {
       untracked(() => request());
     } else {
       error.value = "";
       shown.value = null;
+      // Nobody waits for the launch any more, and the way there may be a whole run of its program.
+      if (phase.peek()) {
+        connection?.send({ type: "pause" });
+      }
     }
   });
 
   const busy = computed(() => inFlight.value > 0);
-  return { state, shownState, error, progress, busy, request, look, seen, watch: watchList.watch };
+  return { state, shownState, error, progress, phase, busy, request, look, seen, watch: watchList.watch };
 }

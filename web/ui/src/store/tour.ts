@@ -1,14 +1,18 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import { type Api, messageOf } from "../api/http";
 import type { Example, PlaygroundDocument, Stop, Thread, Tour, TourSummary } from "../api/types";
+import type { Texts } from "../model/documentFiles";
+import type { WholeProgram } from "./program";
 import { type Snapshot, snapshotOfExample } from "./snapshot";
 
 /** What a tour needs of the rest of the page. */
 export interface Stage {
   exampleId: ReadonlySignal<string | undefined>;
   pristine: ReadonlySignal<boolean>;
-  text: ReadonlySignal<string>;
-  runnable: ReadonlySignal<PlaygroundDocument | null>;
+  texts: ReadonlySignal<Texts>;
+  /** The form's launch, while it can run. */
+  lone: ReadonlySignal<PlaygroundDocument | null>;
+  program: WholeProgram;
   state: ReadonlySignal<{ step: number; thread: Thread } | null>;
   examples: Example[];
   /** Both show a document. `open` keeps the present one for Undo. */
@@ -25,6 +29,10 @@ export interface TourPlace {
   /** Set after a reload, which has brought back the document and the step as the user left them. */
   resumed?: boolean;
 }
+
+type Position = Pick<Stop, "launch" | "step" | "thread">;
+
+const IN_MAIN: Position = { launch: 0, step: 0, thread: { block: 0, index: 0 } };
 
 export function createTour(api: Api, stage: Stage) {
   const all = signal<TourSummary[]>([]);
@@ -43,22 +51,31 @@ export function createTour(api: Api, stage: Stage) {
     const isStarting = loading.value && !loading.value.resumed;
     return isStarting || journey.value ? undefined : place.value;
   });
-  const run = computed(() => JSON.stringify([stage.exampleId.value, stage.text.value, stage.runnable.value]));
+  const runnable = computed(() => (stop.value?.launch === undefined ? stage.lone : stage.program.subject).value);
+  const run = computed(() => JSON.stringify([stage.exampleId.value, stage.texts.value, runnable.value]));
+  /** Where the page is, as a stop would say it. */
+  const position = computed<Position | null>(() => {
+    const { shown, inFront, launch } = stage.program;
+    if (inFront.value) {
+      return IN_MAIN;
+    }
+    return stage.state.value && { ...stage.state.value, launch: shown.value ? launch.value : undefined };
+  });
   const asOpened = computed(() => stage.pristine.value || run.value === original.value);
   const untouched = computed(() => asOpened.value && stage.exampleId.value === stop.value?.example);
 
   /** How the page stands to the stop whose prompt is shown. */
   const standing = computed(() => {
-    const state = stage.state.value;
+    const state = position.value;
     if (journey.value) {
       return "travelling";
     }
     if (!untouched.value) {
       return "changed";
     }
-    const { step, thread } = stop.value ?? {};
+    const { launch, step, thread } = stop.value ?? {};
     const sameThread = state?.thread.block === thread?.block && state?.thread.index === thread?.index;
-    return state?.step === step && sameThread ? "there" : "elsewhere";
+    return state?.launch === launch && state?.step === step && sameThread ? "there" : "elsewhere";
   });
 
   function goTo(wanted: number, isStarting = false) {
@@ -75,7 +92,17 @@ export function createTour(api: Api, stage: Stage) {
       }
       index.value = wanted;
       journey.value = { stop: target, sought: false };
+      enterProgram(target);
     });
+  }
+
+  function enterProgram({ launch, step, thread }: Stop) {
+    const { program } = stage;
+    if (launch === 0) {
+      (program.result.value ? program.show : program.run)();
+    } else if (launch && launch !== program.launch.value) {
+      program.open(launch, { step, thread });
+    }
   }
 
   async function finishJourney(target: Stop) {
@@ -88,10 +115,16 @@ export function createTour(api: Api, stage: Stage) {
   }
 
   /** Shows the last stop that the run has got to, among the neighbours of this one in the same example. */
-  function follow(stops: Stop[], step: number) {
+  function follow(stops: Stop[], { launch, step }: Position) {
     const example = stop.value?.example;
-    const stepOf = (at: number) => (stops[at]?.example === example ? stops[at]?.step : undefined);
+    const isHere = (at: number) => stops[at]?.example === example && stops[at]?.launch === launch;
+    const stepOf = (at: number) => (isHere(at) ? stops[at]?.step : undefined);
     let at = index.value;
+    if (!isHere(at)) {
+      // Going to the launch of the next stop leads there too.
+      index.value = isHere(at + 1) ? at + 1 : at;
+      return;
+    }
     while ((stepOf(at + 1) ?? Infinity) <= step) {
       at++;
     }
@@ -102,19 +135,19 @@ export function createTour(api: Api, stage: Stage) {
   }
 
   effect(() => {
-    if (current.value && stage.pristine.value && stage.runnable.value) {
+    if (current.value && stage.pristine.value && runnable.value) {
       original.value = run.value;
     }
   });
 
   effect(() => {
-    const [tour, state, going] = [current.value, stage.state.value, journey.value];
+    const [tour, state, going] = [current.value, position.value, journey.value];
     if (going && !untouched.value) {
       journey.value = undefined;
     } else if (going && state && !going.sought) {
       untracked(() => finishJourney(going.stop));
     } else if (!going && tour && state && untouched.value) {
-      untracked(() => follow(tour.stops, state.step));
+      untracked(() => follow(tour.stops, state));
     }
   });
 

@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { MachineState } from "../api/debug";
 import type { View } from "../api/types";
 import type { Comparison } from "./compare";
@@ -8,7 +8,11 @@ const FIRST_TAB = "registers";
 const FIRST_OUTPUT = "ptx";
 
 /** How the page shows the document: the part of it that a link or a draft keeps. */
-export function createView(compare: Comparison, readings: ReturnType<typeof createReadings>) {
+export function createView(
+  compare: Comparison,
+  readings: ReturnType<typeof createReadings>,
+  showsProgram: ReadonlySignal<boolean>,
+) {
   const machineTab = signal(FIRST_TAB);
   const outputTab = signal(FIRST_OUTPUT);
   const debuggerWidened = signal(false);
@@ -18,6 +22,7 @@ export function createView(compare: Comparison, readings: ReturnType<typeof crea
   const saved = computed(() => {
     const view: View = {
       ...(compare.variant.value && { pane: compare.shown.value ? "compare" : "debugger" }),
+      ...(showsProgram.value && { pane: "program" }),
       ...(machineTab.value !== FIRST_TAB && { tab: machineTab.value }),
       ...(outputTab.value !== FIRST_OUTPUT && { output: outputTab.value }),
       ...(readings.common.value && { format: readings.common.value }),

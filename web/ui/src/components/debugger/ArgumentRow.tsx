@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import type { Param } from "../../api/types";
 import {
@@ -18,6 +19,7 @@ import { vectorOf } from "../../model/vectors";
 import { ArgumentBits } from "../bits/ArgumentBits";
 import { Button } from "../controls/Button";
 import { Picker } from "../controls/Picker";
+import { PointerFields } from "./PointerFields";
 import { SurfaceFields } from "./SurfaceFields";
 import { FieldError, TextInput } from "./TextInput";
 
@@ -32,14 +34,21 @@ const FILLS: { value: Form; label: string }[] = [
   { value: "raw", label: "hex" },
 ];
 
+/** Opens the fields for an offset, and leaves the contents as they are. */
+const POINT = { value: "pointer", label: "offset…" };
+
 interface RowProps<F extends Field> {
   name: string;
   param: Param;
   field: F;
+  /** The other arguments that have a buffer. A variable has none, since it holds its elements itself. */
+  owners?: string[];
   onChange(field: Field): void;
 }
 
-export function ArgumentRow({ name, param, field, error, onChange }: RowProps<Field> & { error?: string }) {
+export function ArgumentRow(props: RowProps<Field> & { error?: string; children?: ComponentChildren }) {
+  const { field, error, children, ...row } = props;
+  const { name, param, onChange } = row;
   const id = useId();
   const errorId = `${id}-error`;
   return (
@@ -53,14 +62,36 @@ export function ArgumentRow({ name, param, field, error, onChange }: RowProps<Fi
           <Button label="Replace" onClick={() => onChange(defaultField(param))} />
         </div>
       ) : (
-        <Editor id={id} errorId={error && errorId} name={name} param={param} field={field} onChange={onChange} />
+        <Editor id={id} errorId={error && errorId} field={field} {...row} />
       )}
       <FieldError id={errorId} error={error} />
+      {children}
     </div>
   );
 }
 
 function Editor({ id, errorId, ...row }: RowProps<TextField> & { id: string; errorId?: string }) {
+  const { name, field, onChange } = row;
+  const pointer = field.pointer && !field.surface && (
+    <PointerFields
+      name={name}
+      pointer={field.pointer}
+      owners={row.owners ?? []}
+      onChange={(changed) => onChange({ ...field, pointer: changed })}
+    />
+  );
+  // The fields keep their place in the tree, and so the keyboard's focus, when the contents go.
+  const hasContents = !pointer || !field.pointer?.into;
+  return (
+    <>
+      <TypePicker {...row} />
+      {hasContents && <Contents id={id} errorId={errorId} {...row} />}
+      {pointer}
+    </>
+  );
+}
+
+function Contents({ id, errorId, ...row }: RowProps<TextField> & { id: string; errorId?: string }) {
   const { name, field, onChange } = row;
   const [showsBits, setShowsBits] = useState(false);
   const isList = field.form === "values" || field.form === "vector";
@@ -68,7 +99,6 @@ function Editor({ id, errorId, ...row }: RowProps<TextField> & { id: string; err
   const setText = (text: string) => onChange({ ...field, text });
   return (
     <>
-      <TypePicker {...row} />
       <div class="argument-value" data-form={field.form}>
         {isBuffer(field.form) && <FillPicker {...row} />}
         <div class="argument-text">
@@ -127,9 +157,9 @@ function RecipeFields({ name, field, recipe, onChange }: RowProps<TextField> & {
 }
 
 /** PTX declares only widths, and an LLVM pointer has no element type, so the user has the last word on types. */
-function TypePicker({ name, param, field, onChange }: RowProps<TextField>) {
+function TypePicker({ name, param, field, owners, onChange }: RowProps<TextField>) {
   const buffers = takesBuffer(param) ? NUMBER_TYPES.map((type) => `${type}[]`) : [];
-  const surfaces = param.size === HANDLE_BYTES ? NUMBER_TYPES.map((type) => `${type} surface`) : [];
+  const surfaces = owners && param.size === HANDLE_BYTES ? NUMBER_TYPES.map((type) => `${type} surface`) : [];
   const vector = vectorOf(param);
   const vectors = vector ? [`${vector.count} × ${vector.type}`] : [];
   const options = [...vectors, ...scalarTypes(param), ...buffers, ...surfaces, "bytes"].map((value) => ({ value }));
@@ -152,13 +182,18 @@ function TypePicker({ name, param, field, onChange }: RowProps<TextField>) {
   return <Picker label={`Type of ${name}`} value={value} options={options} onChange={choose} />;
 }
 
-function FillPicker({ name, param, field, onChange }: RowProps<TextField>) {
+function FillPicker({ name, param, field, owners, onChange }: RowProps<TextField>) {
+  const canPoint = owners && !field.pointer && !field.surface;
+  const choose = (form: string) =>
+    onChange(
+      form === POINT.value ? { ...field, pointer: { offset: "0" } } : reform(field, form as Form, field.type, param),
+    );
   return (
     <Picker
       label={`Contents of ${name}`}
       value={field.form}
-      options={FILLS}
-      onChange={(form) => onChange(reform(field, form as Form, field.type, param))}
+      options={canPoint ? [...FILLS, POINT] : FILLS}
+      onChange={choose}
     />
   );
 }

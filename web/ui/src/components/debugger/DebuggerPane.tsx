@@ -1,20 +1,32 @@
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
+import { onDemand } from "../controls/onDemand";
 import { MachineViews } from "../machine/MachineViews";
 import { Findings } from "./Findings";
 import { LaunchForm } from "./LaunchForm";
 import { Printed, Result } from "./Result";
 import { Transport } from "./Transport";
 
+const ProgramPane = onDemand(async () => (await import("../program/parts")).ProgramPane);
+const ProgramOffer = onDemand(async () => (await import("../program/parts")).ProgramOffer);
+const LaunchBar = onDemand(async () => (await import("../program/parts")).LaunchBar);
+const LaunchSummary = onDemand(async () => (await import("../program/parts")).LaunchSummary);
+
 export function DebuggerPane() {
-  const { debug, compiler } = useStore();
+  return useStore().program.inFront.value ? <ProgramPane /> : <Stepper />;
+}
+
+function Stepper() {
+  const { debug, compiler, program } = useStore();
+  const inProgram = program.shown.value;
   // No style sheet may select on aria-busy: a key would then cost a frame, and its step would wait for the next.
-  const busy = debug.busy.value || debug.sought.value !== null || compiler.pending.value;
+  const busy = debug.busy.value || debug.sought.value !== null || (compiler.pending.value && !inProgram);
   return (
     <section class="pane debugger-pane" aria-label="Debugger" aria-busy={busy}>
+      {inProgram ? <LaunchBar /> : compiler.hasMain.value && <ProgramOffer />}
       <Transport />
       <div class="debugger-body">
-        <LaunchForm />
+        {inProgram ? <LaunchSummary /> : <LaunchForm />}
         <Run />
       </div>
     </section>
@@ -49,7 +61,10 @@ function Run() {
 }
 
 function Hint() {
-  const { compiler, form, debug } = useStore();
+  const { compiler, form, debug, program } = useStore();
+  if (program.shown.value) {
+    return null;
+  }
   if (compiler.failed.value) {
     return <p class="hint">Stepping resumes when the source compiles.</p>;
   }

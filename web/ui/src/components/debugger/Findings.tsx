@@ -1,5 +1,6 @@
 import type { MachineState } from "../../api/debug";
 import type { Finding } from "../../api/types";
+import { type Position, placeName } from "../../model/documentFiles";
 import { isNext } from "../../model/place";
 import { formatCount, plural } from "../../model/text";
 import { useStore } from "../context";
@@ -12,6 +13,11 @@ const TITLES: Record<string, string> = {
   sync: "Misuse of .sync or a barrier",
   "out-of-bounds": "Out of bounds",
   misaligned: "Misaligned access",
+  trap: "Trap",
+  deadlock: "Deadlock",
+  api: "A call of the CUDA runtime",
+  "host-access": "A bad access by host code",
+  unsynchronized: "Nothing waited",
 };
 
 export function titleOf({ kind }: Finding): string {
@@ -48,7 +54,7 @@ interface FindingProps {
 
 function FindingItem({ finding, current, brief }: FindingProps) {
   const { debug } = useStore();
-  const { count, message, line, ptxLine, otherLine = 0, otherPtxLine, step } = finding;
+  const { count, message, file, line, ptxLine, otherFile, otherLine = 0, otherPtxLine, step } = finding;
   return (
     <li class="callout warning" aria-current={current && "step"} title={brief ? message : undefined}>
       <Icon name="warning" />
@@ -65,11 +71,11 @@ function FindingItem({ finding, current, brief }: FindingProps) {
         {!brief && (
           <>
             <p>{message}</p>
-            <Place line={line} ptxLine={ptxLine} />
+            <Place file={file} line={line} ptxLine={ptxLine} />
             {otherPtxLine && otherPtxLine !== ptxLine && (
               <>
                 {" and "}
-                <Place line={otherLine} ptxLine={otherPtxLine} />
+                <Place file={otherFile} line={otherLine} ptxLine={otherPtxLine} />
               </>
             )}
           </>
@@ -79,15 +85,20 @@ function FindingItem({ finding, current, brief }: FindingProps) {
   );
 }
 
-export function Place({ line, ptxLine }: { line: number; ptxLine: number }) {
-  const { focus, source } = useStore();
+export function SourcePlace({ file, line }: Position) {
+  const { focus } = useStore();
+  return line > 0 ? (
+    <button type="button" class="place" onClick={() => focus.jumpTo(line, 0, file)}>
+      {placeName({ file, line })}
+    </button>
+  ) : null;
+}
+
+export function Place({ file, line, ptxLine }: Position & { ptxLine: number }) {
+  const { source } = useStore();
   return (
     <>
-      {line > 0 && (
-        <button type="button" class="place" onClick={() => focus.jumpTo(line)}>
-          line {line}
-        </button>
-      )}{" "}
+      <SourcePlace file={file} line={line} />{" "}
       {ptxLine > 0 && !source.isPtx.value && <span class="muted">PTX line {ptxLine}</span>}
     </>
   );

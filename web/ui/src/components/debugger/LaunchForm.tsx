@@ -5,6 +5,7 @@ import { ArgumentRow } from "./ArgumentRow";
 import { GeometryFields } from "./GeometryFields";
 import { Proposal } from "./Proposal";
 import { Section } from "./Section";
+import { VariableFields } from "./VariableFields";
 
 export function LaunchForm() {
   const { form } = useStore();
@@ -15,6 +16,7 @@ export function LaunchForm() {
   const functions = form.functions.value;
   const options = functions.map((candidate) => ({ value: candidate.name, label: labelOf(candidate, functions) }));
   const picker = <Picker label="Function" value={entry.name} options={options} onChange={form.choose} />;
+  const owners = form.rows.value.filter(({ parsed }) => parsed.value?.buffer).map(({ param }) => param.name);
 
   return (
     <Section title={entry.kernel ? "Launch" : "Call"} class="launch" aside={picker}>
@@ -26,6 +28,7 @@ export function LaunchForm() {
             param={param}
             field={field}
             error={parsed.error}
+            owners={owners.filter((owner) => owner !== param.name)}
             onChange={(changed) => form.setField(slot, changed)}
           />
         ))}
@@ -33,6 +36,7 @@ export function LaunchForm() {
       {entry.params.length === 0 && <p class="muted">No parameters.</p>}
       <GeometryFields />
       <Proposal />
+      <VariableFields />
     </Section>
   );
 }

@@ -33,6 +33,9 @@ export function Result({ result, unchecked }: ResultProps) {
         (memory, index) =>
           memory && <BufferView key={index} name={params[index]?.name || `argument ${index + 1}`} memory={memory} />,
       )}
+      {result.variables?.map((memory) => (
+        <BufferView key={memory.name} name={memory.name} memory={memory} />
+      ))}
     </Section>
   );
 }
@@ -57,8 +60,8 @@ function Stdout({ text }: { text: string }) {
 
 /** The tick is only for a run that the checks saw whole and found clean. A returned value needs none beside it. */
 function Verdict({ result, unchecked }: ResultProps) {
-  const { findings } = result;
-  if (findings.length > 0 || unchecked) {
+  const { findings, unset } = result;
+  if (findings.length > 0 || unchecked || unset) {
     return (
       <p class="callout warning">
         <Icon name="warning" />
@@ -66,6 +69,7 @@ function Verdict({ result, unchecked }: ResultProps) {
           ? `Ended with ${plural(findings.length, "finding")}. A GPU may give other results.`
           : "Ended."}
         {unchecked && ` Races may have been missed: ${unchecked}.`}
+        {unset && ` The launch does not set ${unset.join(", ")}, so these may not be the program's results.`}
       </p>
     );
   }
@@ -93,14 +97,14 @@ function Returned({ value }: { value: NonNullable<RunResult["return"]> }) {
 }
 
 function Failure({ result }: { result: RunResult }) {
-  const { line = 0, ptxLine = 0 } = errorOf(result) ?? {};
+  const { file, line = 0, ptxLine = 0 } = errorOf(result) ?? {};
   return (
     <div class="callout error">
       <Icon name="error" />
       <div>
         <strong>{FAILURES[result.status] ?? "The run stopped"}</strong>
         <p>{result.message}</p>
-        <Place line={line} ptxLine={ptxLine} />
+        <Place file={file} line={line} ptxLine={ptxLine} />
       </div>
     </div>
   );

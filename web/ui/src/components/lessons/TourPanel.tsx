@@ -83,6 +83,9 @@ function Prompt({ tour, stop }: PromptProps) {
   );
 }
 
-function returnLabel({ step, thread }: Stop): string {
+function returnLabel({ launch, step, thread }: Stop): string {
+  if (launch !== undefined) {
+    return launch ? `Return to launch ${launch}, step ${step}` : "Return to the program";
+  }
   return thread.index === 0 ? `Return to step ${step}` : `Return to step ${step}, thread ${thread.index}`;
 }

@@ -7,12 +7,12 @@ export function CallStack({ frames }: { frames: Frame[] }) {
   }
   return (
     <ol class="call-stack" aria-label="Call stack, innermost first">
-      {frames.map(({ function: name, sourceName, line, ptxLine }, depth) => (
+      {frames.map(({ function: name, sourceName, file, line, ptxLine }, depth) => (
         <li key={depth}>
           <span class="muted">{depth === 0 ? "in" : "called by"}</span>
           <code title={name}>{sourceName}</code>
           <span>
-            <Place line={line} ptxLine={ptxLine} />
+            <Place file={file} line={line} ptxLine={ptxLine} />
           </span>
         </li>
       ))}

@@ -14,10 +14,10 @@ const TABS: { id: Output; label: string }[] = [
 ];
 
 export function OutputPane() {
-  const { source, compiler, toolchain, outputTab } = useStore();
+  const { source, compiler, toolchain, outputTab, program } = useStore();
   // IR that goes straight to the back end is the source itself, unless it had to be rewritten.
   const hasIr = source.languageId.value !== "llvm" || source.opt.value !== "llc" || !!compiler.build.value?.output.ir;
-  const offered = { ptx: true, ir: hasIr && !source.isNvcc.value, ptxas: !!toolchain.ptxas };
+  const offered = { ptx: true, ir: hasIr && !source.isNvcc.value && !program.opened.value, ptxas: !!toolchain.ptxas };
   const output = TABS.find(({ id }) => id === outputTab.value && offered[id])?.id ?? "ptx";
 
   return (

@@ -1,0 +1,55 @@
+import type { Execution, Finding } from "../../api/types";
+import { formatCount, plural } from "../../model/text";
+import { useStore } from "../context";
+import { Icon } from "../controls/Icon";
+import { SourcePlace, titleOf } from "../debugger/Findings";
+import { Section } from "../debugger/Section";
+
+/** Everything found, except what the ending already tells. */
+export function ProgramFindings({ result }: { result: Execution }) {
+  const findings = result.findings.filter(({ message }) => message !== result.message);
+  if (findings.length === 0) {
+    return null;
+  }
+  return (
+    <Section title="Findings" aside={<span class="muted">{plural(findings.length, "finding")}</span>}>
+      <ul class="findings">
+        {findings.map((finding, index) => (
+          <Item key={index} finding={finding} />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Item({ finding }: { finding: Finding }) {
+  const { program } = useStore();
+  const { count, message, file, line, otherFile, otherLine = 0, launch, thread } = finding;
+  const step = Math.max(0, finding.step - 1);
+  return (
+    <li class="callout warning">
+      <Icon name="warning" />
+      <div>
+        <div class="finding-heading">
+          <span>
+            <strong>{titleOf(finding)}</strong>
+            {count > 1 && <span class="muted"> {formatCount(count)} times</span>}
+          </span>
+          {launch && !program.execution.stale.value && (
+            <button type="button" class="place" onClick={() => program.open(launch, { step, thread })}>
+              Go to launch {formatCount(launch)}, step {formatCount(step)}
+            </button>
+          )}
+        </div>
+        <p>{message}</p>
+        <SourcePlace file={file} line={line} />
+        {otherLine > 0 && (otherLine !== line || otherFile !== file) && (
+          <>
+            {" and "}
+            <SourcePlace file={otherFile} line={otherLine} />
+          </>
+        )}
+      </div>
+    </li>
+  );
+}
