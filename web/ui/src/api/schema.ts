@@ -588,7 +588,7 @@ export interface View {
   memory?: MemoryView;
   output?: string;
   /**
-   * Pane is "compare" or "debugger": which of the two was in front while a comparison was open.
+   * Pane is "program" for a whole program or a launch of it. Otherwise, while a comparison is open, it is "compare" or "debugger".
    */
   pane?: string;
   /**

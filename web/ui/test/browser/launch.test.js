@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { assertAccessible } from "./axe.js";
 import { browserSuite } from "./harness.js";
 
 const test = browserSuite();
@@ -58,4 +59,41 @@ int main() { int n = 2048; float *v; cudaMalloc(&v, n * sizeof(float)); roll<<<n
   assert.match(await playground.result.textContent(), /2050\D*2051/);
   await playground.fill("Block", "32");
   await page.getByText("The launch on line 8 has block 64.").waitFor();
+});
+
+test("a variable that host code sets is asked for, and is kept by a link", async (playground, { page, visit }) => {
+  await playground.write(
+    "cuda",
+    `__constant__ float gain; __device__ int calls;
+__global__ void amplify(float *v) { v[threadIdx.x] *= gain; atomicAdd(&calls, 1); }
+int main() { float three = 3, *v; cudaMemcpyToSymbol(gain, &three, 4); cudaMalloc(&v, 8); amplify<<<1, 2>>>(v); }`,
+  );
+  await playground.click("Run");
+  assert.match(await playground.result.textContent(), /The launch does not set gain/);
+  assert.equal(await page.locator(".callout.ok").count(), 0);
+  await page.locator(".variables").evaluate((details) => details.setAttribute("open", ""));
+  await playground.click("Set gain");
+  await playground.fill("Value of gain", "3");
+  await assertAccessible(page, ".debugger-pane");
+  const other = await visit(await playground.share());
+  const cells = (name) => other.page.locator(`[data-buffer="${name}"] li`).allTextContents();
+  assert.deepEqual(await Promise.all(["v", "gain", "calls"].map(cells)), [["3", "6"], ["3"], ["2"]]);
+  assert.equal(await other.page.locator(".callout.ok").count(), 1);
+});
+
+test("an argument points inside its own buffer or another's", async (playground, { page }) => {
+  await playground.write(
+    "cuda",
+    `__global__ void slope(const int *mid, int *out) { int t = threadIdx.x; out[t] = mid[t + 1] - mid[t - 1]; }
+int main() { int *base, *out; cudaMalloc(&base, 24); cudaMalloc(&out, 8); slope<<<1, 2>>>(base + 1, out); }`,
+  );
+  assert.equal(await playground.control("mid points at element").inputValue(), "1");
+  await playground.fill("Value of mid", "1 4 9 16 0 0");
+  await playground.pick("Contents of out", "pointer");
+  await playground.pick("Buffer that out points into", "mid");
+  await playground.fill("out points at element", "4");
+  await assertAccessible(page, ".debugger-pane");
+  await playground.open(await playground.share());
+  await playground.click("Run");
+  assert.deepEqual(await page.locator(".result .cells li").allTextContents(), ["1", "4", "9", "16", "8", "12"]);
 });

@@ -16,15 +16,23 @@ interface ProgramPickersProps {
 
 /** The document's own target. */
 export function TargetPickers({ prefix }: { prefix?: string }) {
-  const { source, compiler } = useStore();
+  const { source, compiler, program } = useStore();
+  // A program is always nvcc's, so choosing another compiler leads back to the lone launch.
+  const showsModule = program.opened.value !== null;
+  function onCompiler(id: string) {
+    if (showsModule) {
+      program.hide();
+    }
+    source.setCompiler(id);
+  }
   return (
     <ProgramPickers
       prefix={prefix}
-      program={source.program.value}
+      program={showsModule ? { ...source.program.value, compiler: "nvcc" } : source.program.value}
       compiler={compiler}
       onTarget={({ sm, ptx = "" }) => source.setTarget({ sm, ptx })}
       onOpt={source.setOpt}
-      onCompiler={source.setCompiler}
+      onCompiler={onCompiler}
     />
   );
 }
@@ -64,17 +72,15 @@ export function ProgramPickers({ prefix = "", program, compiler, onTarget, onOpt
         onChange={(chosen) => onTarget({ sm: chosen, ptx: isTooOld(ptx, chosen) ? undefined : ptx || undefined })}
       />
       {!usesNvcc(program) && (
-        <>
-          <Picker
-            label={`${prefix}PTX version`}
-            title="PTX version: the lowest that works for this code and architecture, unless you pick one"
-            value={ptx}
-            options={versions}
-            onChange={(chosen) => onTarget({ sm, ptx: chosen || undefined })}
-          />
-          <Picker label={`${prefix}Optimisation`} value={program.opt ?? ""} options={opts} onChange={onOpt} />
-        </>
+        <Picker
+          label={`${prefix}PTX version`}
+          title="PTX version: the lowest that works for this code and architecture, unless you pick one"
+          value={ptx}
+          options={versions}
+          onChange={(chosen) => onTarget({ sm, ptx: chosen || undefined })}
+        />
       )}
+      <Picker label={`${prefix}Optimisation`} value={program.opt ?? ""} options={opts} onChange={onOpt} />
     </div>
   );
 }
