@@ -127,7 +127,11 @@ export function createProgram({ connect, toolchain, sources, notices, isCovered,
     note: bookmark.note,
     setCommandLine: setInput(commandLine),
     setStdin: setInput(stdin),
-    show: () => go(true),
+    /** A launch that was opened from a link has no results to go back to, so the program is run for them. */
+    show() {
+      go(true);
+      return result.value ? undefined : execution.start();
+    },
     hide: () => go(false),
     open: (number: number, place?: Place) => go(true, number, place),
     run() {

@@ -99,7 +99,7 @@ export function createTour(api: Api, stage: Stage) {
   function enterProgram({ launch, step, thread }: Stop) {
     const { program } = stage;
     if (launch === 0) {
-      (program.result.value ? program.show : program.run)();
+      program.show();
     } else if (launch && launch !== program.launch.value) {
       program.open(launch, { step, thread });
     }
