@@ -59,6 +59,9 @@ func restrictAndExec(order shimOrder, argv []string) error {
 	if err := errors.Join(pathErr, argvErr, envErr); err != nil {
 		return err
 	}
+	if order.Supervised {
+		return execSupervised(policy, argvPointers, envPointers)
+	}
 	// Whatever started the server may have left files open in it. A kernel that can confine has this call.
 	if err := unix.CloseRange(uint(order.Files), math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil && policy.Confine {
 		return fmt.Errorf("closing inherited files: %w", err)

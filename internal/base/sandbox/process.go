@@ -1,4 +1,5 @@
-// Package sandbox runs compilers on strangers' input: confined, limited and, if wanted, started ahead of it.
+// Package sandbox runs compilers on strangers' input: confined, limited and, if wanted, started ahead of it. It also runs strangers' own
+// programs, under supervision.
 //
 // Go cannot run code between fork and exec, so a process starts as a copy of the current program. This package's
 // init function restricts that copy and then replaces it with the compiler.

@@ -27,6 +27,8 @@ type shimOrder struct {
 	Files int
 	// Template leaves the process unsealed. It must never be given input.
 	Template bool
+	// Supervised runs the attachment in place of Path. See StartSupervised.
+	Supervised bool
 }
 
 // Doing this in init makes the sandbox work in any program that imports the package, tests included.
@@ -36,12 +38,12 @@ func init() {
 	}
 	// Restrictions bind one thread, and exec keeps only that thread.
 	runtime.LockOSThread()
-	fmt.Fprintln(os.Stderr, becomeCompiler(os.Args[1]))
+	fmt.Fprintln(os.Stderr, becomeCommand(os.Args[1]))
 	os.Exit(shimFailure)
 }
 
-// becomeCompiler returns only when it fails.
-func becomeCompiler(encoded string) error {
+// becomeCommand returns only when it fails.
+func becomeCommand(encoded string) error {
 	var order shimOrder
 	if err := json.Unmarshal([]byte(encoded), &order); err != nil {
 		return err

@@ -1,0 +1,129 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	seccomp "github.com/elastic/go-seccomp-bpf"
+	"github.com/elastic/go-seccomp-bpf/arch"
+	"golang.org/x/sys/unix"
+)
+
+// unsupervisedCalls touch only the process that makes them. The shim needs sendmsg, and leaves the program no socket to use it on.
+var unsupervisedCalls = []string{
+	"exit_group", "munmap", "mprotect", "arch_prctl", "set_tid_address", "set_robust_list", "getpid", "gettid", "sched_yield",
+	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "sendmsg",
+}
+
+// The library's policies cannot have a supervisor as their default.
+func supervisionFilter() ([]unix.SockFilter, error) {
+	machine, err := arch.GetInfo("")
+	if err != nil {
+		return nil, err
+	}
+	const (
+		load, jumpIfEqual        = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
+		numberOffset, archOffset = 0, 4
+	)
+	filter := []unix.SockFilter{
+		{Code: load, K: archOffset},
+		{Code: jumpIfEqual, K: uint32(machine.ID), Jt: 1},
+		{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)},
+		{Code: load, K: numberOffset},
+	}
+	for _, name := range unsupervisedCalls {
+		if number, exists := machine.SyscallNames[name]; exists {
+			filter = append(filter,
+				unix.SockFilter{Code: jumpIfEqual, K: uint32(number), Jf: 1}, unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW})
+		}
+	}
+	return append(filter, unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_USER_NOTIF}), nil
+}
+
+// CanSupervise says why StartSupervised cannot work here even without Landlock, or returns nil.
+func CanSupervise() error {
+	action := uint32(unix.SECCOMP_RET_USER_NOTIF)
+	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_GET_ACTION_AVAIL, 0, uintptr(unsafe.Pointer(&action))); errno != 0 {
+		return fmt.Errorf("the kernel offers no seccomp notifications (%w)", errno)
+	}
+	setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // a kernel without Yama has no such rule
+	if scope, _ := strconv.Atoi(strings.TrimSpace(string(setting))); scope > 2 || scope == 2 && os.Geteuid() != 0 {
+		return errors.New("a process may not read its child's memory here; kernel.yama.ptrace_scope must be 0 or 1")
+	}
+	return nil
+}
+
+// execSupervised returns only when it fails. Its standard streams are a socket to the supervisor, and its attachment is the program.
+func execSupervised(policy Policy, argv, env []*byte) error {
+	debug.SetGCPercent(-1) // a collection could want memory when there is none
+	open, err := os.ReadDir("/proc/self/fd")
+	if err != nil {
+		return err
+	}
+	for _, file := range open {
+		if fd, _ := strconv.Atoi(file.Name()); fd != SharedFile {
+			unix.CloseOnExec(fd)
+		}
+	}
+	if policy.Confine {
+		if err := restrictFiles(nil); err != nil {
+			return fmt.Errorf("applying Landlock: %w", err)
+		}
+	}
+	const noRandomAddresses, usualStack = 0x40000, 8 << 20
+	_, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, noRandomAddresses, 0, 0) // containers refuse it
+	filter, filterErr := supervisionFilter()
+	// The stack's limit decides where the kernel puts mappings.
+	stackErr := lowerLimit(unix.RLIMIT_STACK, unix.Rlimit{Cur: usualStack, Max: usualStack})
+	if err := errors.Join(filterErr, stackErr, seccomp.SetNoNewPrivs()); err != nil {
+		return err
+	}
+	last := &lastSteps{filter: unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}, rights: unix.UnixRights(0), argv: argv, env: env}
+	last.data = unix.Iovec{Base: &last.errno, Len: 1}
+	last.message = unix.Msghdr{Iov: &last.data, Iovlen: 1, Control: &last.rights[0]}
+	last.message.SetControllen(len(last.rights))
+	last.listener = (*int32)(unsafe.Pointer(&last.rights[unix.CmsgLen(0)]))
+	if err := lowerLimit(unix.RLIMIT_AS, unix.Rlimit{Cur: uint64(policy.Memory), Max: uint64(policy.Memory)}); err != nil {
+		return err
+	}
+	return fmt.Errorf("applying seccomp: %w", last.run())
+}
+
+// lastSteps is prepared ahead, since under the filter the Go runtime's own calls would wait for a supervisor that cannot hear them yet.
+type lastSteps struct {
+	filter    unix.SockFprog
+	message   unix.Msghdr
+	data      unix.Iovec
+	rights    []byte
+	listener  *int32
+	errno     byte
+	argv, env []*byte
+}
+
+// run returns only if the filter cannot be installed.
+//
+//go:nosplit
+func (l *lastSteps) run() syscall.Errno {
+	const socket = 0
+	listener, _, errno := syscall.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER,
+		uintptr(unsafe.Pointer(&l.filter)))
+	if errno != 0 {
+		return errno
+	}
+	*l.listener = int32(listener)
+	if _, _, errno = syscall.RawSyscall(unix.SYS_SENDMSG, socket, uintptr(unsafe.Pointer(&l.message)), 0); errno == 0 {
+		path := unsafe.StringData("/proc/self/fd/3\x00")
+		_, _, errno = syscall.RawSyscall(unix.SYS_EXECVE, uintptr(unsafe.Pointer(path)),
+			uintptr(unsafe.Pointer(&l.argv[0])), uintptr(unsafe.Pointer(&l.env[0])))
+		l.errno, l.message.Controllen = byte(errno), 0
+		_, _, _ = syscall.RawSyscall(unix.SYS_SENDMSG, socket, uintptr(unsafe.Pointer(&l.message)), 0)
+	}
+	_, _, errno = syscall.RawSyscall(unix.SYS_EXIT_GROUP, shimFailure, 0, 0)
+	return errno
+}
