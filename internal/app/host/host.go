@@ -18,6 +18,9 @@ type Options struct {
 	Args []string
 	// Stdin may be nil. Waiting for it does not count as the program's time.
 	Stdin io.Reader
+	// Folder is the working folder, whose files the program may read and change without limit. Without one it has no files.
+	// It is for a user's own programs, not for strangers'.
+	Folder string
 	// OnOutput gets what the program and the handler print, in order, on the goroutine of Run. It must not keep the bytes.
 	OnOutput func(Stream, []byte)
 

@@ -112,7 +112,8 @@ func (p *Process) fault(ctx context.Context, handler Handler, m *message) (uint6
 		fault.Address, fault.Write = m.Args[2], m.Args[3] != 0
 	}
 	isJump, stackPointer := m.Args[4] != 0, m.Args[5]
-	if _, shared := p.shared.find(fault.Address, 1); shared && !isJump && p.crash == nil {
+	_, isShared := p.shared.find(fault.Address, 1)
+	if isShared && fault.Signal == syscall.SIGSEGV && !isJump && p.crash == nil {
 		p.Protect(fault.Address, 1, ReadWrite)
 		return 1, handler.Touch(ctx, p, fault)
 	}

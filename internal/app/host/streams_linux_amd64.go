@@ -9,9 +9,9 @@ import (
 	"ptxplay/internal/base/sandbox"
 )
 
-// A program's descriptors exist only here.
 const (
-	stdinFile, randomFile, nullFile = 0, 10, 11
+	// These descriptors exist only here. The sandbox allows too few real ones to reach the last two.
+	stdinFile, randomFile, nullFile = 0, 1000, 1001
 	// chunkSize is the most that one call reads or writes. The C library asks again for the rest.
 	chunkSize = 1 << 20
 )

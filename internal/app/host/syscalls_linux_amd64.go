@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -30,6 +29,9 @@ func failure(errno unix.Errno) int64 { return -int64(errno) }
 
 // decide is the whole list of what a program may do, beyond the few calls that the sandbox does not ask about.
 func (r *run) decide(call sandbox.SystemCall) int64 {
+	if r.usesFolder(call) {
+		return allowed
+	}
 	args := call.Args
 	switch call.Number {
 	case messageCall:
@@ -65,10 +67,12 @@ func (r *run) decide(call sandbox.SystemCall) int64 {
 		}
 	case unix.SYS_SCHED_GETAFFINITY:
 		return r.store(args[2], uint64(1<<processors-1), 8)
-	case unix.SYS_OPEN, unix.SYS_CREAT, unix.SYS_MKDIR:
-		return r.open(args[0])
-	case unix.SYS_OPENAT, unix.SYS_MKDIRAT:
-		return r.open(args[1])
+	case unix.SYS_OPEN:
+		return r.open(args[0], args[1])
+	case unix.SYS_OPENAT:
+		return r.open(args[1], args[2])
+	case unix.SYS_CREAT, unix.SYS_MKDIR:
+		return r.open(args[0], unix.O_WRONLY)
 	case unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_PIPE, unix.SYS_PIPE2:
 		r.note(noChildren)
 	case unix.SYS_SOCKET, unix.SYS_SOCKETPAIR:
@@ -87,33 +91,18 @@ func (r *run) note(text string) {
 	}
 }
 
-// libraryFiles are where the C library looks by itself, and does without.
-var libraryFiles = []string{"/etc/localtime", "/usr/share/", "/usr/lib/", "/sys/", "/proc/"}
-
-func (r *run) open(pathAddress uint64) int64 {
-	const longestShown = 200
-	path, err := r.ReadString(pathAddress, longestShown)
-	if err != nil {
-		return failure(unix.EFAULT)
-	}
-	if fd, exists := devices[path]; exists {
-		return fd
-	}
-	if !slices.ContainsFunc(libraryFiles, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
-		r.note(fmt.Sprintf("The program could not open %q: programs here have no files. Use standard input and output instead.", path))
-	}
-	return failure(unix.EACCES)
-}
-
 // mapMemory allows private memory, and what the last reply ordered. Other shared memory would outlast the mappings that count it.
 func (r *run) mapMemory(args [6]uint64) int64 {
 	address, size, flags, file, offset := args[0], args[1], args[3], int32(args[4]), args[5]
-	const required = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS
 	const optional = unix.MAP_FIXED | unix.MAP_NORESERVE | unix.MAP_STACK | unix.MAP_POPULATE
 	isOrdered := flags == unix.MAP_SHARED|unix.MAP_FIXED && file == sandbox.SharedFile &&
 		slices.Contains(r.sent, order{mapOrder, address, size, offset})
-	isPrivate := uint32(flags)&^optional == required && (address == 0 || address >= ownAddresses && address < ownAddressesEnd)
-	if !isOrdered && !isPrivate {
+	kind := uint32(flags) &^ optional
+	isPrivate := kind == unix.MAP_PRIVATE|unix.MAP_ANONYMOUS
+	isFile := (kind == unix.MAP_PRIVATE || kind == unix.MAP_SHARED) && r.isFolderFile(args[4])
+	isPlaced := address == 0 || address >= ownAddresses && address < ownAddressesEnd
+	isOwn := (isPrivate || isFile) && isPlaced
+	if !isOrdered && !isOwn {
 		r.note("The program's mmap failed: programs here can map only private memory, at an address of the system's choice.")
 		return failure(unix.EPERM)
 	}

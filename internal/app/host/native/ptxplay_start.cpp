@@ -107,6 +107,7 @@ void *__wrap___mmap(void *address, size_t size, int protection, int flags, int f
 }
 
 void *__wrap_mmap(void *, size_t, int, int, int, off_t) __attribute__((alias("__wrap___mmap")));
+void *__wrap_mmap64(void *, size_t, int, int, int, off_t) __attribute__((alias("__wrap___mmap")));
 
 pid_t __wrap_getpid() { return fixedPid; }
 

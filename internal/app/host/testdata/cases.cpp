@@ -8,6 +8,8 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <random>
 #include <sys/mman.h>
@@ -159,6 +161,7 @@ CASE(smallAllocations) { for (puts("started");;) sink = malloc(1000); }
 CASE(oneAllocation) { puts("started"), sink = malloc(1ul << 40); }
 CASE(readOnlyMappings) { for (puts("started");;) mmap(nullptr, 1 << 20, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
 CASE(sharedAndOwn) { puts("started"), call("map", device, 24 << 20), sink = malloc(24 << 20); }
+CASE(ownAndShared) { puts("started"), sink = malloc(24 << 20), call("map", device, 24 << 20); }
 CASE(sharedAlone) { puts("started"), call("map", device, 1ul << 40); }
 CASE(floods) { for (puts("started");;) fputs("more ", stderr); }
 CASE(floodsByHandler) { for (puts("started");;) call("print", "more "); }
@@ -227,6 +230,27 @@ CASE(denied) {
   DENIED(mmap(nullptr, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   DENIED(mmap(device, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
   puts("went on");
+}
+
+// The argument is a file outside the folder, to which "link" leads.
+CASE(inFolder) {
+  std::string word;
+  std::ifstream("in.txt") >> word;
+  std::filesystem::create_directories("made/deep");
+  std::ofstream("made/draft") << word << std::filesystem::file_size("in.txt");
+  std::filesystem::rename("made/draft", "made/out.txt");
+  std::filesystem::remove("made/deep");
+  for (auto &entry : std::filesystem::directory_iterator(std::filesystem::current_path() / "made"))
+    std::cout << entry.path().filename();
+  printf(" %.2s", (char *)mmap(nullptr, 2, PROT_READ, MAP_PRIVATE, open("in.txt", O_RDONLY), 0));
+  DENIED(open(args[0], O_RDONLY));
+  DENIED(open("link", O_RDONLY));
+  DENIED(open("link", O_RDONLY | O_TRUNC));
+  DENIED(open("link", O_WRONLY));
+  DENIED(unlink(args[0]));
+  DENIED(rename(args[0], "taken"));
+  DENIED(write(4, "x", 1));
+  DENIED(mmap(nullptr, 4096, PROT_READ, MAP_PRIVATE, 4, 0));
 }
 
 CASE(signals) {
