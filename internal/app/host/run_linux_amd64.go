@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -55,13 +57,16 @@ func Run(ctx context.Context, executable []byte, options Options, handler Handle
 	} else if err != nil {
 		return Outcome{}, err
 	}
+	policy, err := policyFor(options)
+	if err != nil {
+		return Outcome{}, err
+	}
+	options.Folder = policy.Folder
 	file, shared, err := openSharedMemory(uint64(options.Memory))
 	if err != nil {
 		return Outcome{}, fmt.Errorf("making a program's shared memory: %w", err)
 	}
 	defer unix.Munmap(shared.bytes) //nolint:errcheck // it is a whole mapping
-	// Threads use processor time faster than wall time passes, and a program that waits for input may run on without a deadline.
-	policy := sandbox.Policy{Confine: sandbox.CanConfine() == nil, CPU: options.Time * maxThreads, Memory: options.Memory + overhead}
 	command := sandbox.Command{Path: programName, Args: options.Args, Attachment: string(executable)}
 	child, err := sandbox.StartSupervised(ctx, policy, command, file)
 	file.Close()
@@ -78,6 +83,20 @@ func Run(ctx context.Context, executable []byte, options Options, handler Handle
 		deadline: time.AfterFunc(options.Time, func() { stop(TimeLimit) }), ends: time.Now().Add(options.Time),
 	}
 	return r.finish(r.serve())
+}
+
+func policyFor(options Options) (policy sandbox.Policy, err error) {
+	policy.Confine = !options.AllowUnconfined || sandbox.CanConfine() == nil
+	policy.Memory = options.Memory + overhead
+	// Threads use processor time faster than wall time passes, and they run on without a deadline while one waits for input.
+	policy.CPU = min(options.Time, math.MaxInt64/maxThreads) * maxThreads
+	if options.Folder != "" {
+		policy.FileSize = math.MaxInt64
+		if policy.Folder, err = filepath.Abs(options.Folder); err == nil {
+			policy.Folder, err = filepath.EvalSymlinks(policy.Folder)
+		}
+	}
+	return policy, err
 }
 
 func check(executable []byte, options Options) error {

@@ -13,8 +13,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// SharedFile is the descriptor of the one file that a supervised process has open.
+// SharedFile is the descriptor of the one file that a supervised process starts with. That file also keeps the places of its
+// standard streams, for which the supervisor must answer.
 const SharedFile = 4
+
+// shimSocket leads to the supervisor, as standard error does, until the program starts.
+const shimSocket = 5
 
 // Supervised is a process whose system calls, but for a few that touch only itself, wait for our verdict.
 // Kill, Answer and Allow are safe for concurrent use, until Close.
@@ -55,7 +59,7 @@ func StartSupervised(ctx context.Context, policy Policy, command Command, shared
 	attributes := processAttributes()
 	attributes.PidFD = &s.pidFD
 	order := shimOrder{Policy: policy, Supervised: true}
-	s.process, err = startShim(order, command, attributes, []*os.File{theirs, theirs, theirs}, []*os.File{shared})
+	s.process, err = startShim(order, command, attributes, []*os.File{shared, shared, theirs}, []*os.File{shared, theirs})
 	theirs.Close()
 	if err != nil {
 		return nil, err

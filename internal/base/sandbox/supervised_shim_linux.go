@@ -12,6 +12,7 @@ import (
 
 	seccomp "github.com/elastic/go-seccomp-bpf"
 	"github.com/elastic/go-seccomp-bpf/arch"
+	"github.com/landlock-lsm/go-landlock/landlock"
 	"golang.org/x/sys/unix"
 )
 
@@ -59,7 +60,7 @@ func CanSupervise() error {
 	return nil
 }
 
-// execSupervised returns only when it fails. Its standard streams are a socket to the supervisor, and its attachment is the program.
+// execSupervised returns only when it fails.
 func execSupervised(policy Policy, argv, env []*byte) error {
 	debug.SetGCPercent(-1) // a collection could want memory when there is none
 	open, err := os.ReadDir("/proc/self/fd")
@@ -67,12 +68,16 @@ func execSupervised(policy Policy, argv, env []*byte) error {
 		return err
 	}
 	for _, file := range open {
-		if fd, _ := strconv.Atoi(file.Name()); fd != SharedFile {
+		if fd, _ := strconv.Atoi(file.Name()); fd > unix.Stderr && fd != SharedFile {
 			unix.CloseOnExec(fd)
 		}
 	}
 	if policy.Confine {
-		if err := restrictFiles(nil); err != nil {
+		var rules []landlock.Rule
+		if policy.Folder != "" {
+			rules = append(rules, landlock.RWDirs(policy.Folder))
+		}
+		if err := restrictFiles(nil, rules...); err != nil {
 			return fmt.Errorf("applying Landlock: %w", err)
 		}
 	}
@@ -110,19 +115,19 @@ type lastSteps struct {
 //
 //go:nosplit
 func (l *lastSteps) run() syscall.Errno {
-	const socket = 0
 	listener, _, errno := syscall.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER,
 		uintptr(unsafe.Pointer(&l.filter)))
 	if errno != 0 {
 		return errno
 	}
 	*l.listener = int32(listener)
-	if _, _, errno = syscall.RawSyscall(unix.SYS_SENDMSG, socket, uintptr(unsafe.Pointer(&l.message)), 0); errno == 0 {
+	if _, _, errno = syscall.RawSyscall(unix.SYS_SENDMSG, shimSocket, uintptr(unsafe.Pointer(&l.message)), 0); errno == 0 {
+		_, _, _ = syscall.RawSyscall(unix.SYS_DUP3, SharedFile, 2, 0)
 		path := unsafe.StringData("/proc/self/fd/3\x00")
 		_, _, errno = syscall.RawSyscall(unix.SYS_EXECVE, uintptr(unsafe.Pointer(path)),
 			uintptr(unsafe.Pointer(&l.argv[0])), uintptr(unsafe.Pointer(&l.env[0])))
 		l.errno, l.message.Controllen = byte(errno), 0
-		_, _, _ = syscall.RawSyscall(unix.SYS_SENDMSG, socket, uintptr(unsafe.Pointer(&l.message)), 0)
+		_, _, _ = syscall.RawSyscall(unix.SYS_SENDMSG, shimSocket, uintptr(unsafe.Pointer(&l.message)), 0)
 	}
 	_, _, errno = syscall.RawSyscall(unix.SYS_EXIT_GROUP, shimFailure, 0, 0)
 	return errno
