@@ -67,8 +67,13 @@ func restrictAndExec(order shimOrder, argv []string) error {
 		return fmt.Errorf("closing inherited files: %w", err)
 	}
 	if policy.Confine {
-		if err := restrictFiles(policy.Readable); err != nil {
+		if err := restrictFiles(policy.Readable, folderRules(policy)...); err != nil {
 			return fmt.Errorf("applying Landlock: %w", err)
+		}
+		if policy.Folder != "" {
+			if err := submitPaths(order.Files - 1); err != nil {
+				return fmt.Errorf("hiding files: %w", err)
+			}
 		}
 		if err := restrictSystemCalls(order); err != nil {
 			return fmt.Errorf("applying seccomp: %w", err)
@@ -87,7 +92,7 @@ func restrictAndExec(order shimOrder, argv []string) error {
 	return errno
 }
 
-func restrictFiles(readable []string) error {
+func restrictFiles(readable []string, more ...landlock.Rule) error {
 	rules := make([]landlock.Rule, len(readable))
 	for i, path := range readable {
 		rules[i] = landlock.ROFiles(path).IgnoreIfMissing()
@@ -96,7 +101,7 @@ func restrictFiles(readable []string) error {
 		}
 	}
 	// Every Landlock version guards reading. What the older ones leave open, the system call filter closes.
-	ruleset, flags, err := landlock.V6.BestEffort().NewRulesetFD(rules...)
+	ruleset, flags, err := landlock.V6.BestEffort().NewRulesetFD(append(rules, more...)...)
 	if err != nil {
 		return err
 	}

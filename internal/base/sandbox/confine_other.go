@@ -36,3 +36,5 @@ func restrictAndExec(order shimOrder, argv []string) error {
 	}
 	return syscall.Exec(order.Path, argv, order.Env)
 }
+
+func startInFolder(Policy, Command, []*os.File) (*os.Process, error) { return nil, CanConfine() }

@@ -7,6 +7,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,6 +33,10 @@ type Policy struct {
 	Readable []string
 	// ReopensOutput lets a confined process open /dev/stdout for writing. Landlock still refuses it every file.
 	ReopensOutput bool
+	// Folder, a real path, is where the process works. It may read and write files there, of up to FileSize bytes each.
+	// If it is confined, whatever else is not Readable seems not to exist. Only RunOnce takes such a policy.
+	Folder   string
+	FileSize int64
 	// CPU ends a process that outlives its caller. Wall time is up to the context of the run.
 	CPU time.Duration
 	// Memory is the bytes that it may allocate; Output the bytes that it may print on each stream.
@@ -82,6 +87,9 @@ type launcher func(streams []*os.File) (*os.Process, error)
 // fromScratch launches a command through the shim.
 func fromScratch(policy Policy, command Command) launcher {
 	return func(streams []*os.File) (*os.Process, error) {
+		if policy.Confine && policy.Folder != "" {
+			return startInFolder(policy, command, streams)
+		}
 		return startShim(shimOrder{Policy: policy}, command, processAttributes(), streams, nil)
 	}
 }
@@ -103,7 +111,8 @@ func startShim(order shimOrder, command Command, attributes *syscall.SysProcAttr
 	if err != nil {
 		return nil, err
 	}
-	return os.StartProcess(self, []string{shimName, string(encoded)}, &os.ProcAttr{Dir: "/", Env: []string{}, Files: files, Sys: attributes})
+	setting := &os.ProcAttr{Dir: cmp.Or(order.Policy.Folder, "/"), Env: []string{}, Files: files, Sys: attributes}
+	return os.StartProcess(self, []string{shimName, string(encoded)}, setting)
 }
 
 func start(policy Policy, launch launcher) (*process, error) {
@@ -181,7 +190,7 @@ func (p *process) finish(ctx context.Context, input string) (Output, error) {
 	output := Output{Stdout: p.stdout.text.String(), Stderr: p.stderr.text.String()}
 	status, _ := p.state.Sys().(syscall.WaitStatus)
 	switch {
-	case p.stdout.overflowed || p.stderr.overflowed:
+	case p.stdout.overflowed || p.stderr.overflowed || status.Signaled() && status.Signal() == syscall.SIGXFSZ:
 		output.Ending = TooMuchOutput
 	case status.Signaled() && status.Signal() == syscall.SIGXCPU:
 		output.Ending = TooMuchCPU

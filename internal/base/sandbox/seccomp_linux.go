@@ -46,6 +46,9 @@ func restrictSystemCalls(order shimOrder) error {
 		call := &writing.Syscalls[0].NamesWithCondtions[0]
 		call.Conditions = append(call.Conditions, seccomp.Condition{Argument: 2, Operation: seccomp.BitsNotSet, Value: unix.O_WRONLY})
 	}
+	if order.Policy.Folder != "" {
+		allowed, writing = append(allowed, folderCalls...), refuseBareTruncation()
+	}
 	// The kernel takes the strictest verdict of all filters, so the others narrow what the first one allows.
 	filters := []seccomp.Policy{
 		{DefaultAction: seccomp.ActionErrno, Syscalls: []seccomp.SyscallGroup{

@@ -52,7 +52,7 @@ func becomeCommand(encoded string) error {
 	for resource, limit := range map[int]unix.Rlimit{
 		unix.RLIMIT_CPU:    {Cur: seconds, Max: seconds + 1}, // the soft limit sends SIGXCPU, which names the cause
 		unix.RLIMIT_CORE:   {},
-		unix.RLIMIT_FSIZE:  {},
+		unix.RLIMIT_FSIZE:  {Cur: uint64(order.Policy.FileSize), Max: uint64(order.Policy.FileSize)},
 		unix.RLIMIT_NOFILE: {Cur: openFiles, Max: openFiles},
 	} {
 		if err := lowerLimit(resource, limit); err != nil {
