@@ -78,7 +78,8 @@ func (p *plan) take(part, flag, value string) {
 func (p *plan) notes() []workbench.Diagnostic {
 	var notes []workbench.Diagnostic
 	note := func(text string) {
-		notes = append(notes, workbench.Diagnostic{Diagnostic: diag.Diagnostic{Severity: diag.Note, Line: p.proposal.Line, Message: text}})
+		placed := diag.Diagnostic{Severity: diag.Note, File: p.proposal.File, Line: p.proposal.Line, Message: text}
+		notes = append(notes, workbench.Diagnostic{Diagnostic: placed})
 	}
 	if p.taken != nil {
 		note("launched with " + strings.Join(p.taken, " "))

@@ -99,7 +99,7 @@ func (b *Build) adopt(program *emulate.Program, signatures []compile.Signature) 
 func describe(declared emulate.Function, source compile.Signature) Function {
 	f := Function{
 		Name: declared.Name, SourceName: cmp.Or(source.SourceName, demangled(declared.Name)), Kernel: declared.Kernel,
-		Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1}, declared: declared.Params,
+		File: source.File, Line: source.Line, PTXLine: declared.Line, Block: [3]int{1, 1, 1}, declared: declared.Params,
 		launch: source.Launch, RequiresBlock: declared.Block[0] != 0, dynamicShared: declared.DynamicShared,
 	}
 	if f.Kernel {

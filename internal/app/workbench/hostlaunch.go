@@ -53,12 +53,13 @@ func (b *Build) limitHostLaunch(f *Function) {
 	if int64(f.hostThreads()) <= b.limits.Threads && bytes <= b.limits.MemoryBytes/2 {
 		return
 	}
-	cut := compile.Launch{Line: f.launch.Line, SharedBytes: f.launch.SharedBytes}
+	cut := compile.Launch{File: f.launch.File, Line: f.launch.Line, SharedBytes: f.launch.SharedBytes}
 	if block := f.launch.Block; max(block[0], block[1], block[2]) <= maxBlockThreads && volume(block) <= maxBlockThreads {
 		cut.Block = block
 	}
 	f.launch = &cut
-	b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: diag.Diagnostic{Severity: diag.Note, Line: cut.Line, Message: fmt.Sprintf(
-		"this launch of %.80s is past the limit of %d threads or %d MiB of buffers, so one block with small arguments is proposed",
-		f.SourceName, b.limits.Threads, b.limits.MemoryBytes/2>>20)}})
+	message := fmt.Sprintf("this launch of %.80s is past the limit of %d threads or %d MiB of buffers, "+
+		"so one block with small arguments is proposed", f.SourceName, b.limits.Threads, b.limits.MemoryBytes/2>>20)
+	note := diag.Diagnostic{Severity: diag.Note, File: cut.File, Line: cut.Line, Message: message}
+	b.Diagnostics = append(b.Diagnostics, Diagnostic{Diagnostic: note})
 }

@@ -30,7 +30,8 @@ type Proposal struct {
 	SharedBytes int
 	// Args has nil where a parameter is too large to spell out.
 	Args []*document.Argument
-	// Line is that of the launch in host code, or 0.
+	// File and Line are those of the launch in host code. Line is 0 without one.
+	File string
 	Line int
 	// Shaped is set where the source gives the grid or the block, or bounds the block.
 	Shaped bool
@@ -66,7 +67,7 @@ func volume(extents [3]int) int { return extents[0] * extents[1] * extents[2] }
 func (p *Proposal) shape(f Function) {
 	knowsGrid, knowsBlock, knowsShared := false, f.RequiresBlock, !f.dynamicShared
 	if host := f.launch; host != nil {
-		p.Line = host.Line
+		p.File, p.Line = host.File, host.Line
 		if knowsGrid = host.Grid[0] > 0; knowsGrid {
 			p.Grid = host.Grid
 		}

@@ -24,7 +24,7 @@ func TestVariablesAreSetAndShown(t *testing.T) {
 	launch := document.Launch{Args: []document.Argument{valuesOf("", "2")}}
 	unset := mustRun(t, b, launch)
 	last := unset.Diagnostics[len(unset.Diagnostics)-1]
-	if !slices.Equal(unset.Unset, []string{"gain"}) || last.Severity != diag.Warning {
+	if !slices.Equal(unset.Unset, []string{"gain"}) || last.Severity != diag.Warning || last.Line != 5 {
 		t.Errorf("without gain: %v, %+v", unset.Unset, last)
 	}
 	launch.Variables = []document.Argument{

@@ -71,7 +71,7 @@ int main() { float three = 3, *v; cudaMemcpyToSymbol(gain, &three, 4); cudaMallo
   await playground.click("Run");
   assert.match(await playground.result.textContent(), /The launch does not set gain/);
   assert.equal(await page.locator(".callout.ok").count(), 0);
-  await page.locator(".variables").evaluate((details) => details.setAttribute("open", ""));
+  await page.getByText("Host code sets gain at line 3").waitFor();
   await playground.click("Set gain");
   await playground.fill("Value of gain", "3");
   await assertAccessible(page, ".debugger-pane");
