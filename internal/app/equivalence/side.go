@@ -94,7 +94,8 @@ func (s *Side) traits(other *Side) []string {
 		compiler = string(document.NVCC)
 	case other.doc.UsesNVCC():
 		compiler = string(document.Clang)
-	case s.doc.Language != document.PTX:
+	}
+	if s.doc.Language != document.PTX {
 		opt = cmp.Or(s.doc.Opt, s.doc.Language.DefaultOpt())
 	}
 	return []string{function, s.Build.Target.SM, version, opt, compiler}

@@ -41,7 +41,7 @@ type Build struct {
 	bytes     int
 	// isSource is set where the user wrote the PTX.
 	isSource bool
-	// invalid holds the errors in PTX that LLVM printed. Diagnostics has them as warnings.
+	// invalid holds the errors in PTX that a compiler printed. Diagnostics has them as warnings.
 	invalid []Diagnostic
 }
 
@@ -73,8 +73,8 @@ func firstGroup(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
-// buildCompiled loads LLVM's PTX, which is shown even when it is invalid.
-func buildCompiled(result *compile.Result, within limits.Limits) *Build {
+// buildCompiled loads a compiler's PTX, which is shown even when it is invalid.
+func buildCompiled(compiler string, result *compile.Result, within limits.Limits) *Build {
 	b := &Build{Status: Status(result.Status), PTX: result.PTX, IR: result.IR, Lines: result.Lines, Target: result.Target, BareEntry: result.Entry}
 	b.Runs, b.Commands, b.variables = result.Runs, result.Commands, result.Variables
 	b.Files, b.places = result.Files, result.Places
@@ -90,7 +90,7 @@ func buildCompiled(result *compile.Result, within limits.Limits) *Build {
 		placed.Needs = d.Needs
 		if d.Severity == diag.Error {
 			if placed.Limit = d.Limit; !d.Limit {
-				placed.Message = "LLVM's PTX is not valid: " + placed.Message
+				placed.Message = compiler + "'s PTX is not valid: " + placed.Message
 			}
 			b.invalid = append(b.invalid, placed)
 			placed.Severity = diag.Warning
@@ -111,6 +111,8 @@ func (b *Build) Hash() string { return b.hash }
 func (b *Build) Bytes() int {
 	return b.bytes + len(b.PTX) + len(b.IR) + 16*(len(b.Lines)+len(b.Files)) + 512*(len(b.Diagnostics)+len(b.Functions)+1)
 }
+
+func (b *Build) metLimit() bool { return b.Status == Limit }
 
 func (b *Build) load(within limits.Limits) (*emulate.Program, []emulate.Diagnostic) {
 	b.hash = fmt.Sprintf("%.12x", sha256.Sum256([]byte(b.PTX)))
@@ -188,8 +190,14 @@ func (b *Build) Failure() *Outcome {
 		outcome.Status = b.refusal()
 		outcome.Diagnostics = append(slices.DeleteFunc(slices.Clone(b.Diagnostics), aboutPTX), b.invalid...)
 	}
-	if at := slices.IndexFunc(outcome.Diagnostics, func(d Diagnostic) bool { return d.Severity == diag.Error }); at >= 0 {
-		outcome.Message = outcome.Diagnostics[at].Message
-	}
+	outcome.Message = firstError(outcome.Diagnostics).Message
 	return outcome
+}
+
+// firstError is empty if there is none.
+func firstError(diagnostics []Diagnostic) (first Diagnostic) {
+	if at := slices.IndexFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == diag.Error }); at >= 0 {
+		first = diagnostics[at]
+	}
+	return first
 }

@@ -16,20 +16,29 @@ import (
 
 const cachedBuilds = 4096
 
-type buildKey [sha256.Size]byte
+type buildKey struct {
+	document  [sha256.Size]byte
+	isProgram bool
+}
+
+// cached is a *Build or a *Program.
+type cached interface {
+	Bytes() int
+	metLimit() bool
+}
 
 // keyOf leaves out what does not affect a build. The toolchains are fixed while the cache lives.
 func keyOf(doc document.Document) (buildKey, error) {
 	doc.Launch, doc.Moment, doc.Breakpoints, doc.Compare = document.Launch{}, document.Moment{}, document.Breakpoints{}, nil
 	doc.View, doc.Program = document.View{}, nil
 	text, err := json.Marshal(doc)
-	return sha256.Sum256(text), err
+	return buildKey{document: sha256.Sum256(text)}, err
 }
 
 // cache keeps recent builds, and has identical requests share one that is under way.
 type cache struct {
 	mutex         sync.Mutex
-	builds        *simplelru.LRU[buildKey, *Build]
+	builds        *simplelru.LRU[buildKey, cached]
 	bytes, budget int
 	flights       map[buildKey]*flight
 	hits, misses  int64
@@ -40,17 +49,17 @@ type flight struct {
 	waiters int
 	cancel  context.CancelFunc
 	done    chan struct{}
-	build   *Build
+	build   cached
 	err     error
 }
 
 func newCache(budget int) *cache {
 	c := &cache{budget: budget, flights: map[buildKey]*flight{}}
-	c.builds, _ = simplelru.NewLRU(cachedBuilds, func(_ buildKey, b *Build) { c.bytes -= b.Bytes() }) // The size is positive.
+	c.builds, _ = simplelru.NewLRU(cachedBuilds, func(_ buildKey, b cached) { c.bytes -= b.Bytes() }) // The size is positive.
 	return c
 }
 
-func (c *cache) get(ctx context.Context, key buildKey, build func(context.Context) (*Build, error)) (*Build, error) {
+func (c *cache) get(ctx context.Context, key buildKey, build func(context.Context) (cached, error)) (cached, error) {
 	c.mutex.Lock()
 	if known, ok := c.builds.Get(key); ok {
 		c.hits++
@@ -63,7 +72,7 @@ func (c *cache) get(ctx context.Context, key buildKey, build func(context.Contex
 		f = &flight{cancel: cancel, done: make(chan struct{})}
 		c.flights[key] = f
 		c.misses++
-		go c.fly(own, key, f, build)
+		go c.run(own, key, f, build)
 	} else {
 		c.hits++
 	}
@@ -77,19 +86,20 @@ func (c *cache) get(ctx context.Context, key buildKey, build func(context.Contex
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		if f.waiters--; f.waiters == 0 {
-			c.land(key, f)
+			c.finish(key, f)
 		}
 		return nil, ctx.Err()
 	}
 }
 
-func (c *cache) land(key buildKey, f *flight) {
-	if f.cancel(); c.flights[key] == f {
+func (c *cache) finish(key buildKey, f *flight) {
+	f.cancel()
+	if c.flights[key] == f {
 		delete(c.flights, key)
 	}
 }
 
-func (c *cache) fly(ctx context.Context, key buildKey, f *flight, build func(context.Context) (*Build, error)) {
+func (c *cache) run(ctx context.Context, key buildKey, f *flight, build func(context.Context) (cached, error)) {
 	defer close(f.done)
 	defer func() {
 		// No request's own recovery covers this goroutine.
@@ -100,8 +110,9 @@ func (c *cache) fly(ctx context.Context, key buildKey, f *flight, build func(con
 		}
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
+		c.finish(key, f)
 		// A limit may have been met only because the machine was busy.
-		if c.land(key, f); f.err == nil && f.build.Status != Limit && f.build.Bytes() <= c.budget/2 && !c.builds.Contains(key) {
+		if f.err == nil && !f.build.metLimit() && f.build.Bytes() <= c.budget/2 && !c.builds.Contains(key) {
 			c.builds.Add(key, f.build)
 			for c.bytes += f.build.Bytes(); c.bytes > c.budget; {
 				c.builds.RemoveOldest()

@@ -25,7 +25,7 @@ func TestOnlyWhatAffectsABuildTellsBuildsApart(t *testing.T) {
 func TestIdenticalBuildsAreMergedAndEndWithTheirLastWaiter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, started, cancelled := newCache(1<<20), 0, false
-		endless := func(ctx context.Context) (*Build, error) { //nolint:unparam // The cache decides its signature.
+		endless := func(ctx context.Context) (cached, error) { //nolint:unparam // The cache decides its signature.
 			started++
 			<-ctx.Done()
 			cancelled = true
@@ -57,7 +57,7 @@ func TestIdenticalBuildsAreMergedAndEndWithTheirLastWaiter(t *testing.T) {
 func TestTheCacheKeepsToItsBudgetAndForgetsLimitsAndPanics(t *testing.T) {
 	c, builds := newCache(10_000), 0
 	get := func(key byte, b *Build) error {
-		_, err := c.get(t.Context(), buildKey{key}, func(context.Context) (*Build, error) {
+		_, err := c.get(t.Context(), buildKey{document: [32]byte{key}}, func(context.Context) (cached, error) {
 			builds++
 			return &Build{Status: b.Status, PTX: b.PTX}, nil
 		})

@@ -45,10 +45,7 @@ func (b *Build) explainPaste(doc document.Document) {
 
 // causeInPaste looks at the file that has the first error.
 func causeInPaste(doc document.Document, diagnostics []Diagnostic) *paste.Cause {
-	var first Diagnostic
-	if at := slices.IndexFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == diag.Error }); at >= 0 {
-		first = diagnostics[at]
-	}
+	first := firstError(diagnostics)
 	doc.Source, _ = doc.SourceOf(first.File)
 	cause := paste.Explain(doc, first.Line)
 	if cause == nil || first.File == "" {

@@ -17,7 +17,7 @@ import (
 // Status says how a build or a run ended.
 type Status string
 
-// The statuses. A build has one of the first three.
+// The statuses. A build has any but the last.
 const (
 	OK           Status = "ok"
 	CompileError Status = "compile-error"
@@ -44,6 +44,14 @@ func badRequest(format string, args ...any) error {
 	return &RequestError{fmt.Errorf(format, args...)}
 }
 
+// compileFailure gives the compiler's refusal of a request this package's type.
+func compileFailure(err error) error {
+	if _, malformed := errors.AsType[*compile.RequestError](err); malformed {
+		return &RequestError{err}
+	}
+	return err
+}
+
 // Workbench builds documents. It is safe for concurrent use.
 type Workbench struct {
 	compiler *compile.Compiler
@@ -60,7 +68,7 @@ func New(options compile.Options) *Workbench { return NewWithin(options, limits.
 func NewWithin(options compile.Options, within limits.Limits) *Workbench {
 	within = within.OrDefaults()
 	options.Concurrency = within.Workers
-	options.Limits = compile.Limits{Time: within.Time, Memory: int64(within.CompilerMemory), Source: int(within.Source), Output: int(within.CompilerOutput)}
+	options.Limits = within.Compile()
 	return &Workbench{
 		compiler: compile.New(options), limits: within, cache: newCache(int(within.ServerMemory / 16)), readers: newReaders(),
 	}
@@ -97,7 +105,9 @@ func (w *Workbench) Build(ctx context.Context, doc document.Document) (*Build, e
 	if err != nil {
 		return nil, err
 	}
-	return w.cache.get(ctx, key, func(ctx context.Context) (*Build, error) { return w.build(ctx, doc) })
+	found, err := w.cache.get(ctx, key, func(ctx context.Context) (cached, error) { return w.build(ctx, doc) })
+	build, _ := found.(*Build)
+	return build, err
 }
 
 func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, error) {
@@ -123,11 +133,8 @@ func (w *Workbench) build(ctx context.Context, doc document.Document) (*Build, e
 
 func (w *Workbench) buildOnce(ctx context.Context, doc document.Document) (*Build, error) {
 	result, err := w.compiler.CompileFor(ctx, w.client, doc)
-	if _, malformed := errors.AsType[*compile.RequestError](err); malformed {
-		return nil, &RequestError{err}
-	}
 	if err != nil {
-		return nil, err
+		return nil, compileFailure(err)
 	}
 	var build *Build
 	err = w.readers.read(ctx, max(len(result.PTX), doc.SourceBytes()), func() {
@@ -143,8 +150,11 @@ func (w *Workbench) load(doc document.Document, result *compile.Result) *Build {
 	if doc.Language == document.PTX && result.Status == compile.StatusOK {
 		return buildPTX(result, w.limits)
 	}
-	build := buildCompiled(result, w.limits)
-	if !doc.UsesNVCC() {
+	var build *Build
+	if doc.UsesNVCC() {
+		build = buildCompiled(string(document.NVCC), result, w.limits)
+	} else {
+		build = buildCompiled("LLVM", result, w.limits)
 		build.LLVM = w.compiler.Using(doc.LLVM).Info().Version
 	}
 	isEmpty := doc.Language == document.CUDA && build.program != nil && len(build.Functions) == 0
