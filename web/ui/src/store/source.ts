@@ -42,7 +42,8 @@ export function createSource(toolchain: Toolchain, onEdit: () => void, onType: (
     if (isPtx.value) {
       return base;
     }
-    const target = { sm: sm.value, ptx: ptxVersion.value || undefined };
+    // nvcc has one PTX version.
+    const target = { sm: sm.value, ptx: (!isNvcc.value && ptxVersion.value) || undefined };
     return {
       ...base,
       target,

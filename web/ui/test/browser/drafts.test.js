@@ -89,7 +89,7 @@ test("a reload in a tour keeps the tour, an edit and an opened file", async (pla
   assert.match(edited, /add_up.*\/\/ mine$/s);
 
   const file = { name: "two.ll", mimeType: "text/plain", buffer: Buffer.from(TWO_STEPS) };
-  await page.locator('input[type="file"]').setInputFiles(file);
+  await page.locator("input[type=file][multiple]").setInputFiles(file);
   await page.getByText("Opened two.ll").waitFor();
   await reload();
   assert.equal(await playground.source(), TWO_STEPS);

@@ -48,7 +48,7 @@ test("a builtin is completed and its signature shown, and fast maths applies", a
 test("a file is opened, compiled as its RUN line says, and saved", async (playground, { page }) => {
   const before = await playground.source();
   const buffer = Buffer.from(`\uFEFF${RUN_LINES.replaceAll("\n", "\r\n")}`, "utf16le");
-  await page.locator("input[type=file]").setInputFiles({ name: "fma.ll", mimeType: "text/plain", buffer });
+  await page.locator("input[type=file][multiple]").setInputFiles({ name: "fma.ll", mimeType: "text/plain", buffer });
   await playground.click("sm_35, PTX 6.0 -fp-contract=fast");
   assert.equal(await playground.source(), RUN_LINES);
   const [name, ptx] = await downloaded(page, playground.control("Download"));

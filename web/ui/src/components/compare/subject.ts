@@ -1,10 +1,9 @@
-import { describeTarget, usesNvcc } from "../../model/target";
+import { describeTarget } from "../../model/target";
 import type { Build } from "../../store/compiler";
 import { functionListing, type Listing, moduleListing } from "./listing";
 
 /** What decides the PTX of one source. The versions are those that were used, which may not be those asked for. */
-const settingsOf = ({ program, output }: Build) =>
-  [describeTarget(output.target), usesNvcc(program) || [output.llvm, program.opt]].join();
+const settingsOf = ({ program, output }: Build) => [describeTarget(output.target), output.llvm, program.opt].join();
 
 /** The two listings that a comparison is about, or else why there is nothing to compare. */
 export function subjectOf(first: Build, second: Build, entry = "", otherEntry = entry): [Listing, Listing] | string {

@@ -54,10 +54,10 @@ export function OpenFile() {
       />
       <input ref={input} type="file" multiple hidden onChange={onChosen} />
       {source.languageId.value === "cuda" && (
-        <>
+        <span class="wide-only">
           <Button label="Open folder" icon="folder" look="icon" onClick={() => folderInput.current?.click()} />
           <input ref={folderInput} type="file" hidden onChange={onChosen} {...CHOOSES_FOLDER} />
-        </>
+        </span>
       )}
       {dragging.value && <div class="drop-target">Drop files or a folder to open them</div>}
     </span>
