@@ -68,6 +68,7 @@ func New(options Options) *Compiler {
 	slots := governor.NewSlots(cmp.Or(max(options.Concurrency, 0), runtime.NumCPU()))
 	c := newCompiler(&installation{options: options}, llvmMajor, limits, slots, sandbox.NewPool(sandbox.Policy{Confine: true}, spares))
 	c.standard, c.ptxas = c, sync.OnceValue(c.findAssembler)
+	c.toolkit = sync.OnceValue(c.findToolkit)
 	c.majors = sync.OnceValue(func() []int { return toolchain.Majors(options.LLVMDir) })
 	if err := sandbox.CanConfine(); err != nil {
 		c.info.Confined, c.info.Unconfined = false, err.Error()
@@ -149,6 +150,9 @@ func (c *Compiler) Compile(ctx context.Context, doc Document) (*Result, error) {
 
 // CompileFor is Compile for one of a server's clients. Clients take turns, and a slow compile may start over to let a quick one pass.
 func (c *Compiler) CompileFor(ctx context.Context, client string, doc Document) (*Result, error) {
+	if doc.Language == document.CUDA && doc.Compiler == document.NVCC {
+		return c.compileNVCC(ctx, client, doc)
+	}
 	c = c.Using(doc.LLVM)
 	if result := c.versionRefusal(doc); result != nil {
 		return result, nil
@@ -156,8 +160,8 @@ func (c *Compiler) CompileFor(ctx context.Context, client string, doc Document) 
 	if err := c.validate(doc); err != nil {
 		return nil, err
 	}
-	if len(doc.Source) > c.limits.Source {
-		return refusal(StatusLimit, doc.Target, "the source has %d bytes, and the limit is %d; shorten it", len(doc.Source), c.limits.Source), nil
+	if size := doc.SourceBytes(); size > c.limits.Source {
+		return refusal(StatusLimit, doc.Target, "the source has %d bytes, and the limit is %d; shorten it", size, c.limits.Source), nil
 	}
 	if doc.Language == document.PTX {
 		return passThrough(doc), nil

@@ -32,6 +32,8 @@ type Options struct {
 	LLVMDir string
 	// PTXAS, when set, is NVIDIA's assembler or its folder. Otherwise that is sought on PATH and in CUDA toolkits.
 	PTXAS string
+	// CUDADir, when set, is the only place searched for NVIDIA's toolkit.
+	CUDADir string
 	// Concurrency is how many compiles run at once; others wait their turn. Zero means one for each processor.
 	Concurrency int
 	// StartAhead keeps compilers started and waiting for the next source. It suits a server, not a single compile.

@@ -17,9 +17,10 @@ type installation struct {
 	options  Options
 	standard *Compiler
 	// majors lists the versions that may be installed, and others holds a func() *Compiler for each that was needed.
-	majors func() []int
-	others sync.Map
-	ptxas  func() *assembler
+	majors  func() []int
+	others  sync.Map
+	ptxas   func() *assembler
+	toolkit func() *toolkit
 }
 
 // Using returns the compiler for a document's LLVM version or, where that is not installed, for the default one.

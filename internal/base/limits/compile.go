@@ -13,11 +13,17 @@ type Compile struct {
 	Memory int64
 	// Source and Output are the bytes of the source and of what a compiler prints. The defaults are 1 and 16 MiB.
 	Source, Output int
+	// BuildTime and BuildMemory are Time and Memory for nvcc. The defaults are 1 minute and 2 GiB.
+	BuildTime   time.Duration
+	BuildMemory int64
 }
 
 // Compile gives the limits that concern the compilers.
 func (l Limits) Compile() Compile {
-	return Compile{Time: l.Time, Memory: int64(l.CompilerMemory), Source: int(l.Source), Output: int(l.CompilerOutput)}
+	return Compile{
+		Time: l.Time, Memory: int64(l.CompilerMemory), Source: int(l.Source), Output: int(l.CompilerOutput),
+		BuildTime: l.BuildTime, BuildMemory: int64(l.BuildMemory),
+	}
 }
 
 // OrDefaults fills in the fields that are zero. A compile on its own gets more room than one of a server's many.
@@ -26,5 +32,6 @@ func (c Compile) OrDefaults() Compile {
 	return Compile{
 		Time: cmp.Or(c.Time, d.Time), Memory: cmp.Or(c.Memory, d.Memory),
 		Source: cmp.Or(c.Source, d.Source), Output: cmp.Or(c.Output, d.Output),
+		BuildTime: cmp.Or(c.BuildTime, d.BuildTime), BuildMemory: cmp.Or(c.BuildMemory, d.BuildMemory),
 	}
 }
