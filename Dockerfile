@@ -1,5 +1,8 @@
 ARG GO_IMAGE=golang:1.26-bookworm
 ARG BASE_IMAGE=debian:bookworm-slim
+ARG CONDA_IMAGE=condaforge/miniforge3:latest
+# CUDA=1 adds NVIDIA's toolkit, under NVIDIA's licence, for nvcc and whole programs. Such an image is not ours to pass on.
+ARG CUDA=0
 
 FROM ${GO_IMAGE} AS build
 WORKDIR /src
@@ -8,7 +11,20 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -o /playground ./cmd/playground
 
-FROM ${BASE_IMAGE}
+FROM ${CONDA_IMAGE} AS toolkit
+ARG CUDA
+COPY scripts/lib.sh scripts/install-cuda.sh /setup/
+RUN mkdir /opt/ptxplay && [ "$CUDA" = 0 ] || { XDG_DATA_HOME=/opt /setup/install-cuda.sh && test -x /opt/ptxplay/cuda-*/bin/nvcc; }
+
+FROM ${BASE_IMAGE} AS with-cuda-0
+
+# In the folder of scripts/install-cuda.sh, the toolkit leaves clang's maths library as it is.
+FROM ${BASE_IMAGE} AS with-cuda-1
+RUN apt-get update -qq && apt-get install -y -qq --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*
+COPY --from=toolkit /opt/ptxplay /opt/ptxplay
+ENV XDG_DATA_HOME=/opt
+
+FROM with-cuda-${CUDA}
 COPY scripts/lib.sh scripts/install-llvm.sh /setup/
 # curl is for the health check.
 RUN /setup/install-llvm.sh \

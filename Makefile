@@ -16,13 +16,14 @@ ifneq ($(wildcard /Applications/Google\ Chrome.app),)
 export CHROMIUM ?= /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
 endif
 
-.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools cuda bench fuzz
+.PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools cuda test-cuda bench fuzz
 # Installs must not overlap, and the browser tests use the bundle that check-generated rewrites.
 .NOTPARALLEL:
 
 # Serves the playground. Flags go in ARGS: make run ARGS='--addr 127.0.0.1:9000'
 run: build
 	@scripts/install-llvm.sh || echo 'Starting without LLVM: only PTX input will work.'
+	@scripts/install-cuda.sh
 	./playground $(ARGS)
 
 build:
@@ -48,7 +49,7 @@ check-generated: $(NODE_MODULES)
 # or serve many at once. Of the workbench, that is only its cache.
 CONCURRENT := ./web ./compile ./internal/base/sandbox ./compile/internal/toolchain ./internal/base/governor ./internal/base/snippet
 
-test-go: setup test-tools cuda
+test-go: setup test-tools test-cuda
 	go test $$(go list ./... | grep -vxF "$$(go list $(CONCURRENT))")
 	CGO_ENABLED=1 $(QUICK_BUILD) go build -race $(CONCURRENT)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
@@ -57,13 +58,14 @@ test-go: setup test-tools cuda
 test-ui: $(NODE_MODULES)
 	$(NPM) test
 
-test-browser: setup build $(NODE_MODULES)
+test-browser: setup test-cuda build $(NODE_MODULES)
 	$(NPM) run test:browser
 
 # Gives every figure in docs/performance.md. Run it on an idle machine.
-bench: setup build $(NODE_MODULES)
+bench: setup cuda build $(NODE_MODULES)
 	go test -run '^$$' -bench . -benchtime 2s ./emulate ./internal/app/workbench
 	go test -run '^$$' -bench . -benchtime 20x ./compile
+	go test -run '^$$' -bench Program -benchtime 5x ./cmd/playground
 	$(NPM) run benchmark
 	$(NPM) run benchmark:typing
 	go run ./internal/app/loadtest
@@ -75,9 +77,12 @@ fuzz: setup
 test-tools:
 	@scripts/install-test-tools.sh
 
-# NVIDIA's toolkit, for tests only. PTXPLAY_SKIP_CUDA=1 leaves it out.
+# NVIDIA's toolkit, for nvcc and whole programs. PTXPLAY_SKIP_CUDA=1 leaves it out.
 cuda:
 	@scripts/install-cuda.sh
+
+test-cuda:
+	@scripts/install-cuda.sh --for-tests
 
 $(NODE_MODULES): web/ui/package-lock.json | test-tools
 	$(NPM) ci --no-audit --no-fund

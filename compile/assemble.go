@@ -1,11 +1,13 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 
+	"ptxplay/compile/internal/nvcc"
 	"ptxplay/compile/internal/ptxas"
 	"ptxplay/compile/internal/toolchain"
 	"ptxplay/internal/base/diag"
@@ -34,7 +36,7 @@ type assembler struct {
 }
 
 func (c *Compiler) findAssembler() *assembler {
-	path := ptxas.Find(c.options.PTXAS)
+	path := ptxas.Find(cmp.Or(c.options.PTXAS, c.options.CUDADir), nvcc.Folders())
 	// A server with no LLVM does not warn that it cannot confine, so it must run nothing.
 	if path == "" || !c.info.Confined && c.tools == nil {
 		return nil

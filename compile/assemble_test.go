@@ -81,6 +81,7 @@ func TestFindingTheAssembler(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, env := range [][2]string{{folder, empty}, {empty, toolkit}} {
+		t.Setenv("XDG_DATA_HOME", empty)
 		t.Setenv("PATH", env[0])
 		t.Setenv("CUDA_HOME", env[1])
 		c := compile.New(compile.Options{LLVMDir: folder})

@@ -28,14 +28,14 @@ brew_install() {
 
 data_folder() { echo "${XDG_DATA_HOME:-${HOME:-}/.local/share}/ptxplay"; }
 
-# conda_install WHAT PREFIX PACKAGE...
+# conda_install WHAT PREFIX PACKAGE... shows the tool's own progress, since these downloads take minutes.
 conda_install() {
 	what=$1 into=$2
 	shift 2
 	for conda in micromamba mamba conda; do
 		has "$conda" || continue
 		say "installing $what from conda-forge with $conda, into $into"
-		if "$conda" create --yes --quiet --prefix "$into" --override-channels --channel conda-forge "$@"; then return 0; fi
+		if "$conda" create --yes --prefix "$into" --override-channels --channel conda-forge "$@"; then return 0; fi
 	done
 	return 1
 }

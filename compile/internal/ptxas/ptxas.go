@@ -4,7 +4,6 @@ package ptxas
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -28,14 +27,13 @@ type Tool struct {
 }
 
 // Find returns the real path of ptxas, or "". If a program or its folder is named, it looks nowhere else.
-func Find(named string) string {
+// Otherwise it looks on PATH, and then in the folders of some toolkits.
+func Find(named string, toolkits []string) string {
 	candidates := []string{named, filepath.Join(named, "ptxas"), filepath.Join(named, "bin", "ptxas")}
 	if named == "" {
 		candidates = []string{"ptxas"}
-		for _, toolkit := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), "/usr/local/cuda", "/opt/cuda"} {
-			if filepath.IsAbs(toolkit) {
-				candidates = append(candidates, filepath.Join(toolkit, "bin", "ptxas"))
-			}
+		for _, toolkit := range toolkits {
+			candidates = append(candidates, filepath.Join(toolkit, "bin", "ptxas"))
 		}
 	}
 	for _, candidate := range candidates {
