@@ -96,7 +96,7 @@ func (f *folder) run(ctx context.Context, s step, input string) (sandbox.Output,
 		return sandbox.Output{}, err
 	}
 	defer f.builder.processes.Release(1)
-	output, err := f.pool.RunOnce(ctx, sandbox.Command{Path: s[0], Args: s[1:], Env: f.env}, input)
+	output, err := f.pool.RunOnce(ctx, sandbox.Command{Path: s[0], Args: s[1:], Env: f.env[s[0]]}, input)
 	tool := filepath.Base(s[0])
 	switch failed := output.Ending != sandbox.Succeeded; {
 	case err != nil:

@@ -76,7 +76,7 @@ func readModule(source, ptx, lowered string, files Files, folder string) *Module
 	}
 	// The names of inlined functions come last.
 	if at := strings.LastIndex(ptx, "\t.section\t.debug_str"); at >= 0 {
-		ptx = ptx[:at] + "\n"
+		ptx = ptx[:at]
 	}
 	for line := range strings.Lines(ptx) {
 		r.read(line)

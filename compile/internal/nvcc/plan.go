@@ -31,8 +31,9 @@ type plan struct {
 	preprocessDevice, compileDevice        step
 	compileCPP, compileC, assemble         step
 	listLines, locate                      step
-	// readable is all that the steps read outside their folder, and env their environment.
-	readable, env []string
+	// readable is all that the steps read outside their folder, and env the environment of each tool.
+	readable []string
+	env      map[string][]string
 }
 
 func (t *Toolkit) plan(settings Settings) (*plan, error) {
@@ -183,19 +184,10 @@ func (p *plan) findFiles(deviceLibrary string) error {
 	if err != nil {
 		return err
 	}
-	tools := toolchain.FilesOf(p.preprocessHost[0], p.compileC[0], p.splitHost[0], p.compileDevice[0], p.assemble[0], link[0],
-		p.listLines[0], p.locate[0])
-	// The loader's cache lists what else is installed, and a source could include it.
-	p.readable = slices.DeleteFunc(tools, func(file string) bool { return file == "/etc/ld.so.cache" })
-	var libraryPath []string
-	for _, file := range p.readable {
-		if folder := filepath.Dir(file); strings.Contains(filepath.Base(file), ".so") && !slices.Contains(libraryPath, folder) {
-			libraryPath = append(libraryPath, folder)
-		}
+	p.env = map[string][]string{}
+	for _, s := range []step{p.compileCPP, p.compileC, p.splitHost, p.compileDevice, p.assemble, link, p.listLines, p.locate} {
+		p.addTool(s[0])
 	}
-	// A program must be the same whenever it is built, also if it prints __DATE__.
-	p.env = []string{"LD_LIBRARY_PATH=" + strings.Join(libraryPath, ":"), "SOURCE_DATE_EPOCH=" + fmt.Sprint(fixedTime.Unix())}
-
 	args := slices.Clone(p.compileCPP[1:])
 	args[slices.Index(args, cppStem+".cpp")], args[slices.Index(args, cppStem+".s")] = os.DevNull, "-"
 	said, err := ask("/", p.compileCPP[0], append(args, "-E", "-v")...)
@@ -213,6 +205,20 @@ func (p *plan) findFiles(deviceLibrary string) error {
 	}
 	p.readable = append(p.readable, deviceLibrary)
 	return nil
+}
+
+// addTool tells the loader where a tool's libraries are. Its cache lists what else is installed, and a source could include that.
+func (p *plan) addTool(path string) {
+	files := slices.DeleteFunc(toolchain.FilesOf(path), func(file string) bool { return file == "/etc/ld.so.cache" })
+	var folders []string
+	for _, file := range files {
+		if file != path {
+			folders = append(folders, filepath.Dir(file))
+		}
+	}
+	p.readable = append(p.readable, files...)
+	// A program must be the same whenever it is built, also if it prints __DATE__.
+	p.env[path] = []string{"LD_LIBRARY_PATH=" + strings.Join(slices.Compact(folders), ":"), fmt.Sprint("SOURCE_DATE_EPOCH=", fixedTime.Unix())}
 }
 
 var standIn = regexp.MustCompile(`^(?:.*/)?ptxplay_(cu|cpp|c)(\..*)`)
