@@ -46,7 +46,8 @@ func (c *Compiler) BuildProgramFor(ctx context.Context, client string, doc Docum
 	if failure != nil {
 		return &Executable{Status: failure.Status, Diagnostics: failure.Diagnostics, Target: failure.Target}, nil
 	}
-	e := &Executable{Status: StatusOK, Diagnostics: built.Diagnostics, Target: Target{SM: request.settings.SM}, Binary: built.Binary, lines: built.Lines}
+	e := &Executable{Status: StatusOK, Diagnostics: built.Diagnostics, Binary: built.Binary, lines: built.Lines}
+	e.Target.SM = request.settings.SM
 	for _, module := range built.Modules {
 		e.Modules = append(e.Modules, request.result(module))
 		e.Target.PTX = module.Version

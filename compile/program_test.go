@@ -113,7 +113,8 @@ int main() {
   return cudaHelper(1);
 }`, document.File{Name: "lib/b.cc", Source: "\nint twice() { return 1; }"}))
 	wantDiagnostics(t, got.Diagnostics,
-		":5:0: error: cuBLAS (cublasCreate) is not supported by the playground, which has the CUDA runtime, CUB, Thrust, libcu++ and the C and C++ libraries",
+		":5:0: error: cuBLAS (cublasCreate) is not supported by the playground, "+
+			"which has the CUDA runtime, CUB, Thrust, libcu++ and the C and C++ libraries",
 		":6:0: error: cudaGraphLaunch is not supported by the playground's CUDA runtime",
 		":0:0: error: cudaHostAlloc is not supported by the playground's CUDA runtime",
 		":8:0: error: cudaHelper(int) is declared but not defined; add the file that defines it",
@@ -123,12 +124,13 @@ int main() {
 }
 
 func TestHostCompilerErrors(t *testing.T) {
-	got := buildTo(t, compile.StatusCompileError, hostProgram(t, "#include <utility>\nint main() {\n\t/* é */ absent();\n  std::pair<void, int> p;\n}",
-		document.File{Name: "b.c", Source: `#include "lost.h"`}))
+	const source = "#include <utility>\nint main() {\n\t/* é */ absent();\n  std::pair<void, int> p;\n}"
+	got := buildTo(t, compile.StatusCompileError, hostProgram(t, source, document.File{Name: "b.c", Source: `#include "lost.h"`}))
 	wantDiagnostics(t, got.Diagnostics,
 		":3:10: error: 'absent' was not declared in this scope",
 		"b.c:1:10: error: 'lost.h' file not found; if it is part of your program, add it as a file beside the source")
-	if all := strings.Join(describe(got.Diagnostics), "\n"); !strings.Contains(all, ":4:0: error: in <bits/stl_pair.h>") || strings.Contains(all, "/usr") {
+	all := strings.Join(describe(got.Diagnostics), "\n")
+	if !strings.Contains(all, ":4:0: error: in <bits/stl_pair.h>") || strings.Contains(all, "/usr") {
 		t.Error(all)
 	}
 }

@@ -73,7 +73,8 @@ type nvccRequest struct {
 // newNVCCRequest gives a refusal or an error for a document that is not worth starting on.
 func (c *Compiler) newNVCCRequest(doc Document) (request nvccRequest, refused *Result, err error) {
 	if size := doc.SourceBytes(); size > c.limits.Source {
-		return request, refusal(StatusLimit, doc.Target, "the source has %d bytes, and the limit is %d; shorten it", size, c.limits.Source), nil
+		return request, refusal(StatusLimit, doc.Target, "the source has %d bytes, and the limit is %d; shorten it",
+			size, c.limits.Source), nil
 	}
 	switch err := doc.ValidateWithin(limits.Bytes(c.limits.Source)); {
 	case err != nil:
@@ -147,7 +148,8 @@ func (t *toolkit) versionNote(asked Target, version string) []Diagnostic {
 		return nil
 	}
 	return []Diagnostic{{
-		Severity: diag.Note, Message: fmt.Sprintf("nvcc %s always writes PTX %s, so the choice of %.20s has no effect", t.Version, version, asked.PTX),
-		Fix: &diag.Fix{Label: "Leave the version open", Patch: document.Patch{Target: &Target{SM: asked.SM}}},
+		Severity: diag.Note,
+		Message:  fmt.Sprintf("nvcc %s always writes PTX %s, so the choice of %.20s has no effect", t.Version, version, asked.PTX),
+		Fix:      &diag.Fix{Label: "Leave the version open", Patch: document.Patch{Target: &Target{SM: asked.SM}}},
 	}}
 }

@@ -60,8 +60,8 @@ func TestNVCCDescribesTheSource(t *testing.T) {
 	got := compileTo(t, compiler, compile.StatusOK, forNVCC(t, `#include <cuda_fp16.h>
 #include "rows.h"
 namespace n { template <class T> struct Pair { T a, b; }; __constant__ short table[2][3]; }
-extern "C" __global__ void k(const real *__restrict__ in, float (*rows)[4], n::Pair<int> *pairs, n::Pair<char> by, __half h, size_t n, bool) {
-  __shared__ float4 tile[8][2];
+extern "C" __global__ void k(const real *__restrict__ in, float (*rows)[4], n::Pair<int> *pairs, n::Pair<char> by,
+  __half h, size_t n, bool) { __shared__ float4 tile[8][2];
   tile[n][0].x = in[0] + row() + n::table[1][n];
   __syncthreads();
   rows[1][2] = __shfl_sync(~0u, tile[threadIdx.x][0].x, 1);
@@ -69,7 +69,8 @@ extern "C" __global__ void k(const real *__restrict__ in, float (*rows)[4], n::P
 }`, document.File{Name: "größe/rows.h", Source: "typedef double real;\n__device__ inline int row() {\n  return threadIdx.y;\n}"}))
 
 	for text, want := range map[string]diag.Position{
-		"%tid.y": {File: "größe/rows.h", Line: 3}, "bar.sync": {Line: 7}, "shfl.sync": {Line: 8}, "atom.": {Line: 9}, ".entry": {}, ".reg": {},
+		"%tid.y": {File: "größe/rows.h", Line: 3}, "bar.sync": {Line: 7}, "shfl.sync": {Line: 8}, "atom.": {Line: 9},
+		".entry": {}, ".reg": {},
 	} {
 		if at := positionOf(t, got, text); at != want {
 			t.Errorf("%s is at %v, want %v", text, at, want)
@@ -99,6 +100,14 @@ extern "C" __global__ void k(const real *__restrict__ in, float (*rows)[4], n::P
 	}
 	if params := got.Variables.Params["k"]; !slices.Equal(params[1].Dimensions, []int{0, 4}) || params[2].ElementSize != 8 {
 		t.Errorf("what the parameters point to: %+v", params)
+	}
+}
+
+func TestNVCCLooksForDeviceCodeInOtherSources(t *testing.T) {
+	doc := hostProgram(t, "int main() {}", document.File{Name: "k.cu", Source: "\n__global__ void k() {}"})
+	got := compileTo(t, compiler, compile.StatusOK, doc)
+	if len(got.Signatures) != 1 || got.Signatures[0].File != "k.cu" || got.Signatures[0].Line != 2 {
+		t.Errorf("%+v", got.Signatures)
 	}
 }
 
@@ -168,7 +177,8 @@ func TestNVCCCannotTellWhichFilesExist(t *testing.T) {
 		t.Fatal(err)
 	}
 	var source string
-	for _, path := range []string{present, absent, "../../../../../.." + present, "/usr/include/../.." + present, folder + "/../../../../usr/include/stdio.h"} {
+	through := folder + strings.Repeat("/..", 20) + "/usr/include/stdio.h"
+	for _, path := range []string{present, absent, "../../../../../.." + present, "/usr/include/../.." + present, through} {
 		source += fmt.Sprintf("#if __has_include(%q) || __has_include(<%[1]s>)\n#error seen\n#endif\n", path)
 	}
 	got := compileTo(t, compiler, compile.StatusCompileError, forNVCC(t, source+fmt.Sprintf("#include %q", "/."+present)))

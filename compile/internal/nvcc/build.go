@@ -42,7 +42,7 @@ type Builder struct {
 // NewBuilder takes from a policy whether to confine, and the limits on time and memory.
 func NewBuilder(toolkit *Toolkit, pool *sandbox.Pool, policy sandbox.Policy, processes int) *Builder {
 	policy.Output = maxOutput
-	return &Builder{toolkit: toolkit, pool: pool, policy: policy, processes: semaphore.NewWeighted(int64(processes)), runtimes: newRuntimes()}
+	return &Builder{toolkit, pool, policy, semaphore.NewWeighted(int64(processes)), newRuntimes()}
 }
 
 // Built is what a build made. After an error it has only Diagnostics.
@@ -55,20 +55,28 @@ type Built struct {
 	Lines  HostLines
 }
 
-// PTX compiles the device's side of the main source.
+// PTX compiles the device's side of the main source or, if that has none, of the first source that has one.
 func (b *Builder) PTX(ctx context.Context, files Files, settings Settings) (Built, error) {
 	f, err := b.newFolder(files, settings)
 	if err != nil {
 		return Built{}, err
 	}
 	defer f.remove()
-	u := unit{name: files[0].Name, language: cuda}
-	if err := f.write(u.made(".module_id"), u.moduleID()); err != nil {
-		return Built{}, err
+	units := slices.DeleteFunc(files.units(), func(u unit) bool { return u.language != cuda })
+	if len(units) == 0 {
+		units = []unit{{name: files[0].Name, language: cuda}}
 	}
-	module, err := f.deviceSide(ctx, u)
-	if err != nil {
-		return f.failure(err)
+	var module *Module
+	for _, u := range units {
+		if err := f.write(u.made(".module_id"), u.moduleID()); err != nil {
+			return Built{}, err
+		}
+		if module, err = f.deviceSide(ctx, u); err != nil {
+			return f.failure(err)
+		}
+		if slices.ContainsFunc(module.Lines, func(line int) bool { return line > 0 }) {
+			break
+		}
 	}
 	return Built{Diagnostics: f.diagnostics(), Modules: []*Module{module}}, nil
 }

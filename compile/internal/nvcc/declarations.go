@@ -52,7 +52,8 @@ func readDeclarations(lowered string) declarations {
 			d.typedefs[typedef.name] = typedef
 		case open == 2 && (tokens[0].Text == "struct" || tokens[0].Text == "union"):
 			d.structs[tokens[1].Text] = readList(tokens[3:tokens.Skip(open)-1], ";")
-			d.irregular[tokens[1].Text] = tokens[0].Text == "union" || strings.Contains(item, "__attribute__") || strings.Contains(item, ":")
+			hasPadding := strings.Contains(item, "__attribute__") || strings.Contains(item, ":")
+			d.irregular[tokens[1].Text] = tokens[0].Text == "union" || hasPadding
 		case open > 0 && tokens[open-1].Text == ")" && indexOf(tokens, "=") < 0:
 			d.addFunction(tokens[:open])
 		case strings.Contains(item, "__device__ ") || strings.Contains(item, "__shared__") || strings.Contains(item, "__constant__"):

@@ -21,7 +21,7 @@ type hostLine struct {
 
 // At gives the lines of the user's files that an instruction belongs to: its own, then those that it was inlined through.
 func (lines HostLines) At(address uint64) []diag.Position {
-	i, found := slices.BinarySearchFunc(lines, address, func(line hostLine, address uint64) int { return cmp.Compare(line.address, address) })
+	i, found := slices.BinarySearchFunc(lines, address, func(line hostLine, to uint64) int { return cmp.Compare(line.address, to) })
 	if !found {
 		i--
 	}

@@ -19,7 +19,7 @@ const (
 
 var (
 	// NVIDIA's tools print "file(line): error: text", the line with a caret below it, and then the instantiations that led there.
-	nvidiaMessage = regexp.MustCompile(`^(\S.*?)\((\d+)\): (catastrophic error|internal error|[eE]rror|[wW]arning|remark|note)(?: #\d+(?:-D)?)?: (.*)`)
+	nvidiaMessage = regexp.MustCompile(`^(\S.*?)\((\d+)\): ((?:\w+ )?[eE]rror|[wW]arning|remark|note)(?: #\d+(?:-D)?)?: (.*)`)
 	instantiation = regexp.MustCompile(`^\s+.* at line (\d+)(?: of (.*))?$`)
 	// GCC prints those that led there first.
 	gccMessage    = regexp.MustCompile(`^(\S[^:]*):(\d+)(?::(\d+))?: (fatal error|[eE]rror|[wW]arning|note): (.*)`)

@@ -64,7 +64,7 @@ type lineReader struct {
 }
 
 func readModule(source, ptx, lowered string, files Files, folder string) *Module {
-	r := &lineReader{module: Module{Source: source}, files: files, userFiles: map[string]int{}, latest: map[string]place{}, ids: map[string]int{}}
+	r := &lineReader{files: files, userFiles: map[string]int{}, latest: map[string]place{}, ids: map[string]int{}}
 	for _, file := range files {
 		r.lineCounts = append(r.lineCounts, strings.Count(file.Source, "\n")+1)
 	}
@@ -82,7 +82,7 @@ func readModule(source, ptx, lowered string, files Files, folder string) *Module
 		r.read(line)
 	}
 	m := &r.module
-	m.PTX = r.text.String()
+	m.Source, m.PTX = source, r.text.String()
 	m.Lines, m.Files, m.Places = append(m.Lines, 0), append(m.Files, ""), append(m.Places, 0)
 	if cmp.Or(m.Files...) == "" {
 		m.Files = nil

@@ -88,13 +88,13 @@ func readPlan(dryRun string) (*plan, error) {
 		return s
 	}
 	// Resolving each header's links would take most of the calls that the sandbox has to check.
-	const asNamed = "-fno-canonical-system-headers"
+	const asNamed, byteColumns = "-fno-canonical-system-headers", "-fdiagnostics-column-unit=byte"
 	compiler := func(stem, extension string) step {
-		return driven(toAssembly(tool("gcc", stem+extension), stem), asNamed, "-g1", "-fno-omit-frame-pointer", "-fdiagnostics-column-unit=byte")
+		return driven(toAssembly(tool("gcc", stem+extension), stem), asNamed, "-g1", "-fno-omit-frame-pointer", byteColumns)
 	}
 	p := &plan{
-		preprocessHost:   driven(tool("gcc", cudaStem+".cpp4.ii"), asNamed, "-fdiagnostics-column-unit=byte"),
-		preprocessDevice: driven(tool("gcc", cudaStem+".cpp1.ii"), asNamed, "-fdiagnostics-column-unit=byte"),
+		preprocessHost:   driven(tool("gcc", cudaStem+".cpp4.ii"), asNamed, byteColumns),
+		preprocessDevice: driven(tool("gcc", cudaStem+".cpp1.ii"), asNamed, byteColumns),
 		splitHost:        tool("cudafe++", cudaStem+".cpp4.ii"),
 		compileDevice:    tool("cicc", cudaStem+".cpp1.ii"),
 		compileHost:      compiler(cudaStem, ".cudafe1.cpp"),
@@ -218,7 +218,8 @@ func (p *plan) addTool(path string) {
 	}
 	p.readable = append(p.readable, files...)
 	// A program must be the same whenever it is built, also if it prints __DATE__.
-	p.env[path] = []string{"LD_LIBRARY_PATH=" + strings.Join(slices.Compact(folders), ":"), fmt.Sprint("SOURCE_DATE_EPOCH=", fixedTime.Unix())}
+	date := fmt.Sprint("SOURCE_DATE_EPOCH=", fixedTime.Unix())
+	p.env[path] = []string{date, "LD_LIBRARY_PATH=" + strings.Join(slices.Compact(folders), ":")}
 }
 
 var standIn = regexp.MustCompile(`^(?:.*/)?ptxplay_(cu|cpp|c)(\..*)`)

@@ -49,7 +49,7 @@ func Find(named string) (*Toolkit, error) {
 		return nil, errors.New("nvcc needs Linux; run the playground in its container, built with --build-arg CUDA=1")
 	}
 	folders := Folders()
-	problem := errors.New("NVIDIA's CUDA toolkit was not found; run `make cuda` in the project's folder, or name one with --cuda-dir, and restart")
+	problem := errors.New("NVIDIA's CUDA toolkit was not found; run `make cuda` in the project's folder, or use --cuda-dir, and restart")
 	if named != "" {
 		folders, problem = []string{named}, fmt.Errorf("there is no nvcc in %s; correct --cuda-dir, and restart", named)
 	}

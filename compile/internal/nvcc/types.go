@@ -27,7 +27,9 @@ var numberTypes = map[string]number.Type{
 // vectorType matches CUDA's built-in vectors, which the lowered code uses without defining them.
 var (
 	vectorType     = regexp.MustCompile(`^(u?)(char|short|int|long|longlong|float|double)([1-4])(?:_\d+a)?$`)
-	vectorElements = map[string]string{"char": "s8", "short": "s16", "int": "s32", "long": "s64", "longlong": "s64", "float": "f32", "double": "f64"}
+	vectorElements = map[string]string{
+		"char": "s8", "short": "s16", "int": "s32", "long": "s64", "longlong": "s64", "float": "f32", "double": "f64",
+	}
 )
 
 // describe gives the signatures of the PTX's functions, and the layout of its memory.

@@ -26,7 +26,8 @@ func TestAVariableKeepsItsShapeThroughTypedefs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		element := rapid.SampledFrom(elements).Draw(t, "element")
 		want := variable.Variable{Name: "v", Type: element.number, ElementSize: element.size}
-		lowered := "struct Pair {\nfloat a;\nfloat b[2];};\nstruct Mixed { int a; float b;};\nstruct Padded { int a;} __attribute__((__aligned__(16)));\n"
+		lowered := "struct Pair {\nfloat a;\nfloat b[2];};\nstruct Mixed { int a; float b;};\n" +
+			"struct Padded { int a;} __attribute__((__aligned__(16)));\n"
 		last := element.spelling
 		for i, extents := range rapid.SliceOfN(rapid.SliceOfN(rapid.IntRange(1, 99), 0, 2), 0, 3).Draw(t, "typedefs") {
 			lowered += fmt.Sprintf("# 1 \"a{.cu\"\ntypedef %s t%d", last, i)
@@ -36,7 +37,8 @@ func TestAVariableKeepsItsShapeThroughTypedefs(t *testing.T) {
 			lowered, last, want.Dimensions = lowered+";\n", fmt.Sprint("t", i), slices.Concat(extents, want.Dimensions)
 		}
 		lowered += "___device__(static  __no_sc__) void f(\nint x){\n{ g(\"}\\\";\", '{'); }}\n"
-		lowered += "static  __constant__  __var_used__ " + last + " v" + rapid.SampledFrom([]string{"", " = {{1},{2}}"}).Draw(t, "value") + ";\n"
+		value := rapid.SampledFrom([]string{"", " = {{1},{2}}"}).Draw(t, "value")
+		lowered += "static  __constant__  __var_used__ " + last + " v" + value + ";\n"
 		if _, got := readDeclarations(lowered).describe(nil); !reflect.DeepEqual(got.Module, map[string]variable.Variable{"v": want}) {
 			t.Errorf("got %+v, want %+v, from\n%s", got.Module, want, lowered)
 		}
@@ -52,7 +54,8 @@ func TestColumns(t *testing.T) {
 		{"__global__ void k() { lost; }", "  __attribute__((global)) void k() { ^lost; }", 23, 27},
 		{"TWICE(x);", "  x + ^x;", 0, 0},
 	} {
-		if first, after := columns(c.line, strings.Replace(c.quoted, "^", "", 1), strings.Index(c.quoted, "^")); first != c.first || after != c.after {
+		first, after := columns(c.line, strings.Replace(c.quoted, "^", "", 1), strings.Index(c.quoted, "^"))
+		if first != c.first || after != c.after {
 			t.Errorf("%q: columns %d to %d", c.line, first, after)
 		}
 	}
@@ -60,7 +63,8 @@ func TestColumns(t *testing.T) {
 
 // Inline assembly can put any text in the PTX, and #error or #line in a message.
 func FuzzToolOutput(f *testing.F) {
-	f.Add(".entry k(\n)\n{\n\t.loc\t1 2 0\n\t.loc\t2 9 1, function_name $L, inlined_at 1 2 0\n\tret;\n\t.loc\t1 3 0\n\tret;\n}\n\t.file\t1 \"/b/a.cu\"\n")
+	f.Add(".entry k(\n)\n{\n\t.loc\t1 2 0\n\t.loc\t2 9 1, function_name $L, inlined_at 1 2 0\n\tret;\n\t.loc\t1 3 0\n\tret;\n}\n" +
+		"\t.file\t1 \"/b/a.cu\"\n")
 	f.Add("a.cu(2): error: no\n  x;\n  ^\n   detected during instantiation of \"f\" at line 1 of a.cu\n/b/a.cu:7:1: error: no\n")
 	f.Add("ld: ./a.cu:2: undefined reference to `f'\nstruct s {\nstruct s a;};\ntypedef t t;\n__global__ void k(\nt (*p)[2]){\n{}}")
 	f.Add("struct s {;\n}}}{;struct t {")
