@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+
+	"ptxplay/compile"
 )
 
 // ErrReported means that a command did its job and the verdict, already printed, is bad.
@@ -16,6 +18,11 @@ type Environment struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	LLVMDir, PTXAS string
+	CUDADir        string
+}
+
+func (e Environment) tools() compile.Options {
+	return compile.Options{LLVMDir: e.LLVMDir, PTXAS: e.PTXAS, CUDADir: e.CUDADir}
 }
 
 // Version is the tag or commit that the binary was built from.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"ptxplay/compile"
 	"ptxplay/internal/app/equivalence"
 	"ptxplay/internal/app/wire"
 	"ptxplay/internal/app/workbench"
@@ -79,7 +78,7 @@ func (c CompareCommand) sides(ctx context.Context, env Environment) (none [2]*eq
 	if *doc.Compare == (document.Variant{}) {
 		return none, errors.New("say what to compare with: --with-sm, --with-ptx, --with-opt, --with-llvm, --with-compiler or --with-entry")
 	}
-	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})
+	bench := workbench.New(env.tools())
 	defer bench.Close()
 	sides, err := equivalence.Sides(ctx, bench, doc)
 	if err != nil || len(c.Arg) == 0 {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ptxplay/compile"
 	"ptxplay/internal/app/workbench"
 	"ptxplay/internal/base/document"
 )
@@ -81,7 +80,7 @@ func (s *Source) build(ctx context.Context, env Environment) (*workbench.Build, 
 	if err != nil {
 		return nil, err
 	}
-	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir})
+	bench := workbench.New(env.tools())
 	defer bench.Close()
 	return bench.Build(ctx, doc)
 }
