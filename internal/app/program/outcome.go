@@ -22,9 +22,11 @@ type Options struct {
 	// OnEvent, which may be nil, hears of the run as it goes, one event at a time. The program waits for it.
 	OnEvent func(Event)
 
-	// Stdin, if it is set, replaces the document's input. It and the rest are for the command line, and such a run is not recorded.
+	// Stdin, if it is set, replaces the document's input, and the run is not recorded. It and the rest are for the command line.
 	Stdin io.Reader
-	// Folder is where the program may read and write files.
+	// Unbounded lifts the bounds on steps, launches and output, and on time unless Limits gives one. With OnEvent, no output is kept.
+	Unbounded bool
+	// Folder, if it is set, is where the program may open files.
 	Folder string
 	// Unconfined lets the program run where the system cannot confine it.
 	Unconfined bool
@@ -34,6 +36,7 @@ type Options struct {
 type Event struct {
 	Stdout, Stderr string
 	Progress       *Progress
+	Entry          *Entry
 }
 
 // Progress is sent a few times a second while kernels run.
@@ -43,6 +46,9 @@ type Progress struct {
 	Kernel  string
 	Elapsed time.Duration
 }
+
+// Stopped is the Limit of a run whose context ended.
+const Stopped = "stopped"
 
 // Outcome is how a program ended, or why it could not start.
 type Outcome struct {
