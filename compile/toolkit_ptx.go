@@ -2,11 +2,14 @@ package compile
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"ptxplay/compile/internal/ctext"
 	"ptxplay/compile/internal/cuda"
 	"ptxplay/compile/internal/nvcc"
+	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/document"
 )
 
 // compileNVCC gives the PTX of a document's main source.
@@ -26,8 +29,12 @@ func (c *Compiler) compileNVCC(ctx context.Context, client string, doc Document)
 		}
 		return t.builder.PTX(ctx, request.files, request.settings)
 	})
-	if failure != nil || err != nil {
-		return failure, err
+	if err != nil {
+		return nil, err
+	}
+	if failure != nil {
+		offerClang(failure.Diagnostics)
+		return failure, nil
 	}
 	result := request.result(built.Modules[0])
 	result.Diagnostics = slices.Concat(built.Diagnostics, t.versionNote(doc.Target, result.Target.PTX))
@@ -35,4 +42,16 @@ func (c *Compiler) compileNVCC(ctx context.Context, client string, doc Document)
 		result.Entry, result.Commands = bareName, nil
 	}
 	return result, nil
+}
+
+// onlyInClang matches what nvcc says of clang's builtins, and of __fp16 and __bf16.
+var onlyInClang = regexp.MustCompile(`^identifier "(__nvvm_|__builtin_|__fp16|__bf16)\w*" is undefined|"unsupported float variant!"`)
+
+func offerClang(diagnostics []Diagnostic) {
+	for i, d := range diagnostics {
+		if onlyInClang.MatchString(d.Message) {
+			diagnostics[i].Message += "; clang has builtins and float types that nvcc lacks"
+			diagnostics[i].Fix = &diag.Fix{Label: "Use clang", Patch: document.Patch{Compiler: new(document.Clang)}}
+		}
+	}
 }

@@ -104,10 +104,14 @@ extern "C" __global__ void k(const real *__restrict__ in, float (*rows)[4], n::P
 }
 
 func TestNVCCLooksForDeviceCodeInOtherSources(t *testing.T) {
-	doc := hostProgram(t, "int main() {}", document.File{Name: "k.cu", Source: "\n__global__ void k() {}"})
+	doc := hostProgram(t, "int main() {}", document.File{Name: "k.cu", Source: "\n__global__ void k() {}"},
+		document.File{Name: "other.cu", Source: "__global__ void other() {}"})
 	got := compileTo(t, compiler, compile.StatusOK, doc)
 	if len(got.Signatures) != 1 || got.Signatures[0].File != "k.cu" || got.Signatures[0].Line != 2 {
 		t.Errorf("%+v", got.Signatures)
+	}
+	if len(got.Diagnostics) != 1 || got.Diagnostics[0].File != "other.cu" {
+		t.Errorf("%+v", got.Diagnostics)
 	}
 }
 
@@ -145,13 +149,17 @@ func TestNVCCDiagnostics(t *testing.T) {
 	got := compileTo(t, compiler, compile.StatusCompileError, forNVCC(t, `#include "a b.h"
 #include <array>
 __global__ void k(int *p) { int unused;
-	/* é */ p[0] = p[1] + absent;
-  std::array<void, 2> a; }`, document.File{Name: "a b.h", Source: "\n__device__ int f() { return lost; }"}))
+	/* é */ p[0] = p[1] + bad_alloc;
+  std::array<void, 2> a; __nvvm_add_rz_sat_f(1, 2); }`, document.File{Name: "a b.h", Source: "\n__device__ int f() { return lost; }"}))
 	wantDiagnostics(t, got.Diagnostics,
 		`a b.h:2:29: error: identifier "lost" is undefined`,
 		`:3:33: warning: variable "unused" was declared but never referenced`,
-		`:4:24: error: identifier "absent" is undefined`,
+		`:4:24: error: identifier "bad_alloc" is undefined`,
 		`:5:0: error: in <array>: array of void is not allowed`)
+	offersClang := func(d compile.Diagnostic) bool { return d.Fix != nil && *d.Fix.Patch.Compiler == document.Clang }
+	if i := slices.IndexFunc(got.Diagnostics, offersClang); i < 0 || !strings.Contains(got.Diagnostics[i].Message, "__nvvm_add") {
+		t.Errorf("clang is offered by diagnostic %d", i)
+	}
 
 	got = compileTo(t, compiler, compile.StatusUnsupported, forNVCC(t, "\n#include <cutensor.h>"))
 	if d := got.Diagnostics[0]; d.Line != 2 || !strings.HasPrefix(d.Message, "cuTENSOR (cutensor.h) is not supported") {

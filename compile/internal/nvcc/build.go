@@ -14,7 +14,7 @@ import (
 	"ptxplay/internal/base/sandbox"
 )
 
-// maxOutput bounds what a tool prints. Most is the line table of a program with Thrust.
+// maxOutput bounds what a tool prints, and a module's PTX.
 const maxOutput = 32 << 20
 
 var (
@@ -78,7 +78,14 @@ func (b *Builder) PTX(ctx context.Context, files Files, settings Settings) (Buil
 			break
 		}
 	}
-	return Built{Diagnostics: f.diagnostics(), Modules: []*Module{module}}, nil
+	list := f.diagnostics()
+	for _, u := range units {
+		if index := files.find("", u.name); u.name != module.Source && HasKernel(files[index].Source) {
+			list = append(list, diag.Diagnostic{Severity: diag.Warning, File: files.label(index), Line: 1, Message: "nvcc gives each .cu file " +
+				"PTX of its own, and this is that of " + module.Source + "; run the program to step this file's kernels, or include it there"})
+		}
+	}
+	return Built{Diagnostics: list, Modules: []*Module{module}}, nil
 }
 
 // Program compiles all sources, and links them to a runtime.
@@ -191,6 +198,9 @@ func (f *folder) deviceSide(ctx context.Context, u unit) (*Module, error) {
 	lowered, loweredErr := f.read(u.made(".cudafe1.gpu"))
 	if err := errors.Join(ptxErr, loweredErr); err != nil {
 		return nil, err
+	}
+	if len(ptx) > maxOutput {
+		return nil, &LimitError{fmt.Sprintf("the PTX of %s is larger than the limit of %d MiB", u.name, maxOutput>>20)}
 	}
 	return readModule(u.name, ptx, lowered, f.files, f.path), nil
 }

@@ -35,12 +35,14 @@ type declarations struct {
 	functions           map[string]loweredFunction
 	// irregular holds the structs whose size need not be that of their fields together.
 	irregular map[string]bool
+	// known saves walking a wide struct again for each use.
+	known map[structAtDepth]contents
 }
 
 func readDeclarations(lowered string) declarations {
 	d := declarations{
 		typedefs: map[string]declaration{}, variables: map[string]declaration{}, structs: map[string][]declaration{},
-		functions: map[string]loweredFunction{}, irregular: map[string]bool{},
+		functions: map[string]loweredFunction{}, irregular: map[string]bool{}, known: map[structAtDepth]contents{},
 	}
 	// Each item at the top level is scanned by itself, since tokens take many times the room of their text.
 	for item := range items(lowered) {

@@ -98,14 +98,14 @@ func (f *folder) run(ctx context.Context, s step, input string) (sandbox.Output,
 	defer f.builder.processes.Release(1)
 	output, err := f.pool.RunOnce(ctx, sandbox.Command{Path: s[0], Args: s[1:], Env: f.env[s[0]]}, input)
 	tool := filepath.Base(s[0])
-	switch failed := output.Ending != sandbox.Succeeded; {
+	switch {
 	case err != nil:
 	case output.Ending == sandbox.TooMuchCPU:
 		err = context.DeadlineExceeded
-	case output.Ending == sandbox.TooMuchOutput || failed && fileTooLarge.MatchString(output.Stderr):
+	case output.Ending == sandbox.TooMuchOutput:
 		err = &LimitError{fmt.Sprintf("%s wrote more than the limit of %d MiB to a file, or printed more than %d MiB",
 			tool, maxFileBytes>>20, f.builder.policy.Output>>20)}
-	case failed && outOfMemory.MatchString(output.Stderr):
+	case output.Ending != sandbox.Succeeded && outOfMemory.MatchString(output.Stderr):
 		err = &LimitError{fmt.Sprintf("%s needed more memory than the limit of %d MiB", tool, f.builder.policy.Memory>>20)}
 	case f.size() > maxFolderBytes:
 		err = &LimitError{fmt.Sprintf("the build's files take more than the limit of %d MiB", maxFolderBytes>>20)}
@@ -127,7 +127,7 @@ func (f *folder) compile(ctx context.Context, key string, u unit, steps ...step)
 	return nil
 }
 
-func (f *folder) messages() messages { return messages{files: f.files, folder: f.path} }
+func (f *folder) messages() messages { return newMessages(f.files, f.path) }
 
 // report returns ErrFailed if the tool failed, and sees to it that an error then says so.
 func (f *folder) report(key, tool string, output sandbox.Output, list []diag.Diagnostic) (err error) {

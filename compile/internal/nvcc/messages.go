@@ -27,14 +27,21 @@ var (
 	placelessText = regexp.MustCompile(`^(?:[\w+]+: )?(?:fatal error|[eE]rror): (.*)`)
 	caretLine     = regexp.MustCompile(`^\s*\^$`)
 
-	outOfMemory  = regexp.MustCompile(`(?im)^\S.*(out of memory|memory exhausted|bad_alloc|cannot allocate memory)`)
-	fileTooLarge = regexp.MustCompile(`(?m)^\S.*File (too large|size limit exceeded)`)
+	// outOfMemory must not match a message that quotes the source.
+	outOfMemory = regexp.MustCompile(`(?m)^(\S+: out of memory allocating|virtual memory exhausted|LLVM ERROR: out of memory|` +
+		`terminate called .*bad_alloc|\S.*: memory exhausted$|(\S.*: c|C)atastrophic error: out of memory)`)
 )
 
 // messages turns what the tools print into diagnostics that speak of the user's files alone.
 type messages struct {
 	files  Files
 	folder string
+	// lines holds those of each file that a message was about, by its index.
+	lines map[int][]string
+}
+
+func newMessages(files Files, folder string) messages {
+	return messages{files, folder, map[int][]string{}}
 }
 
 func bounded(text string) string {
@@ -54,7 +61,7 @@ func (m messages) ofCompiler(stderr string) []diag.Diagnostic {
 			list = append(list, m.ofNVIDIA(match, rows[i+1:]))
 		} else if match := gccMessage.FindStringSubmatch(row); match != nil {
 			d, text := m.at(match[1], match[2])
-			if offset, _ := strconv.Atoi(match[3]); offset > 0 && offset <= len(text)+1 && d.Line > 0 {
+			if offset, _ := strconv.Atoi(match[3]); offset > 0 && offset <= min(len(text)+1, maxLength) && d.Line > 0 {
 				d.Column = utf8.RuneCountInString(text[:offset-1]) + 1
 			}
 			list = append(list, m.saying(d, cause, match[1], match[4], match[5]))
@@ -105,6 +112,9 @@ func (m messages) ofNVIDIA(match, following []string) diag.Diagnostic {
 // columns finds in a line of the source the token at a caret. The line that the caret is under has its macros expanded
 // and its comments dropped, so the token is matched by which of its kind it is. If their numbers differ, it gives zeros.
 func columns(line, quoted string, caret int) (first, after int) {
+	if len(line) > maxLength {
+		return 0, 0
+	}
 	var target string
 	shown := ctext.Scan(quoted)
 	for _, token := range shown {
@@ -139,18 +149,13 @@ func columns(line, quoted string, caret int) (first, after int) {
 func (m messages) at(file, line string) (diag.Diagnostic, string) {
 	index := m.files.find(m.folder, file)
 	number, _ := strconv.Atoi(line)
-	if index < 0 || number < 1 {
+	if index >= 0 && m.lines[index] == nil {
+		m.lines[index] = strings.Split(m.files[index].Source, "\n")
+	}
+	if number < 1 || number > len(m.lines[index]) {
 		return diag.Diagnostic{}, ""
 	}
-	rest := m.files[index].Source
-	for range number - 1 {
-		var more bool
-		if _, rest, more = strings.Cut(rest, "\n"); !more {
-			return diag.Diagnostic{}, ""
-		}
-	}
-	text, _, _ := strings.Cut(rest, "\n")
-	return diag.Diagnostic{File: m.files.label(index), Line: number}, text
+	return diag.Diagnostic{File: m.files.label(index), Line: number}, m.lines[index][number-1]
 }
 
 // saying completes a diagnostic. It leaves a note or a warning about a header without a message, since users cannot act on those.

@@ -162,6 +162,27 @@ func (d declarations) elements(base string, depth int) (element number.Type, siz
 	if depth == 0 {
 		return "", 0
 	}
+	key := structAtDepth{base, depth}
+	found, isKnown := d.known[key]
+	if !isKnown {
+		found.element, found.size = d.fields(base, depth)
+		d.known[key] = found
+	}
+	return found.element, found.size
+}
+
+type (
+	structAtDepth struct {
+		tag   string
+		depth int
+	}
+	contents struct {
+		element number.Type
+		size    int
+	}
+)
+
+func (d declarations) fields(base string, depth int) (element number.Type, size int) {
 	certain := !d.irregular[base]
 	for _, field := range d.structs[base] {
 		field = d.resolve(field)

@@ -74,7 +74,7 @@ func FuzzToolOutput(f *testing.F) {
 		if lines := strings.Count(m.PTX, "\n") + 1; len(m.Lines) != lines || len(m.Places) != lines || slices.Max(m.Lines) > 2 {
 			t.Errorf("%d lines of PTX are at %v", lines, m.Lines)
 		}
-		said := messages{files, "/b"}
+		said := newMessages(files, "/b")
 		for _, d := range slices.Concat(said.ofCompiler(text), said.ofLinker(text), []diag.Diagnostic{said.unexplained("as", text)}) {
 			if d.Line > 2 || d.Column > 7 || d.Message == "" {
 				t.Errorf("%+v", d)
