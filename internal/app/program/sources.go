@@ -186,8 +186,12 @@ func (f *sourceFile) pointeeType(name string, from int) string {
 		for isName(f.at(start - 1)) {
 			start--
 		}
-		for isName(f.at(end)) {
+		for isName(f.at(end)) || f.at(end) == ":" {
 			end++
+		}
+		// The first thing declared may be no pointer, and then its name ends the words.
+		if f.at(end) != "*" {
+			end--
 		}
 		// Otherwise it is a product.
 		if before := f.at(start - 1); endsStatement(before) || strings.Contains("(,:>", before) {

@@ -16,6 +16,7 @@ func TestBuffersAreNamedAndTypedFromTheSource(t *testing.T) {
 		"#include <x>\nconst unsigned long long* p;\ncudaMallocManaged((void**)(&p), n);": "p unsigned long long",
 		"std::uint8_t *p;\ncudaMallocHost(reinterpret_cast<void **>(&p), n);":             "p uint8_t",
 		"struct M { int w; float *elements; };\ncudaMalloc(&m->elements, n);":             "m->elements float",
+		"#include <x>\nstd::size_t n = 0, a[4], *p;\ncudaMalloc(&p, n);":                  "p size_t",
 		"int *rows[4];\ncudaMalloc(&rows[i], n);":                                         "rows[i] int",
 		"void f(T **out) {\ncudaMalloc((void **)out, n * sizeof(short));":                 "out short",
 		"int *p; x = scale * p; // float *p;\nCHECK(\n\tcudaMalloc(&p,\n\tn));":           "p int",
