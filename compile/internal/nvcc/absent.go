@@ -60,13 +60,18 @@ func explainMissingHeader(d diag.Diagnostic) diag.Diagnostic {
 var (
 	linkerMessage = regexp.MustCompile("^(?:\\S*ld(?:\\.\\w+)?: )?(?:([^:]+):(\\d+)|.*?):(?:\\(\\S+\\):)? " +
 		"(undefined reference to|multiple definition of) [`'](.*?)'(?:$|;)")
-	cudaFunction = regexp.MustCompile(`^(_*cuda|cu)[A-Z]\w*$`)
+	missingLibrary = regexp.MustCompile(`^\S+: cannot find -l([\w+]+)`)
+	cudaFunction   = regexp.MustCompile(`^(_*cuda|cu)[A-Z]\w*$`)
 	// symbolVersion is what the toolkit's headers add to some names.
 	symbolVersion = regexp.MustCompile(`(_v\d|_pt[sd][sz])+$`)
 )
 
 // ofLinker reports each symbol once. The linker's warnings are about static linking, which is our choice.
 func (m messages) ofLinker(stderr string) []diag.Diagnostic {
+	if match := missingLibrary.FindStringSubmatch(stderr); match != nil {
+		return []diag.Diagnostic{{Severity: diag.Error, Message: "programs are linked statically, and this machine has no lib" + match[1] +
+			".a; install the static C and C++ libraries (glibc-static and libstdc++-static on Fedora)"}}
+	}
 	var list []diag.Diagnostic
 	reported := map[string]bool{}
 	for row := range strings.SplitSeq(bounded(stderr), "\n") {

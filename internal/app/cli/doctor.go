@@ -44,7 +44,7 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 	if err != nil {
 		return err
 	}
-	bench := workbench.New(compile.Options{LLVMDir: env.LLVMDir, PTXAS: env.PTXAS})
+	bench := workbench.New(env.tools())
 	defer bench.Close()
 	info := bench.Info()
 	list := checklist{w: env.Stdout}
@@ -60,14 +60,7 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 			list.print("ok", "also LLVM", fmt.Sprintf("%s: %s", other.Version, other.LLC))
 		}
 	}
-	switch version, path := bench.Assembler(); {
-	case version != "":
-		list.print("ok", "ptxas", version+": "+path)
-	case env.PTXAS != "":
-		list.check("ptxas", "", fmt.Errorf("there is no ptxas that runs at %s; correct --ptxas", env.PTXAS))
-	default:
-		list.print("ok", "ptxas", "not found, and not needed; with a CUDA toolkit or --ptxas the page shows register use")
-	}
+	list.checkToolkit(ctx, bench, env)
 	if info.Confined {
 		list.print("ok", "confinement", "compilers see only their toolchain, and no network")
 	} else if info.Version != "" {
@@ -89,6 +82,36 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 		return ErrReported
 	}
 	return nil
+}
+
+// checkToolkit fails only for a tool that was named or is broken, since all else works without NVIDIA's.
+func (c *checklist) checkToolkit(ctx context.Context, bench *workbench.Workbench, env Environment) {
+	switch toolkit := bench.Toolkit(); {
+	case toolkit.Missing == "":
+		c.check("nvcc", toolkit.Version+": "+toolkit.Path, tryNVCC(ctx, bench))
+	case env.CUDADir != "":
+		c.check("nvcc", "", errors.New(toolkit.Missing))
+	default:
+		c.print("warn", "nvcc", toolkit.Missing+". Only nvcc and whole programs need it.")
+	}
+	switch version, path := bench.Assembler(); {
+	case version != "":
+		c.print("ok", "ptxas", version+": "+path)
+	case env.PTXAS != "":
+		c.check("ptxas", "", fmt.Errorf("there is no ptxas that runs at %s; correct --ptxas", env.PTXAS))
+	default:
+		c.print("ok", "ptxas", "not found, and not needed; with a CUDA toolkit or --ptxas the page shows register use")
+	}
+}
+
+// tryNVCC builds host code alone, which takes a tenth of a second and still needs nvcc's answers, g++ and the linker.
+func tryNVCC(ctx context.Context, bench *workbench.Workbench) error {
+	doc := document.Document{Language: document.CUDA, Name: "main.cpp", Source: "#include <cuda_runtime_api.h>\nint main() {}"}
+	built, err := bench.BuildProgram(ctx, doc, compile.Runtime{LinkFlags: []string{"-static"}})
+	if err == nil && built.Status != workbench.OK {
+		err = errors.New("an empty program does not build: " + built.Diagnostics[0].Message)
+	}
+	return err
 }
 
 func try(ctx context.Context, bench *workbench.Workbench, example gallery.Example) error {
