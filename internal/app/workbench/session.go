@@ -17,6 +17,8 @@ type Session struct {
 
 	entry  Function
 	launch document.Launch
+	// inProgram is set where host code made the launch, and has names of its own for the buffers.
+	inProgram bool
 	// passStarts are the PTX lines for breakpoints on the source's breakLines.
 	breakLines []diag.Position
 	passStarts []int
@@ -57,7 +59,7 @@ func (b *Build) DebugCall(ctx context.Context, device *emulate.SavedDevice, call
 	if err != nil {
 		return nil, entry.misfit(err)
 	}
-	return &Session{Session: session, Build: b, entry: entry}, nil
+	return &Session{Session: session, Build: b, entry: entry, inProgram: true}, nil
 }
 
 // Entry is the function that was launched.
@@ -92,7 +94,10 @@ func (b *Build) Findings(found []emulate.Finding) (findings []Finding) {
 func (s *Session) NameRegions(regions []emulate.Region) {
 	for i := range regions {
 		regions[i].Name = demangled(regions[i].Name)
-		if region := &regions[i]; region.Argument >= 0 {
+		region := &regions[i]
+		// A parameter may point into the middle of such a buffer.
+		isNamedByHost := s.inProgram && region.Space == "global"
+		if region.Argument >= 0 && !isNamedByHost {
 			param := s.entry.Params[region.Argument]
 			if region.Name = param.Name; region.Space == "param" && param.Kind == Scalar && param.Type.Size() == region.Size {
 				region.Type = string(param.Type)
