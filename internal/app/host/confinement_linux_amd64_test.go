@@ -62,6 +62,7 @@ func TestFolder(t *testing.T) {
 	r := runCase(t, func(o *Options) { o.Folder = folder }, "inFolder", outside)
 	r.expect(t, `"out.txt" wo`, 0)
 	expectFile(t, filepath.Join(folder, "made", "out.txt"), "word5")
+	expectFile(t, filepath.Join(folder, "copy.txt"), "w")
 	expectFile(t, outside, "kept")
 	if len(r.Notes) == 0 || !strings.Contains(r.Notes[0], outside) {
 		t.Errorf("got %q", r.Notes)

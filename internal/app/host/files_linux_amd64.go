@@ -32,7 +32,19 @@ var libraryFiles = []string{"/etc/localtime", "/usr/share/", "/usr/lib/", "/sys/
 // isFolderFile reports whether a descriptor can be one that the program has opened in its folder.
 func (r *run) isFolderFile(descriptor uint64) bool {
 	file := int32(descriptor)
-	return r.options.Folder != "" && file > int32(Stderr) && file != sandbox.SharedFile && file < randomFile
+	if file >= 0 && file <= int32(Stderr) {
+		return r.redirected[file]
+	}
+	return r.options.Folder != "" && file != sandbox.SharedFile && file < randomFile
+}
+
+// redirect lets freopen put a file in the place of a standard stream.
+func (r *run) redirect(from, to uint64) int64 {
+	if !r.isFolderFile(from) || to > uint64(Stderr) {
+		return failure(unix.EPERM)
+	}
+	r.redirected[to] = true
+	return allowed
 }
 
 func (r *run) usesFolder(call sandbox.SystemCall) bool {
@@ -63,7 +75,7 @@ func (r *run) open(pathAddress, flags uint64) int64 {
 	case r.options.Folder != "":
 		r.note(fmt.Sprintf("The program could not open %.200q, which is outside its folder.", path))
 	default:
-		r.note(fmt.Sprintf("The program could not open %.200q: programs have no files, unless `playground exec --dir` gives them a folder.", path))
+		r.note(fmt.Sprintf("The program could not open %.200q: programs have no files, except with `playground exec --dir`.", path))
 	}
 	return failure(unix.EACCES)
 }

@@ -117,12 +117,19 @@ func (p *Process) fault(ctx context.Context, handler Handler, m *message) (uint6
 		p.Protect(fault.Address, 1, ReadWrite)
 		return 1, handler.Touch(ctx, p, fault)
 	}
-	// A function uses a little below its stack pointer, and a big frame may be first touched anywhere above it.
-	const redZone = 256
-	inFrame := fault.Address+redZone >= stackPointer && fault.Address < stackTop
-	fault.StackOverflow = fault.HasAddress && !isJump && inFrame && stackPointer < stackTop-stackSize+redZone
+	fault.StackOverflow = fault.HasAddress && !isJump && overflowsStack(fault.Address, stackPointer)
 	if p.crash == nil {
 		p.crash = &fault
 	}
 	return 0, nil
+}
+
+// overflowsStack judges a bad address. The first thread's stack is known, so a big frame there is told wherever it is touched.
+func overflowsStack(address, stackPointer uint64) bool {
+	const redZone = 256 // a function uses a little below its stack pointer
+	end := stackPointer + pageSize
+	if stackPointer < stackTop-stackSize {
+		end = stackTop
+	}
+	return address+redZone >= stackPointer && address < end
 }

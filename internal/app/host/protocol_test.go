@@ -74,7 +74,8 @@ func checkExchange(t rapid.TB, sent []byte, replyAddress uint64) {
 		strings.Trim(name, "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 	isCall := kind == 1 && depth <= 96 && isName
 	isFault := kind == 2 && depth <= 96 && slices.Contains([]uint64{4, 5, 6, 7, 8, 11}, word(argsAt))
-	isTouch := isFault && word(argsAt) == 11 && word(argsAt+8) != 0 && word(argsAt+16)/pageSize == sharedAddress/pageSize && word(argsAt+32) == 0
+	isShared := word(argsAt+8) != 0 && word(argsAt+16)/pageSize == sharedAddress/pageSize
+	isTouch := isFault && word(argsAt) == 11 && isShared && word(argsAt+32) == 0
 	if (len(handler.calls) == 1) != isCall || (len(handler.touches) == 1) != isTouch || (p.crash != nil) != (isFault && !isTouch) {
 		t.Fatalf("the handler got %+v, and the crash is %+v", handler, p.crash)
 	}

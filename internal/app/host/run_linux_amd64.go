@@ -46,8 +46,10 @@ type run struct {
 	deadline *time.Timer
 	ends     time.Time
 	input    input
-	random   *rand.ChaCha8
-	sleepers sleepers
+	// redirected says which standard streams have become files in the folder.
+	redirected [3]bool
+	random     *rand.ChaCha8
+	sleepers   sleepers
 }
 
 // Run runs an executable that was linked with Sources and LinkFlags. With an error, the outcome has only what was known by then.

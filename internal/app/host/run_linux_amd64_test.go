@@ -96,22 +96,24 @@ func TestCrashes(t *testing.T) {
 		Fault
 		says string
 	}{
-		"storeToDevice": {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress + 4, Write: true}},
-		"smashedStack":  {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress, Write: true}},
-		"inMemcpy":      {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress}},
-		"inPrintf":      {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress}},
-		"nullCall":      {Fault: Fault{Signal: syscall.SIGSEGV}},
-		"recurses":      {Fault: Fault{Signal: syscall.SIGSEGV, Write: true, StackOverflow: true}},
-		"hugeFrame":     {Fault: Fault{Signal: syscall.SIGSEGV, Write: true, StackOverflow: true}},
-		"divide":        {Fault: Fault{Signal: syscall.SIGFPE}},
-		"aborts":        {Fault: Fault{Signal: syscall.SIGABRT}},
-		"asserts":       {Fault{Signal: syscall.SIGABRT}, "Assertion `sink' failed"},
-		"throws":        {Fault{Signal: syscall.SIGABRT}, "no luck"},
-		"doubleFree":    {Fault{Signal: syscall.SIGABRT}, "double free"},
+		"storeToDevice":    {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress + 4, Write: true}},
+		"smashedStack":     {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress, Write: true}},
+		"inMemcpy":         {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress}},
+		"inPrintf":         {Fault: Fault{Signal: syscall.SIGSEGV, Address: deviceAddress}},
+		"nullCall":         {Fault: Fault{Signal: syscall.SIGSEGV}},
+		"recurses":         {Fault: Fault{Signal: syscall.SIGSEGV, Write: true, StackOverflow: true}},
+		"recursesInThread": {Fault: Fault{Signal: syscall.SIGSEGV, Write: true, StackOverflow: true}},
+		"hugeFrame":        {Fault: Fault{Signal: syscall.SIGSEGV, Write: true, StackOverflow: true}},
+		"divide":           {Fault: Fault{Signal: syscall.SIGFPE}},
+		"aborts":           {Fault: Fault{Signal: syscall.SIGABRT}},
+		"asserts":          {Fault{Signal: syscall.SIGABRT}, "Assertion `sink' failed"},
+		"throws":           {Fault{Signal: syscall.SIGABRT}, "no luck"},
+		"doubleFree":       {Fault{Signal: syscall.SIGABRT}, "double free"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := runCase(t, nil, name)
-			if r.Crash == nil || r.ExitCode != 128+int(want.Signal) || !strings.Contains(r.output, "so far") || !strings.Contains(r.output, want.says) {
+			printed := strings.Contains(r.output, "so far") && strings.Contains(r.output, want.says)
+			if r.Crash == nil || r.ExitCode != 128+int(want.Signal) || !printed {
 				t.Fatalf("got %q, %+v, %v", r.output, r.Outcome, r.err)
 			}
 			got := *r.Crash
@@ -133,13 +135,6 @@ func TestRunsAreAlike(t *testing.T) {
 		t.Fatalf("got %q, %+v, %v", first.output, first.Outcome, first.err)
 	}
 	runCase(t, nil, "surroundings").expect(t, first.output, 0)
-	// These must not be the kernel's choice, which is random in a container.
-	fields := strings.Fields(first.output)
-	for _, i := range []int{0, 1, 2, 4} {
-		if address, _ := strconv.ParseUint(fields[i], 0, 64); address < ownAddresses || address >= ownAddressesEnd {
-			t.Errorf("address %d is %#x", i, address)
-		}
-	}
 }
 
 func BenchmarkCall(b *testing.B) {

@@ -23,7 +23,7 @@ func Sources() map[string]string {
 func LinkFlags() []string {
 	return []string{
 		"-static", "-no-pie", "-pthread", "-Wl,--eh-frame-hdr",
-		"-Wl,--wrap=__libc_start_main,--wrap=__sbrk,--wrap=__mmap,--wrap=mmap,--wrap=mmap64,--wrap=getpid,--wrap=kill",
-		"-Wl,--wrap=_ZNSt13random_device9_M_getvalEv",
+		"-Wl,--wrap=__libc_start_main,--wrap=__sbrk,--wrap=__mmap,--wrap=mmap,--wrap=mmap64",
+		"-Wl,--wrap=getpid,--wrap=kill,--wrap=pthread_create,--wrap=_ZNSt13random_device9_M_getvalEv",
 	}
 }

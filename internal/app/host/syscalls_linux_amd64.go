@@ -19,8 +19,8 @@ const (
 
 const (
 	maxThreads, maxNotes = 64, 8
-	// processors is how many a program is told that it has.
-	processors = 4
+	// A program is told that it has these, on every machine.
+	processors, machineMemory = 4, 16 << 30
 	// threadNiceness keeps a program with many threads from crowding out the server.
 	threadNiceness = 10
 )
@@ -67,16 +67,28 @@ func (r *run) decide(call sandbox.SystemCall) int64 {
 		}
 	case unix.SYS_SCHED_GETAFFINITY:
 		return r.store(args[2], uint64(1<<processors-1), 8)
+	case unix.SYS_SYSINFO: // qsort chooses its method by this
+		return r.store(args[0], unix.Sysinfo_t{Totalram: machineMemory, Freeram: machineMemory, Unit: 1}, 0)
+	case unix.SYS_DUP2, unix.SYS_DUP3:
+		return r.redirect(args[0], args[1])
 	case unix.SYS_OPEN:
 		return r.open(args[0], args[1])
 	case unix.SYS_OPENAT:
 		return r.open(args[1], args[2])
 	case unix.SYS_CREAT, unix.SYS_MKDIR:
 		return r.open(args[0], unix.O_WRONLY)
+	}
+	return r.refuse(call)
+}
+
+func (r *run) refuse(call sandbox.SystemCall) int64 {
+	switch call.Number {
 	case unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_PIPE, unix.SYS_PIPE2:
 		r.note(noChildren)
 	case unix.SYS_SOCKET, unix.SYS_SOCKETPAIR:
 		r.note("The program tried to open a socket. Programs here have no network.")
+	case unix.SYS_ALARM, unix.SYS_SETITIMER, unix.SYS_TIMER_CREATE:
+		r.note("The program tried to set a timer that sends a signal, which programs here cannot do.")
 	case unix.SYS_CLONE3, unix.SYS_RSEQ, unix.SYS_MREMAP:
 		return failure(unix.ENOSYS) // the C library then does without
 	}

@@ -86,104 +86,54 @@ func startInFolder(policy Policy, command Command, streams []*os.File) (*os.Proc
 	}
 	go func() {
 		// Without a listener, the process's calls fail.
-		if listener, received := receiveListener(sockets[0]); received {
-			defer unix.Close(listener)
-			supervisor{listener, policy.Folder, newView(append([]string{policy.Folder}, policy.Readable...))}.serve()
+		calls, err := receiveListener(sockets[0])
+		unix.Close(sockets[0])
+		if err == nil {
+			defer calls.close()
+			pathGuard{policy.Folder, newView(append([]string{policy.Folder}, policy.Readable...))}.serve(calls)
 		}
 	}()
 	return started, nil
 }
 
-func receiveListener(socket int) (listener int, received bool) {
-	defer unix.Close(socket)
-	control := make([]byte, unix.CmsgSpace(4))
-	_, size, _, _, err := unix.Recvmsg(socket, make([]byte, 1), control, unix.MSG_CMSG_CLOEXEC)
-	if err != nil {
-		return 0, false
-	}
-	messages, err := unix.ParseSocketControlMessage(control[:size])
-	if err != nil || len(messages) != 1 {
-		return 0, false
-	}
-	files, err := unix.ParseUnixRights(&messages[0])
-	if err != nil || len(files) != 1 {
-		return 0, false
-	}
-	return files[0], true
+type pathGuard struct {
+	folder string
+	view   view
 }
 
-// notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
-type (
-	notification struct {
-		id             uint64
-		thread, _      uint32
-		call, _        int32
-		programCounter uint64
-		arguments      [6]uint64
-	}
-	response struct {
-		id    uint64
-		_     int64
-		errno int32
-		flags uint32
-	}
-)
-
-type supervisor struct {
-	listener int
-	folder   string
-	view     view
-}
-
-func (s supervisor) serve() {
-	// Each answer then runs on the caller's core, which is quicker. Kernels before 6.6 refuse.
-	_ = unix.IoctlSetInt(s.listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
+func (g pathGuard) serve(calls listener) {
 	for {
-		events := []unix.PollFd{{Fd: int32(s.listener), Events: unix.POLLIN}}
-		if _, err := unix.Poll(events, -1); errors.Is(err, unix.EINTR) {
-			continue
-		}
-		if events[0].Revents&unix.POLLHUP != 0 || events[0].Revents == 0 {
+		call, err := calls.next(-1)
+		switch {
+		case err != nil:
 			return
-		}
-		var call notification
-		if s.control(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&call)) != 0 {
-			continue
-		}
-		answer := response{id: call.id, errno: -int32(unix.ENOENT)}
-		if s.permits(call) {
-			answer = response{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-		}
-		for s.control(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&answer)) == unix.EINTR {
+		case g.permits(call):
+			calls.Allow(call)
+		default:
+			calls.Answer(call, -int64(unix.ENOENT))
 		}
 	}
 }
 
-// control fails only when it is interrupted, or the caller has been.
-func (s supervisor) control(request uintptr, argument unsafe.Pointer) unix.Errno {
-	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(argument))
-	return errno
-}
-
-func (s supervisor) permits(call notification) bool {
+func (g pathGuard) permits(call SystemCall) bool {
 	machine, err := arch.GetInfo("")
 	if err != nil {
 		return false
 	}
-	argument := pathCalls[machine.SyscallNumbers[int(call.call)]]
-	path, read := readPath(call.thread, call.arguments[argument])
+	argument := pathCalls[machine.SyscallNumbers[int(call.Number)]]
+	path, read := readPath(call.Thread, call.Args[argument])
 	switch {
 	case !read:
 		return false
 	case path == "": // the call is about an open file
 		return true
 	case filepath.IsAbs(path):
-		return s.view.shows("/", path)
+		return g.view.shows("/", path)
 	}
-	return (argument == 0 || int32(call.arguments[0]) == unix.AT_FDCWD) && s.view.shows(s.folder, path)
+	return (argument == 0 || int32(call.Args[0]) == unix.AT_FDCWD) && g.view.shows(g.folder, path)
 }
 
-func readPath(thread uint32, address uint64) (path string, read bool) {
+func readPath(thread int32, address uint64) (path string, read bool) {
 	memory, err := unix.Open(fmt.Sprintf("/proc/%d/mem", thread), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return "", false

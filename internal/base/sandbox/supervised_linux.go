@@ -8,7 +8,8 @@ import (
 	"io"
 	"os"
 	"strconv"
-	"unsafe"
+	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -24,27 +25,27 @@ const shimSocket = 5
 // Kill, Answer and Allow are safe for concurrent use, until Close.
 type Supervised struct {
 	// The process is not reaped before Close, so its id names no other.
-	process         *os.Process
-	pidFD, listener int
+	process *os.Process
+	pidFD   int
+	listener
 }
 
-// SystemCall is the kernel's struct seccomp_notif.
-type SystemCall struct {
-	id     uint64
-	Thread int32
-	_      uint32
-	Number int32
-	_      uint32
-	_      uint64
-	Args   [6]uint64
-}
+// CanSupervise says why StartSupervised cannot work here even without Landlock, or returns nil. Only the first call takes time.
+func CanSupervise() error { return trySupervising() }
 
-// verdict is the kernel's struct seccomp_notif_resp.
-type verdict struct {
-	id           uint64
-	value        int64
-	errno, flags int32
-}
+// Only trying can tell: a container may refuse any step, and some systems have taken the one listener that a process may have.
+var trySupervising = sync.OnceValue(func() error {
+	null, err := os.Open(os.DevNull)
+	if err != nil {
+		return err
+	}
+	defer null.Close()
+	_, err = StartSupervised(context.Background(), Policy{CPU: time.Minute, Memory: codeSpace}, Command{Path: "empty"}, null)
+	if errors.Is(err, unix.ENOEXEC) {
+		return nil
+	}
+	return fmt.Errorf("a process cannot be supervised with seccomp's notifications: %w", err)
+})
 
 // StartSupervised runs a static executable, which is the command's attachment. The command's path only names it.
 // The policy's Memory bounds its whole address space, and its Confine adds Landlock to the supervision.
@@ -73,21 +74,16 @@ func StartSupervised(ctx context.Context, policy Policy, command Command, shared
 }
 
 // awaitExec takes the listener from the shim and lets it reach the program. The socket closes then, or carries why it did not.
-func (s *Supervised) awaitExec(socket *os.File) error {
-	text, control := make([]byte, 1024), make([]byte, unix.CmsgSpace(4))
-	length, controlLength, _, _, err := unix.Recvmsg(int(socket.Fd()), text, control, unix.MSG_CMSG_CLOEXEC)
-	if err != nil {
+func (s *Supervised) awaitExec(socket *os.File) (err error) {
+	if s.listener, err = receiveListener(int(socket.Fd())); err != nil {
 		return err
 	}
-	if controlLength == 0 {
-		return fmt.Errorf("starting a program: %s", bytes.TrimSpace(text[:length]))
-	}
-	s.listener = int(*(*int32)(unsafe.Pointer(&control[unix.CmsgLen(0)])))
-	// This hands the processor straight to the other side, which makes a call several times quicker. It needs Linux 6.6.
-	_ = unix.IoctlSetInt(s.listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
 	for call := (SystemCall{}); call.Number != unix.SYS_EXECVE; s.Allow(call) {
 		if call, err = s.Next(); err != nil {
 			return fmt.Errorf("starting a program: %w", err)
+		}
+		if call.Number == unix.SYS_EXECVE && !s.ReadMemory(call.Args[0], make([]byte, 1)) {
+			return errors.New("a child's memory cannot be read; see whether kernel.yama.ptrace_scope is above 1")
 		}
 	}
 	if failure, _ := io.ReadAll(socket); len(failure) > 0 {
@@ -97,47 +93,7 @@ func (s *Supervised) awaitExec(socket *os.File) error {
 }
 
 // Next waits for a system call. The error is io.EOF once the process has ended.
-func (s *Supervised) Next() (SystemCall, error) {
-	for {
-		files := [...]unix.PollFd{{Fd: int32(s.listener), Events: unix.POLLIN}, {Fd: int32(s.pidFD), Events: unix.POLLIN}}
-		var call SystemCall
-		_, err := unix.Poll(files[:], -1)
-		if err == nil {
-			if files[0].Revents&unix.POLLIN == 0 {
-				return call, io.EOF
-			}
-			err = s.control(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&call))
-		}
-		// ENOENT is for a call that a signal has withdrawn.
-		if !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.ENOENT) {
-			return call, err
-		}
-	}
-}
-
-// Answer gives a call its result, without the kernel making it. An error is a negative errno.
-func (s *Supervised) Answer(call SystemCall, result int64) {
-	s.send(&verdict{id: call.id, value: result})
-}
-
-// Allow lets the kernel make a call. Only its Args may be the reason: what they point to can still change.
-func (s *Supervised) Allow(call SystemCall) {
-	s.send(&verdict{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE})
-}
-
-// Any failure but an interruption means that the caller no longer waits.
-func (s *Supervised) send(v *verdict) {
-	for err := error(unix.EINTR); errors.Is(err, unix.EINTR); {
-		err = s.control(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(v))
-	}
-}
-
-func (s *Supervised) control(request uintptr, argument unsafe.Pointer) error {
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(s.listener), request, uintptr(argument)); errno != 0 {
-		return errno
-	}
-	return nil
-}
+func (s *Supervised) Next() (SystemCall, error) { return s.next(s.pidFD) }
 
 // ReadMemory copies from the process, and reports whether it has all those bytes.
 func (s *Supervised) ReadMemory(address uint64, into []byte) bool {
@@ -189,6 +145,6 @@ func (s *Supervised) Close() *os.ProcessState {
 	s.Kill()
 	state, _ := s.process.Wait() // it fails only for a process that is not our child
 	unix.Close(s.pidFD)
-	unix.Close(s.listener)
+	s.listener.close()
 	return state
 }

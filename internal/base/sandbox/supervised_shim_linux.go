@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime/debug"
 	"strconv"
-	"strings"
 	"syscall"
 	"unsafe"
 
@@ -47,19 +46,6 @@ func supervisionFilter() ([]unix.SockFilter, error) {
 	return append(filter, unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_USER_NOTIF}), nil
 }
 
-// CanSupervise says why StartSupervised cannot work here even without Landlock, or returns nil.
-func CanSupervise() error {
-	action := uint32(unix.SECCOMP_RET_USER_NOTIF)
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_GET_ACTION_AVAIL, 0, uintptr(unsafe.Pointer(&action))); errno != 0 {
-		return fmt.Errorf("the kernel offers no seccomp notifications (%w)", errno)
-	}
-	setting, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope") // a kernel without Yama has no such rule
-	if scope, _ := strconv.Atoi(strings.TrimSpace(string(setting))); scope > 2 || scope == 2 && os.Geteuid() != 0 {
-		return errors.New("a process may not read its child's memory here; kernel.yama.ptrace_scope must be 0 or 1")
-	}
-	return nil
-}
-
 // execSupervised returns only when it fails.
 func execSupervised(policy Policy, argv, env []*byte) error {
 	debug.SetGCPercent(-1) // a collection could want memory when there is none
@@ -93,7 +79,7 @@ func execSupervised(policy Policy, argv, env []*byte) error {
 	last.data = unix.Iovec{Base: &last.errno, Len: 1}
 	last.message = unix.Msghdr{Iov: &last.data, Iovlen: 1, Control: &last.rights[0]}
 	last.message.SetControllen(len(last.rights))
-	last.listener = (*int32)(unsafe.Pointer(&last.rights[unix.CmsgLen(0)]))
+	last.listener = descriptorIn(last.rights)
 	if err := lowerLimit(unix.RLIMIT_AS, unix.Rlimit{Cur: uint64(policy.Memory), Max: uint64(policy.Memory)}); err != nil {
 		return err
 	}

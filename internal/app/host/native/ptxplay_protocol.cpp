@@ -1,9 +1,10 @@
 // Sends calls and faults to the playground, and changes the address space as its replies order. See protocol.go.
 #include "ptxplay_host.h"
 
-#include <csignal>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 #include <pthread.h>
@@ -126,6 +127,25 @@ void onFault(int number, siginfo_t *info, void *context) {
   report(fault);
 }
 
+// The handler needs a stack of its own, to report that the thread's has overflowed.
+void setHandlerStack() {
+  static thread_local char bytes[32 << 10];
+  stack_t stack{bytes, 0, sizeof bytes};
+  sigaltstack(&stack, nullptr);
+}
+
+struct ThreadStart {
+  void *(*function)(void *);
+  void *argument;
+};
+
+void *startThread(void *allocated) {
+  ThreadStart start = *(ThreadStart *)allocated;
+  free(allocated);
+  setHandlerStack();
+  return start.function(start.argument);
+}
+
 } // namespace
 
 uint64_t send(const char *name, const uint64_t (&arguments)[maxArguments]) {
@@ -144,9 +164,7 @@ void catchFaults() {
   Message unused{Kind::call};
   addStack(unused);
 
-  static char handlerStack[128 << 10];
-  stack_t stack{handlerStack, 0, sizeof handlerStack};
-  sigaltstack(&stack, nullptr);
+  setHandlerStack();
   struct sigaction action {};
   action.sa_sigaction = onFault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
@@ -155,3 +173,14 @@ void catchFaults() {
 }
 
 } // namespace ptxplay
+
+extern "C" int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+extern "C" int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *), void *argument) {
+  auto *start = (ptxplay::ThreadStart *)malloc(sizeof(ptxplay::ThreadStart));
+  *start = {function, argument};
+  int error = __real_pthread_create(thread, attributes, ptxplay::startThread, start);
+  if (error)
+    free(start);
+  return error;
+}

@@ -136,6 +136,7 @@ CASE(aborts) { printf("so far"), abort(); }
 CASE(asserts) { printf("so far"), assert(sink); }
 CASE(throws) { printf("so far"), throw std::runtime_error("no luck"); }
 CASE(recurses) { sink ? 0 : printf("so far"), sink = args, recurses(); }
+CASE(recursesInThread) { sink ? recursesInThread() : (printf("so far"), sink = args, std::thread(recursesInThread).join()); }
 CASE(doubleFree) { printf("so far"), sink = malloc(8), free(sink), free(sink); }
 
 CASE(hugeFrame) {
@@ -251,6 +252,8 @@ CASE(inFolder) {
   DENIED(rename(args[0], "taken"));
   DENIED(write(4, "x", 1));
   DENIED(mmap(nullptr, 4096, PROT_READ, MAP_PRIVATE, 4, 0));
+  freopen("in.txt", "r", stdin), freopen("copy.txt", "w", stdout);
+  putchar(getchar());
 }
 
 CASE(signals) {
@@ -278,7 +281,8 @@ CASE(surroundings) {
   getentropy(bytes, 4);
   fread(bytes + 1, 4, 1, fopen("/dev/urandom", "r"));
   printf("%p %p %p %p %p\n", &local, malloc(10), malloc(1 << 20), &sink, mmap(nullptr, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  printf("%ld %ld %ld %ld\n", now.tv_usec, clock(), steady_clock::now().time_since_epoch().count(), system_clock::now().time_since_epoch().count());
+  printf("%ld %ld %ld %ld\n", now.tv_usec, clock(), steady_clock::now().time_since_epoch().count(),
+         system_clock::now().time_since_epoch().count());
   printf("%u %u %u %d\n", bytes[0], bytes[1], std::random_device()(), getpid());
 }
 
