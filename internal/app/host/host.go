@@ -69,9 +69,11 @@ type Fault struct {
 }
 
 // Limit names what ended a program early. Methods of Process return it as an error, which a handler may pass on.
-type Limit string
+type Limit string //nolint:errname // it is first an outcome
 
 // The limits.
+//
+//nolint:errname // as above
 const (
 	TimeLimit   Limit = "time"
 	MemoryLimit Limit = "memory"

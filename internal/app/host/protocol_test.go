@@ -70,7 +70,7 @@ func checkExchange(t rapid.TB, sent []byte, replyAddress uint64) {
 
 	kind, depth := word(0), word(depthAt)
 	name, _, _ := strings.Cut(string(before[8:argsAt]), "\x00")
-	isName := name != "" && len(name) < 64 && !strings.Contains("0123456789", name[:1]) &&
+	isName := name != "" && len(name) < 64 && name[0] > '9' &&
 		strings.Trim(name, "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 	isCall := kind == 1 && depth <= 96 && isName
 	isFault := kind == 2 && depth <= 96 && slices.Contains([]uint64{4, 5, 6, 7, 8, 11}, word(argsAt))

@@ -42,7 +42,7 @@ func (v view) shows(folder, path string) bool {
 }
 
 // resolve follows a path from a real folder as the kernel does, for as long as visit agrees to each step.
-func (v view) resolve(at, path string, visit func(step string) bool) (real string, resolved bool) {
+func (v view) resolve(at, path string, visit func(step string) bool) (realPath string, resolved bool) {
 	for links := 0; path != ""; {
 		var name string
 		name, path, _ = strings.Cut(path, "/")

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,9 @@ const SharedFile = 4
 
 // shimSocket leads to the supervisor, as standard error does, until the program starts.
 const shimSocket = 5
+
+// longestStart is far more than a start takes, unless something outside has stopped the shim.
+const longestStart = time.Minute
 
 // Supervised is a process whose system calls, but for a few that touch only itself, wait for our verdict.
 // Kill, Answer and Allow are safe for concurrent use, until Close.
@@ -65,10 +69,12 @@ func StartSupervised(ctx context.Context, policy Policy, command Command, shared
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, longestStart)
+	defer cancel()
 	defer context.AfterFunc(ctx, s.Kill)()
-	if err := s.awaitExec(ours); err != nil {
+	if err := s.awaitExec(ours); err != nil || ctx.Err() != nil {
 		s.Close()
-		return nil, errors.Join(ctx.Err(), err)
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return s, nil
 }
@@ -145,6 +151,6 @@ func (s *Supervised) Close() *os.ProcessState {
 	s.Kill()
 	state, _ := s.process.Wait() // it fails only for a process that is not our child
 	unix.Close(s.pidFD)
-	s.listener.close()
+	s.close()
 	return state
 }

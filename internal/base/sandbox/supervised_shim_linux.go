@@ -49,6 +49,10 @@ func supervisionFilter() ([]unix.SockFilter, error) {
 // execSupervised returns only when it fails.
 func execSupervised(policy Policy, argv, env []*byte) error {
 	debug.SetGCPercent(-1) // a collection could want memory when there is none
+	// Go preempts with this signal, which would make exec ask the supervisor a second time. The default action ignores it.
+	var defaultAction [4]uint64
+	const signalSetSize = 8
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGURG), uintptr(unsafe.Pointer(&defaultAction)), 0, signalSetSize, 0, 0)
 	open, err := os.ReadDir("/proc/self/fd")
 	if err != nil {
 		return err
