@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"ptxplay/emulate"
@@ -37,6 +38,17 @@ func onlyLooks(request wire.Request) bool {
 	return request.Type == wire.RequestLanes || request.Type == wire.RequestMemory
 }
 
+func interruptsAll(request wire.Request) bool {
+	return slices.Contains([]string{wire.RequestStart, wire.RequestPause, wire.RequestExecute, wire.RequestStop}, request.Type)
+}
+
+// inSession has the handlers of the requests that need a session.
+var inSession = map[string]func(*debugger, queued) wire.Reply{
+	wire.RequestStart: (*debugger).start, wire.RequestMove: (*debugger).move, wire.RequestSeek: (*debugger).seek,
+	wire.RequestSelect: (*debugger).choose, wire.RequestWriter: (*debugger).seekWriter, wire.RequestPause: (*debugger).pause,
+	wire.RequestLanes: (*debugger).lookAlone, wire.RequestMemory: (*debugger).lookAlone,
+}
+
 func (d *debugger) dispatch(request queued) wire.Reply {
 	if request.Type == wire.RequestStart {
 		// Were the old session to outlive a failed start, moves would show the wrong program's state.
@@ -49,38 +61,23 @@ func (d *debugger) dispatch(request queued) wire.Reply {
 		return refusal("the step is negative; steps count from 0")
 	case len(request.Looks) > maxLooks:
 		return refusal("a request takes at most %d looks", maxLooks)
+	case request.Type == wire.RequestExecute:
+		return d.execute(request)
+	case request.Type == wire.RequestStop:
+		return wire.Reply{Type: wire.ReplyStopped}
+	case inSession[request.Type] == nil:
+		return refusal("unknown request type %.40q; use start, move, seek, select, writer, pause, lanes, memory, execute or stop", request.Type)
+	case request.Type == wire.RequestStart && request.Document == nil:
+		return refusal("start needs a document")
 	case request.Type == wire.RequestStart:
-		return d.start(request)
-	}
-	handle := map[string]func(queued) wire.Reply{
-		wire.RequestMove: d.move, wire.RequestSeek: d.seek, wire.RequestSelect: d.choose, wire.RequestWriter: d.seekWriter,
-		wire.RequestPause: d.pause, wire.RequestLanes: d.lookAlone, wire.RequestMemory: d.lookAlone,
-	}[request.Type]
-	switch {
-	case handle == nil:
-		return refusal("unknown request type %.40q; use start, move, seek, select, writer, pause, lanes or memory", request.Type)
+		d.origin = &origin{document: *request.Document, checks: request.Checks, bytes: request.lease.Bytes()}
 	case d.origin == nil:
 		return refusal("there is no session; send start first")
-	case d.session == nil:
-		if refused := d.replay(request.ctx); refused != nil {
-			return *refused
-		}
 	}
-	return handle(request)
+	return d.answerInSession(request)
 }
 
 func (d *debugger) start(request queued) wire.Reply {
-	if request.Document == nil {
-		return refusal("start needs a document")
-	}
-	d.origin = &origin{document: *request.Document, checks: request.Checks, bytes: request.lease.Bytes()}
-	if refused := d.open(request.ctx); refused != nil {
-		// A start that was only interrupted is made, at step 0, when the session is next needed.
-		if refused.Type != wire.ReplyCancelled {
-			d.origin = nil
-		}
-		return *refused
-	}
 	return d.advance(request, func(ctx context.Context) error { return d.goTo(ctx, request.Step, (*emulate.Thread)(request.Thread)) })
 }
 
@@ -89,7 +86,11 @@ func (d *debugger) move(request queued) wire.Reply {
 	if !ok {
 		return refusal("unknown motion %.40q; use step, back, over, out, line, continue or reverse", request.Motion)
 	}
-	if len(request.Breakpoints.Source)+len(request.Breakpoints.PTX) > maxBreakpoints {
+	count := len(request.Breakpoints.Source) + len(request.Breakpoints.PTX)
+	for _, lines := range request.Breakpoints.Files {
+		count += max(len(lines), 1)
+	}
+	if count > maxBreakpoints {
 		return refusal("a move takes at most %d breakpoints", maxBreakpoints)
 	}
 	d.session.SetBreakpoints(request.Breakpoints)
@@ -142,6 +143,7 @@ func (d *debugger) state(request queued, paused bool) wire.Reply {
 	if (paused || incomplete) && errors.Is(request.ctx.Err(), context.DeadlineExceeded) {
 		reply.State.Notice = fmt.Sprintf("this server gives a request %v, and the last one needed more", d.limits.Time)
 	}
+	reply.Opened = d.announceLaunch()
 	d.sent.leaveOut(request.Request, &reply)
 	return reply
 }

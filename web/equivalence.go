@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 
 	"ptxplay/internal/app/equivalence"
@@ -16,7 +17,10 @@ func (s *server) checkEquivalence(r *http.Request, turn *governor.Turn, request 
 	if err != nil {
 		return wire.Equivalence{}, err
 	}
-	report, err := equivalence.Check(r.Context(), sides, equivalence.Options{Seed: uint64(request.Seed), Turn: turn})
+	// What is left of nvcc's time is not for the check.
+	ctx, cancel := context.WithTimeout(r.Context(), s.limits.Time)
+	defer cancel()
+	report, err := equivalence.Check(ctx, sides, equivalence.Options{Seed: uint64(request.Seed), Turn: turn})
 	if err != nil {
 		return wire.Equivalence{}, err
 	}

@@ -29,15 +29,21 @@ func job[Request, Answer any](s *server, answer func(*http.Request, *governor.Tu
 		endpoint(func(r *http.Request) (Answer, error) {
 			var none Answer
 			var request Request
-			ctx, cancel := context.WithTimeout(r.Context(), s.limits.Time)
-			defer cancel()
+			began := time.Now()
 			if err := s.readBody(r, lease, &request); err != nil {
 				return none, err
 			}
+			allowed := s.timeFor(request)
+			ctx, cancel := s.limitJob(r.Context(), began.Add(allowed))
+			defer cancel()
 			ctx, turn := s.governor.Work(ctx, lease)
 			defer turn.Done()
+			if allowed > s.limits.Time {
+				turn.MarkLong()
+				answerBy(w, began.Add(allowed))
+			}
 			body, err := answer(r.WithContext(ctx), turn, request)
-			if cause := context.Cause(ctx); errors.Is(cause, governor.ErrBusy) {
+			if cause := context.Cause(ctx); errors.Is(cause, governor.ErrBusy) || errors.Is(cause, errShuttingDown) {
 				return none, cause
 			}
 			return body, err
@@ -107,20 +113,4 @@ func (s *server) build(ctx context.Context, client string, lease *governor.Lease
 		return nil, err
 	}
 	return build, lease.Grow(build.Bytes())
-}
-
-// withGrace outlasts a request's deadline a little. A compiler's own limit starts when its turn does, so it must be
-// given the moment that it needs to report that.
-func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	deadline, _ := ctx.Deadline()
-	extended, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(answerTime/2))
-	stop := context.AfterFunc(ctx, func() {
-		if time.Now().Before(deadline) {
-			cancel()
-		}
-	})
-	return extended, func() {
-		stop()
-		cancel()
-	}
 }

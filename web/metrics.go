@@ -24,6 +24,7 @@ const statusClientGone = 499
 type metrics struct {
 	registry              *prometheus.Registry
 	requests, storeErrors *prometheus.CounterVec
+	programs              *prometheus.CounterVec
 	latency               *prometheus.HistogramVec
 	sessions              prometheus.Gauge
 	steps                 prometheus.Histogram
@@ -41,12 +42,15 @@ func newMetrics(s *server) metrics {
 		func() float64 { _, misses := s.bench.CacheCounts(); return float64(misses) })
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "store_bytes", Help: "Size of all stored links; NaN while the database cannot be read."}, s.storedBytes)
 	add.NewGauge(prometheus.GaugeOpts{Name: "store_limit_bytes", Help: "The limit on stored links."}).Set(float64(s.limits.Store))
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "programs_running", Help: "Programs whose host code is alive."},
+		func() float64 { return float64(len(s.programs.running)) })
 	m := metrics{
 		registry:    registry,
 		requests:    add.NewCounterVec(prometheus.CounterOpts{Name: "requests_total", Help: "HTTP requests that have ended."}, []string{"route", "code"}),
 		storeErrors: add.NewCounterVec(prometheus.CounterOpts{Name: "store_errors_total", Help: "Links that were not saved or read."}, []string{"operation"}),
 		latency:     add.NewHistogramVec(prometheus.HistogramOpts{Name: "request_seconds", Help: "Time to answer an HTTP request."}, []string{"route"}),
 		steps:       add.NewHistogram(prometheus.HistogramOpts{Name: "step_seconds", Help: "Time to take a step in a debug session."}),
+		programs:    add.NewCounterVec(prometheus.CounterOpts{Name: "programs_total", Help: "Programs that have ended."}, []string{"status"}),
 		sessions:    add.NewGauge(prometheus.GaugeOpts{Name: "debug_sessions", Help: "Open debug connections."}),
 	}
 	// A series that starts at its first error shows no increase.

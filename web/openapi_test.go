@@ -71,6 +71,7 @@ func TestOpenAPIHasExactlyTheFields(t *testing.T) {
 	for goType, described := range map[reflect.Type]schema{
 		reflect.TypeFor[wire.RunRequest](): request("run"), reflect.TypeFor[wire.Result](): answer("post", "run"),
 		reflect.TypeFor[wire.EquivalenceRequest](): request("equivalence"), reflect.TypeFor[wire.Equivalence](): answer("post", "equivalence"),
+		reflect.TypeFor[wire.ExecuteRequest](): request("execute"), reflect.TypeFor[wire.Execution](): answer("post", "execute"),
 		reflect.TypeFor[wire.Compiled](): answer("post", "compile"), reflect.TypeFor[wire.Link](): answer("post", "snippets"),
 		reflect.TypeFor[wire.Toolchain](): answer("get", "toolchain"), reflect.TypeFor[[]wire.Example](): answer("get", "examples"),
 		reflect.TypeFor[wire.Tour](): answer("get", "tours/{id}"), reflect.TypeFor[wire.Instruction](): answer("get", "instructions/{name}"),

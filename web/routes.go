@@ -28,10 +28,16 @@ type server struct {
 	examples []gallery.Example
 	tours    []gallery.Tour
 	located  locatedTours
+	programs programs
+	// isPrivate is set where only this machine reaches the server.
+	isPrivate bool
 	// draining is set when the server is told to stop, and serving ends when it takes no more connections.
 	draining atomic.Bool
 	serving  context.Context
 	sockets  sync.WaitGroup
+	// jobs ends when a shutdown can wait no longer for requests.
+	jobs    context.Context
+	endJobs context.CancelFunc
 }
 
 func newServer(serving context.Context, config Config, bench *workbench.Workbench, store *snippet.Store) (*server, error) {
@@ -51,9 +57,13 @@ func newServer(serving context.Context, config Config, bench *workbench.Workbenc
 		return nil, err
 	}
 	within := config.Limits.OrDefaults()
-	// The rest of the server's memory is for the cache, for work between two pauses, and for garbage.
+	// The rest of the server's memory is for the caches, for work between two pauses, and for garbage.
 	shared := governor.New(int(within.ServerMemory)*3/8, within.Workers)
-	s := &server{config: config, limits: within, governor: shared, bench: bench, store: store, examples: examples, tours: tours, serving: serving, proxies: proxies}
+	s := &server{
+		config: config, limits: within, governor: shared, bench: bench, store: store, programs: newPrograms(within),
+		examples: examples, tours: tours, serving: serving, proxies: proxies,
+	}
+	s.jobs, s.endJobs = context.WithCancel(context.Background())
 	s.metrics = newMetrics(s)
 	return s, nil
 }
@@ -85,12 +95,14 @@ func (s *server) routes() chi.Router {
 
 		// Each kind has its own queue, so that endless runs cannot take the places of compiles.
 		compiles, runs := r.With(shareQueue(s.limits.Queue, "compiles")), r.With(shareQueue(s.limits.Queue, "runs"))
-		compiles.Get("/tours/{id}", endpoint(s.loadTour))
+		compiles.With(s.allowPrograms).Get("/tours/{id}", endpoint(s.loadTour))
 		compiles.Post("/compile", job(s, s.compile))
 		compiles.Post("/ptxas", job(s, s.assemble))
 		compiles.Get("/names", endpoint(s.listNames))
 		runs.Post("/run", job(s, s.run))
 		runs.Post("/equivalence", job(s, s.checkEquivalence))
+		// Programs have a queue too, which they share with those of WebSockets.
+		r.Post("/execute", job(s, s.execute))
 		r.With(admitAtMost(s.limits.Queue, "links to save")).Post("/snippets", job(s, s.saveSnippet))
 	})
 	return r

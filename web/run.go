@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/http"
 
 	"ptxplay/emulate"
@@ -13,7 +14,10 @@ func (s *server) run(r *http.Request, turn *governor.Turn, request wire.RunReque
 	if err != nil {
 		return wire.Result{}, err
 	}
-	outcome, err := build.Run(r.Context(), request.Launch, emulate.Options{Checks: request.Checks, Turn: turn})
+	// What is left of nvcc's time is not for the run.
+	ctx, cancel := context.WithTimeout(r.Context(), s.limits.Time)
+	defer cancel()
+	outcome, err := build.Run(ctx, request.Launch, emulate.Options{Checks: request.Checks, Turn: turn})
 	if err != nil {
 		return wire.Result{}, err
 	}

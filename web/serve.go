@@ -49,6 +49,10 @@ type Config struct {
 	Limits    Limits
 	// AllowUnconfined permits an address other than loopback although compilers cannot be confined.
 	AllowUnconfined bool
+	// Programs turns the serving of whole programs on or off. When it is nil, they are served only on loopback with no proxy.
+	Programs *bool
+	// CUDADir, when set, is the only place searched for NVIDIA's toolkit.
+	CUDADir string
 	// LLVMDir, when set, is the only place searched for LLVM.
 	LLVMDir string
 	// PTXAS, when set, is NVIDIA's assembler or its folder.
@@ -75,7 +79,8 @@ func Serve(ctx context.Context, config Config) error {
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
 
-	bench := workbench.NewWithin(compile.Options{LLVMDir: config.LLVMDir, PTXAS: config.PTXAS, StartAhead: true}, config.Limits)
+	tools := compile.Options{LLVMDir: config.LLVMDir, PTXAS: config.PTXAS, CUDADir: config.CUDADir, StartAhead: true}
+	bench := workbench.NewWithin(tools, config.Limits)
 	defer bench.Close()
 	if err := checkToolchain(bench.Info(), address.IP, config.AllowUnconfined); err != nil {
 		return err
@@ -91,13 +96,17 @@ func Serve(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
+	s.isPrivate = s.config.isPrivate(address.IP)
 	if _, err := store.Bytes(ctx); err != nil {
 		slog.Error("links will not work until the database does", "error", err)
 	}
+	return s.serve(ctx, listener, stopServing)
+}
 
+func (s *server) serve(ctx context.Context, listener net.Listener, stopServing func()) error {
 	failed := make(chan error, 2)
-	if config.MetricsAddr != "" {
-		private, err := net.Listen("tcp", config.MetricsAddr)
+	if s.config.MetricsAddr != "" {
+		private, err := net.Listen("tcp", s.config.MetricsAddr)
 		if err != nil {
 			return fmt.Errorf("%w; choose another address with --metrics-addr HOST:PORT", err)
 		}
@@ -106,8 +115,8 @@ func Serve(ctx context.Context, config Config) error {
 	}
 	public := s.listen(listener, underBase(s.config.BasePath, s.routes()), failed)
 	defer public.Close()
-	if config.Ready != nil {
-		config.Ready(pageURL(address) + s.config.BasePath)
+	if s.config.Ready != nil {
+		s.config.Ready(pageURL(listener.Addr().(*net.TCPAddr)) + s.config.BasePath)
 	}
 	select {
 	case err := <-failed:
@@ -135,6 +144,8 @@ func (s *server) shutDown(public *http.Server, closeSockets func()) {
 	public.SetKeepAlivesEnabled(false)
 	time.Sleep(s.config.Drain)
 	public.RegisterOnShutdown(closeSockets)
+	// Programs and nvcc would take longer than an orchestrator waits, and another replica can do them again.
+	defer time.AfterFunc(s.limits.Time, s.endJobs).Stop()
 	grace, cancel := context.WithTimeout(context.Background(), s.limits.Time+answerTime)
 	defer cancel()
 	if public.Shutdown(grace) != nil {

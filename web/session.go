@@ -19,13 +19,17 @@ const maxKeptDocument = 256 << 10
 type debugger struct {
 	*server
 	client string
-	lease  *governor.Lease
+	// noPrograms says why this client may not run programs, or gives nil.
+	noPrograms func() error
+	lease      *governor.Lease
 	// turn is that of the request being answered.
 	turn    *governor.Turn
 	send    func(wire.Reply)
 	hangUp  func()
 	session *workbench.Session
-	sent    sentRegisters
+	// launch is set where the session is of a program.
+	launch *wire.OpenedLaunch
+	sent   sentRegisters
 	// origin is what starts the session again after an eviction. It is nil while there is none.
 	origin *origin
 }
@@ -37,6 +41,8 @@ type origin struct {
 	bytes  int
 	step   int64
 	thread emulate.Thread
+	// announced is set once the client has been told which launch of its program is open.
+	announced bool
 }
 
 func (d *debugger) answer(request queued) (reply wire.Reply) {
@@ -48,74 +54,61 @@ func (d *debugger) answer(request queued) (reply wire.Reply) {
 		}
 		reply.ID = request.ID
 	}()
-	ctx, cancel := context.WithTimeout(request.ctx, d.limits.Time)
-	defer cancel()
-	ctx, d.turn = d.governor.Work(ctx, d.lease)
-	defer d.turn.Done()
-	if request.ctx = ctx; d.session != nil {
-		d.session.SetTurn(d.turn)
-	}
 	reply = d.dispatch(request)
 	if d.session == nil {
 		d.lease.Release()
-		return reply
 	}
+	return reply
+}
+
+// answerInSession first makes the session, if it is new or was evicted.
+func (d *debugger) answerInSession(request queued) wire.Reply {
+	isNew := d.session == nil
+	if isNew && d.origin.needsNVCC() {
+		if err := d.openWithNVCC(request); err != nil {
+			return d.notOpened(request, err)
+		}
+	}
+	ctx, cancel := context.WithTimeout(request.ctx, d.limits.Time)
+	defer cancel()
+	request.ctx, d.turn = d.governor.Work(ctx, d.lease)
+	defer d.turn.Done()
+	if d.session == nil {
+		if err := d.open(request.ctx); err != nil {
+			return d.notOpened(request, err)
+		}
+	}
+	d.session.SetTurn(d.turn)
+	if isNew && request.Type != wire.RequestStart && !d.replay(request.ctx) {
+		d.session = nil
+		return refusal("the session had to make room for others, and replaying it was cut short; send start again")
+	}
+	reply := inSession[request.Type](d, request)
 	d.origin.step, d.origin.thread = d.session.Moment()
-	if errors.Is(context.Cause(ctx), governor.ErrBusy) || d.lease.SetRunning(d.session.Bytes()+d.sent.bytes()) != nil {
+	if errors.Is(context.Cause(request.ctx), governor.ErrBusy) || d.lease.SetRunning(d.session.Bytes()+d.sent.bytes()) != nil {
 		d.evict()
-		d.lease.Release()
 		return errorReply(governor.ErrBusy)
 	}
 	return reply
 }
 
 func (d *debugger) forget() {
-	d.session, d.origin, d.sent = nil, nil, sentRegisters{}
+	d.session, d.launch, d.origin, d.sent = nil, nil, nil, sentRegisters{}
 	d.lease.Release()
 }
 
 // evict gives the session's memory to others. It also runs on their goroutines, while this connection's is parked.
 func (d *debugger) evict() {
-	if d.session, d.sent = nil, (sentRegisters{}); d.origin != nil && d.origin.bytes > maxKeptDocument {
+	d.session, d.launch, d.sent = nil, nil, sentRegisters{}
+	if d.origin != nil && d.origin.bytes > maxKeptDocument {
 		d.origin = nil
 		d.hangUp()
 	}
 }
 
-// open makes the session from its origin, at step 0. The reply, if there is one, says why it could not.
-func (d *debugger) open(ctx context.Context) *wire.Reply {
-	build, err := d.build(ctx, d.client, d.lease, d.origin.document)
-	if err == nil {
-		err = d.lease.Grow(d.origin.bytes)
-	}
-	if err == nil {
-		d.session, err = build.Debug(ctx, d.origin.document.Launch, emulate.Options{Checks: d.origin.checks, Turn: d.turn})
-	}
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(context.Cause(ctx), governor.ErrBusy):
-		return new(errorReply(governor.ErrBusy))
-	case errors.Is(err, context.Canceled):
-		return &wire.Reply{Type: wire.ReplyCancelled}
-	}
-	reply := errorReply(err)
-	if build != nil && build.Failure() != nil {
-		reply.Diagnostics = wire.FromDiagnostics(build.Failure().Diagnostics)
-	}
-	return &reply
-}
-
 // replay brings an evicted session back to its moment.
-func (d *debugger) replay(ctx context.Context) *wire.Reply {
-	if refused := d.open(ctx); refused != nil {
-		return refused
-	}
-	if d.goTo(ctx, d.origin.step, &d.origin.thread) != nil || d.session.Recall(ctx) != nil {
-		d.session = nil
-		return new(refusal("the session had to make room for others, and replaying it was cut short; send start again"))
-	}
-	return nil
+func (d *debugger) replay(ctx context.Context) (reached bool) {
+	return d.goTo(ctx, d.origin.step, &d.origin.thread) == nil && d.session.Recall(ctx) == nil
 }
 
 func (d *debugger) goTo(ctx context.Context, step int64, thread *emulate.Thread) error {

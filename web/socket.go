@@ -63,19 +63,26 @@ func (s *server) debug(w http.ResponseWriter, r *http.Request) {
 		keepAlive(ctx, conn)
 	}()
 
-	d := &debugger{server: s, client: clientName(r), lease: s.governor.Lease(), hangUp: hangUp, send: func(reply wire.Reply) {
+	d := &debugger{server: s, client: clientName(r), lease: s.governor.Lease(), hangUp: hangUp}
+	d.noPrograms = func() error { return s.refusePrograms(r) }
+	d.send = func(reply wire.Reply) {
 		writing, cancel := context.WithTimeout(ctx, s.limits.Time)
 		defer cancel()
 		if wsjson.Write(writing, conn, reply) != nil {
 			hangUp()
 		}
-	}}
+	}
+	d.answerAll(ctx, requests)
+}
+
+func (d *debugger) answerAll(ctx context.Context, requests <-chan queued) {
 	defer d.lease.Release()
 	for request := range requests {
-		if d.lease.Wake(); ctx.Err() == nil {
+		d.lease.Wake()
+		if ctx.Err() == nil {
 			began, reply := time.Now(), d.answer(request)
 			if request.Type == wire.RequestMove && !mayRunLong(request.Request) {
-				s.metrics.steps.Observe(time.Since(began).Seconds())
+				d.metrics.steps.Observe(time.Since(began).Seconds())
 			}
 			// From here the session may be evicted, so the reply is counted by itself until a slow client has read it.
 			d.lease.Park(d.evict)
@@ -95,6 +102,12 @@ func weigh(reply wire.Reply) int {
 	bytes := 3*len(reply.Base64) + 4*bytesPerEntry*len(reply.Rows)
 	for _, look := range reply.Looks {
 		bytes += weigh(look)
+	}
+	if reply.Execution != nil {
+		bytes += weighExecution(reply.Execution)
+	}
+	if reply.Opened != nil {
+		bytes += 4 * len(reply.Opened.Compiled.PTX)
 	}
 	if state := reply.State; state != nil {
 		bytes += 4*len(state.Stdout) + bytesPerEntry*(len(state.Registers)+len(reply.Changed)+len(state.Stack)+len(state.Counts))
@@ -139,7 +152,7 @@ func (s *server) readRequests(ctx context.Context, conn *websocket.Conn, request
 		if !onlyLooks(next.Request) {
 			interruptMove()
 		}
-		if next.Type == wire.RequestStart || next.Type == wire.RequestPause {
+		if interruptsAll(next.Request) {
 			for _, interrupt := range unanswered {
 				interrupt()
 			}

@@ -6,10 +6,15 @@ import (
 	"ptxplay/internal/app/wire"
 )
 
-func (s *server) toolchain(*http.Request) (wire.Toolchain, error) {
+func (s *server) toolchain(r *http.Request) (wire.Toolchain, error) {
 	toolchain := wire.FromInfo(s.config.Version, s.bench.Info())
 	toolchain.LLVMs = wire.FromVersions(s.bench.Versions())
 	toolchain.PTXAS, _ = s.bench.Assembler()
 	toolchain.SourceLimit = int64(s.limits.Source)
+	toolchain.NVCC = wire.FromToolkit(s.bench.Toolkit(), s.bench.Info())
+	if err := s.refusePrograms(r); err != nil {
+		toolchain.NoPrograms = err.Error()
+	}
+	toolchain.Programs = toolchain.NoPrograms == ""
 	return toolchain, nil
 }

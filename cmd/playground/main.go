@@ -26,6 +26,7 @@ type commandLine struct {
 	Serve   serveCommand       `cmd:"" default:"withargs" help:"Serve the playground. This is the default; for --addr, --data and the rest, see playground serve --help."`
 	Compile cli.CompileCommand `cmd:"" help:"Print a file's PTX."`
 	Run     cli.RunCommand     `cmd:"" help:"Compile a file and run one of its functions or kernels."`
+	Exec    cli.ExecCommand    `cmd:"" help:"Build a whole CUDA program with nvcc, and run it."`
 	Compare cli.CompareCommand `cmd:"" aliases:"equiv" help:"Check whether two targets, optimisation levels or functions give the same results."`
 	Export  cli.ExportCommand  `cmd:"" help:"Write every shared link to a file."`
 	Import  cli.ImportCommand  `cmd:"" help:"Add the links of an export."`
@@ -34,6 +35,7 @@ type commandLine struct {
 
 	LLVMDir string           `name:"llvm-dir" type:"path" placeholder:"DIR" help:"Look for LLVM only in this prefix or bin folder."`
 	PTXAS   string           `name:"ptxas" type:"path" placeholder:"PATH" help:"NVIDIA's assembler, or its folder. Default: on PATH or in a CUDA toolkit."`
+	CUDADir string           `name:"cuda-dir" type:"path" placeholder:"DIR" help:"Look for NVIDIA's CUDA toolkit only in this folder."`
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }
 
@@ -45,16 +47,24 @@ func main() {
 		kong.DefaultEnvars("PLAYGROUND"),
 		kong.Vars{"version": "playground " + cli.Version(), "data": filepath.Join(xdg.DataHome, "ptx-playground")},
 	)
-	command, err := parser.Parse(os.Args[1:])
+	own, programArgs := cli.CutProgramArgs(os.Args[1:])
+	command, err := parser.Parse(own)
 	if err != nil {
 		exit(exitMisused, fmt.Errorf("%w; see playground --help", err))
 	}
+	line.Exec.Args = programArgs
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	command.BindTo(ctx, (*context.Context)(nil))
-	err = command.Run(cli.Environment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, LLVMDir: line.LLVMDir, PTXAS: line.PTXAS})
+	err = command.Run(cli.Environment{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		LLVMDir: line.LLVMDir, PTXAS: line.PTXAS, CUDADir: line.CUDADir,
+	})
+	if status, ok := errors.AsType[cli.ExitStatus](err); ok {
+		os.Exit(int(status))
+	}
 	switch {
 	case errors.Is(err, cli.ErrReported):
 		os.Exit(exitFailed)

@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 }
 
 // program runs in folder, which also holds its default data folder.
-func program(t *testing.T, folder string, args ...string) *exec.Cmd {
+func program(t testing.TB, folder string, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {

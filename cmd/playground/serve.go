@@ -19,6 +19,7 @@ type serveCommand struct {
 	// Each keystroke compiles, so the default gives a class of 200 behind one address ten requests a second each.
 	RateLimit       uint32 `default:"120000" help:"API requests a minute from one address; 0 for no limit."`
 	AllowUnconfined bool   `help:"Listen beyond loopback even where compilers cannot be confined."`
+	Programs        *bool  `negatable:"" help:"Build and run visitors' whole CUDA programs, confined. Default: only on loopback, with no proxy."`
 
 	BasePath     string        `placeholder:"PATH" group:"Hosting" help:"Path under which a reverse proxy shows the playground, such as /ptx."`
 	TrustedProxy []string      `placeholder:"CIDR" group:"Hosting" help:"Addresses or networks of proxies whose X-Forwarded-For and X-Forwarded-Proto count."`
@@ -35,8 +36,8 @@ func (c serveCommand) Run(ctx context.Context, env cli.Environment) error {
 	// The collector works harder near this, so garbage does not count against the limit.
 	debug.SetMemoryLimit(int64(c.Limits.OrDefaults().ServerMemory) * 3 / 4)
 	return web.Serve(ctx, web.Config{
-		Limits: c.Limits,
-		Addr:   c.Addr, DataDir: c.Data, Hosts: c.Host, RateLimit: int(c.RateLimit), AllowUnconfined: c.AllowUnconfined,
+		Limits: c.Limits, Programs: c.Programs, CUDADir: env.CUDADir,
+		Addr: c.Addr, DataDir: c.Data, Hosts: c.Host, RateLimit: int(c.RateLimit), AllowUnconfined: c.AllowUnconfined,
 		Database: c.Database, BasePath: c.BasePath, TrustedProxies: c.TrustedProxy, MetricsAddr: c.MetricsAddr, Drain: c.Drain,
 		LLVMDir: env.LLVMDir, PTXAS: env.PTXAS, Version: cli.Version(),
 		Ready: func(url string) { fmt.Fprintln(env.Stdout, "PTX Playground is at", url) },

@@ -28,11 +28,11 @@ var counter = document.Document{
 // server is a real process.
 type server struct {
 	*exec.Cmd
-	t            *testing.T
+	t            testing.TB
 	url, logFile string
 }
 
-func serve(t *testing.T, folder string, flags ...string) server {
+func serve(t testing.TB, folder string, flags ...string) server {
 	t.Helper()
 	s := server{Cmd: program(t, folder, append([]string{"--addr", "127.0.0.1:0"}, flags...)...), t: t, logFile: filepath.Join(t.TempDir(), "log")}
 	log, err := os.Create(s.logFile)

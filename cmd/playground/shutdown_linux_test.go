@@ -19,7 +19,7 @@ var neverCompiles = document.Document{Language: document.CUDA, Source: `
 constexpr int spin(int n) { int sum = 0; for (int i = 0; i < 100000; i++) sum ^= i + n; return sum; }
 TEN(TEN(TEN(TEN(static_assert(spin(__COUNTER__) != -1);))))`}
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -38,7 +38,6 @@ func FromInfo(version string, info compile.Info) Toolchain {
 			{ID: string(document.HLSL), Name: "HLSL", Available: info.Clang != "" && info.Opt != "", Opts: opts, DefaultOpt: document.HLSL.DefaultOpt()},
 			{ID: string(document.PTX), Name: "PTX", Available: true, Opts: []string{}},
 		},
-		NVCC:      NVCC{SMs: []SM{}},
 		SMs:       each(info.SMs, func(sm compile.SM) SM { return SM(sm) }),
 		DefaultSM: info.DefaultSM, PTXVersions: nonNil(info.PTXVersions), Scheduler: emulate.SchedulerVersion, FileLimit: document.MaxFiles,
 	}
@@ -72,7 +71,8 @@ func FromDiagnostics(diagnostics []workbench.Diagnostic) []Diagnostic {
 func fromFunction(f workbench.Function, p workbench.Proposal) Function {
 	converted := Function{
 		Name: f.Name, SourceName: f.SourceName, Kernel: f.Kernel, File: f.File, Line: f.Line, PTXLine: f.PTXLine,
-		Grid: p.Grid, Block: p.Block, SharedBytes: p.SharedBytes, LaunchLine: p.Line, Guessed: p.Guessed, Params: each(f.Params, fromParam),
+		Grid: p.Grid, Block: p.Block, SharedBytes: p.SharedBytes, LaunchLine: p.Line, LaunchFile: p.File,
+		Guessed: p.Guessed, Params: each(f.Params, fromParam),
 	}
 	for i := range converted.Params {
 		converted.Params[i].Default, converted.Params[i].Guessed = p.Args[i], p.GuessedArgs[i]

@@ -127,7 +127,8 @@ type Function struct {
 	Block       [3]int `json:"block"`
 	SharedBytes int    `json:"sharedBytes"`
 	// LaunchLine is the line of the launch in host code that they follow.
-	LaunchLine int `json:"launchLine,omitempty"`
+	LaunchLine int    `json:"launchLine,omitempty"`
+	LaunchFile string `json:"launchFile,omitempty"`
 	// Guessed names those of a kernel's "grid", "block" and "sharedBytes" that the source does not give.
 	Guessed []string `json:"guessed,omitempty"`
 	Params  []Param  `json:"params"`

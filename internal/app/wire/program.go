@@ -101,11 +101,23 @@ type OpenedLaunch struct {
 
 // FromExecution is the answer to a program's run.
 func FromExecution(o *program.Outcome) Execution {
-	return Execution{
-		Status: string(o.Status), Message: o.Message, Limit: o.Limit, Diagnostics: FromDiagnostics(o.Diagnostics),
+	execution := Execution{
+		Status: StatusOf(o), Message: o.Message, Diagnostics: FromDiagnostics(o.Diagnostics),
 		ExitCode: o.ExitCode, Stdout: o.Stdout, Stderr: o.Stderr, Launches: each(o.Launches, FromLaunch),
 		Timeline: each(o.Timeline, FromEntry), Omitted: o.Omitted, Findings: each(o.Findings, fromProgramFinding), Timed: o.Timed,
 	}
+	if o.Limit != program.Stopped {
+		execution.Limit = o.Limit
+	}
+	return execution
+}
+
+// StatusOf is an Execution's status.
+func StatusOf(o *program.Outcome) string {
+	if o.Limit == program.Stopped {
+		return "stopped"
+	}
+	return string(o.Status)
 }
 
 // FromLaunch converts a program's launch.

@@ -37,6 +37,14 @@ type NVCC struct {
 	DefaultSM string `json:"defaultSm"`
 }
 
+// FromToolkit describes nvcc. It prints one version of PTX whatever the target, so its SMs have no lowest.
+func FromToolkit(toolkit compile.ToolkitInfo, llvm compile.Info) NVCC {
+	return NVCC{
+		Version: toolkit.Version, Missing: toolkit.Missing, DefaultSM: llvm.DefaultSM,
+		SMs: each(toolkit.SMs, func(name string) SM { return SM{Name: name} }),
+	}
+}
+
 // Name is one entry of GET /api/v1/names.
 type Name struct {
 	Name     string `json:"name"`

@@ -20,6 +20,7 @@ export interface Schemas {
   EquivalenceRequest?: EquivalenceRequest;
   Error?: Error;
   Example?: Example;
+  ExecuteRequest?: ExecuteRequest;
   Execution?: Execution;
   Explanation?: Explanation;
   File?: File;
@@ -391,6 +392,7 @@ export interface Function {
    */
   guessed?: string[];
   kernel: boolean;
+  launchFile?: string;
   /**
    * LaunchLine is the line of the launch in host code that they follow.
    */
@@ -696,6 +698,50 @@ export interface Example {
   instructions: string[];
   keywords?: string[];
   title: string;
+}
+/**
+ * ExecuteRequest is the body of POST /api/v1/execute.
+ */
+export interface ExecuteRequest {
+  breakpoints?: Breakpoints;
+  checks?: boolean;
+  compare?: Variant;
+  /**
+   * Compiler is for CUDA. Empty means Clang.
+   */
+  compiler?: string;
+  /**
+   * FastMath compiles CUDA as nvcc's -use_fast_math does.
+   */
+  fastMath?: boolean;
+  files?: File[];
+  /**
+   * Flags are for llc, from an allow-list.
+   */
+  flags?: string[];
+  /**
+   * KeepCalls stops LLVM from folding or dropping calls to builtins and intrinsics.
+   */
+  keepCalls?: boolean;
+  language: string;
+  launch?: Launch;
+  /**
+   * LLVM is the major version to compile with, such as "22". Empty means the default.
+   */
+  llvm?: string;
+  moment?: Moment;
+  /**
+   * Name is the file name of Source, and Files are the others beside it.
+   */
+  name?: string;
+  /**
+   * Opt is "llc" (the back end alone) or "O0" to "O3". Empty means the language's default.
+   */
+  opt?: string;
+  program?: Program;
+  source: string;
+  target?: Target;
+  view?: View;
 }
 /**
  * Execution answers POST /api/v1/execute: how a whole program ended, and what it did.
