@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -38,6 +39,8 @@ func init() {
 	}
 	// Restrictions bind one thread, and exec keeps only that thread.
 	runtime.LockOSThread()
+	// A collection makes system calls that the filters refuse, and may want memory when there is none.
+	debug.SetGCPercent(-1)
 	fmt.Fprintln(os.Stderr, becomeCommand(os.Args[1]))
 	os.Exit(shimFailure)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strconv"
 	"syscall"
 	"unsafe"
@@ -48,7 +47,6 @@ func supervisionFilter() ([]unix.SockFilter, error) {
 
 // execSupervised returns only when it fails.
 func execSupervised(policy Policy, argv, env []*byte) error {
-	debug.SetGCPercent(-1) // a collection could want memory when there is none
 	// Go preempts with this signal, which would make exec ask the supervisor a second time. The default action ignores it.
 	var defaultAction [4]uint64
 	const signalSetSize = 8
