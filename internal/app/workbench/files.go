@@ -26,7 +26,7 @@ func HasMain(doc document.Document) bool {
 
 // offerMissingFiles gives a fix to each diagnostic about a quoted #include of a file that the document lacks.
 func offerMissingFiles(doc document.Document, diagnostics []Diagnostic) {
-	if doc.Language != document.CUDA {
+	if doc.Language != document.CUDA && doc.Language != document.HLSL {
 		return
 	}
 	for i, d := range diagnostics {

@@ -23,3 +23,12 @@ type Breakpoints struct {
 	// Files has those in the other files, by name.
 	Files map[string][]int `json:"files,omitempty"`
 }
+
+// Count is how many there are in all.
+func (b Breakpoints) Count() int {
+	count := len(b.Source) + len(b.PTX)
+	for _, lines := range b.Files {
+		count += len(lines)
+	}
+	return count
+}

@@ -146,7 +146,7 @@ export function chooseMain(files: NamedText[]): { main?: NamedText; others: Name
 export function loneSource(chosen: Chosen[]): File {
   const sources = chosen.filter(({ path }) => languageOfFile(path) && !JUNK.test(path));
   if (sources.length > 1) {
-    throw new Error("Only CUDA takes several files. Open one of these at a time.");
+    throw new Error("Only CUDA sources are opened together. Open one of these at a time.");
   }
   if (!sources[0]) {
     throw new Error("There is no source among these files. Open .cu, .ll, .hlsl or .ptx files.");

@@ -66,7 +66,7 @@ test("files that cannot be opened change nothing, and the cause is named", async
   for (const [contents, cause] of [
     [many, /202 sources, and the limit is 201/],
     [{ "a.cu": "a".repeat(600_000), "b.h": "b".repeat(600_000) }, /too large/],
-    [{ "a.ll": "", "b.ll": "" }, /Only CUDA takes several files/],
+    [{ "a.ll": "", "b.ll": "" }, /Only CUDA sources/],
     [{ "a.png": "", "b.md": "" }, /no source among these/],
   ]) {
     const { files, said } = await open(contents);

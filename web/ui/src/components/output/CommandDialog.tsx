@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { copyText } from "../../commands";
 import { download, downloadFiles } from "../../download";
+import { mainName } from "../../model/documentFiles";
 import { usesNvcc } from "../../model/target";
 import type { Build } from "../../store/compiler";
 import { Button } from "../controls/Button";
@@ -13,7 +14,8 @@ export function CommandDialog({ build, onClose }: { build: Build; onClose(): voi
   const script = commands.join("\n");
   const isNvcc = usesNvcc(build.program);
   const hasFiles = !!build.program.files?.length;
-  const input = / (source\.\w+) /.exec(script)?.[1];
+  const input = isNvcc ? mainName(build.program) : / (source\.\w+) /.exec(script)?.[1];
+  const readsSource = !!input || hasFiles;
 
   async function copy() {
     outcome.value = (await copyText(script))
@@ -28,9 +30,9 @@ export function CommandDialog({ build, onClose }: { build: Build; onClose(): voi
           <p>
             With {isNvcc ? "the CUDA toolkit" : `LLVM ${llvm}`},{" "}
             {commands.length > 1 ? "these commands write" : "this command writes"} the PTX.
-            {!input && !isNvcc && !hasFiles && " The playground prepared the IR for llc, so it starts from that."}
+            {!readsSource && " The playground prepared the IR for llc, so it starts from that."}
             {build.program.language === "cuda" &&
-              (input || hasFiles) &&
+              readsSource &&
               !isNvcc &&
               " clang needs a CUDA toolkit, whose headers may give other code. For exactly this PTX, run llc alone on the playground's IR."}
           </p>

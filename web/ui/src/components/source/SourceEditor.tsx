@@ -127,12 +127,16 @@ function handOverFocus({ source, focus }: Store, file: string): Binding {
   };
 }
 
-/** Until something is typed, the undo key undoes the opening. After that, leaving would drop the typing's history. */
-function documentHistoryKeys({ history }: Store): Extension {
+/**
+ * Until something is typed, the undo key undoes the opening. After that, leaving would drop the typing's history.
+ * Among several files the key only undoes typing, since one editor knows nothing of the others'.
+ */
+function documentHistoryKeys({ history, source }: Store): Extension {
   function travelIfUntouched(direction: "undo" | "redo") {
     return (view: EditorView) => {
       const destinations = direction === "undo" ? history.earlier : history.later;
-      if (undoDepth(view.state) + redoDepth(view.state) > 0 || destinations.value.length === 0) {
+      const mayBeTouched = undoDepth(view.state) + redoDepth(view.state) > 0 || source.files.value.length > 0;
+      if (mayBeTouched || destinations.value.length === 0) {
         return false;
       }
       history[direction]();
