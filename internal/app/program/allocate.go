@@ -63,9 +63,13 @@ func (r *run) place(a *allocation) (err error) {
 	if len(r.allocations) >= maxAllocations {
 		return pastLimit("allocations", "the program holds more than %d allocations at once", maxAllocations)
 	}
-	if a.size > r.freeBytes() {
-		return pastLimit(memoryLimit, "%s needs %s, and %d MiB are left of the device's %s; use smaller sizes",
-			cmp.Or(a.name, "an allocation"), bytesText(a.size), r.freeBytes()>>20, r.limits.ProgramMemory)
+	left, whose := r.freeBytes(), "the device's"
+	if a.isPinned() {
+		left, whose = int(r.limits.ProgramMemory)-r.pinnedBytes, "the host's"
+	}
+	if a.size > left {
+		return pastLimit(memoryLimit, "%s needs %s, and %d MiB are left of %s %s; use smaller sizes",
+			cmp.Or(a.name, "an allocation"), bytesText(a.size), left>>20, whose, r.limits.ProgramMemory)
 	}
 	if err := r.Pause(r.ctx, r.device.Bytes()+a.size); err != nil {
 		return err
@@ -80,7 +84,9 @@ func (r *run) place(a *allocation) (err error) {
 	return nil
 }
 
-func (r *run) freeBytes() int { return max(int(r.limits.ProgramMemory)-r.device.Bytes(), 0) }
+func (r *run) freeBytes() int {
+	return max(int(r.limits.ProgramMemory)-r.device.Bytes()+r.pinnedBytes, 0)
+}
 
 func (r *run) memoryInfo(c *call) error {
 	return cmp.Or(r.put(c.Args[0], uint64(r.freeBytes())), r.put(c.Args[1], uint64(r.limits.ProgramMemory)))
@@ -116,7 +122,8 @@ func (r *run) checkFree(c *call, a *allocation, address uint64) error {
 	case a == nil && r.device.WasAllocated(address):
 		return fail(invalidValue, "%#x was freed before, or came from malloc in a kernel, which only a kernel can free", address)
 	case a == nil:
-		return fail(invalidValue, "%#x is host memory that CUDA did not allocate; pass the pointer that it gave, or use free or delete", address)
+		return fail(invalidValue, "%#x is host memory that CUDA did not allocate; pass the pointer that it gave, or use free or delete",
+			address)
 	case a.freedAt != nil:
 		return fail(invalidValue, "%s was already freed%s; free it only once", a.name, onLine(*a.freedAt, c.at)).because(*a.freedAt)
 	case a.isVariable:
@@ -124,7 +131,8 @@ func (r *run) checkFree(c *call, a *allocation, address uint64) error {
 	case a.mirrors != nil:
 		return fail(invalidValue, "%s is registered host memory; give it back with cudaHostUnregister", a.name)
 	case address != a.address:
-		return fail(invalidValue, "%s is not the start of %s; free the pointer that was allocated", a.pointer(address), a.name).because(a.at)
+		return fail(invalidValue, "%s is not the start of %s; free the pointer that was allocated",
+			a.pointer(address), a.name).because(a.at)
 	case a.kind == pinnedMemory && !freesHost:
 		return fail(invalidValue, "%s is pinned host memory; free it with cudaFreeHost", a.name).because(a.at)
 	case a.kind != pinnedMemory && freesHost:

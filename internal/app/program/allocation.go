@@ -43,6 +43,8 @@ type allocation struct {
 // isShared reports whether host code reaches it at the same address.
 func (a *allocation) isShared() bool { return a.kind != deviceMemory && a.mirrors == nil }
 
+func (a *allocation) isPinned() bool { return a.kind == pinnedMemory && a.mirrors == nil }
+
 func (a *allocation) contains(address uint64) bool { return address-a.address < uint64(a.size) }
 
 // extent says how much it holds, in elements where they are known.
@@ -127,10 +129,12 @@ func (r *run) pointerText(address uint64) string {
 	return fmt.Sprintf("%#x", address)
 }
 
-// add makes an allocation known, under a name that no other has.
 func (r *run) add(a *allocation) {
 	r.allocations[a.address] = a
 	r.named[a.name] = true
+	if a.isPinned() {
+		r.pinnedBytes += a.size
+	}
 }
 
 // unusedName tells apart the allocations that one line makes, as in a loop or a wrapper.
@@ -149,7 +153,8 @@ func (r *run) unusedName(name string) string {
 func (r *run) share(a *allocation) error {
 	shared, err := r.process.Map(a.address, a.size)
 	if err != nil {
-		return pastLimit(memoryLimit, "host code has no room for %s more of %s memory: %v", bytesText(a.size), a.kind, err)
+		return pastLimit(memoryLimit, "host code has no room for %s, which is %s of %s memory; use fewer or smaller allocations",
+			a.name, bytesText(a.size), a.kind)
 	}
 	r.device.Share(a.address, shared)
 	return nil
@@ -160,7 +165,11 @@ func (r *run) release(c *call, a *allocation) {
 	delete(r.allocations, a.address)
 	delete(r.named, a.name)
 	delete(r.closed, a)
-	a.freedAt = &c.at
+	if a.isPinned() {
+		r.pinnedBytes -= a.size
+	}
+	at := c.at
+	a.freedAt = &at
 	if r.freed = append(r.freed, a); len(r.freed) > rememberedFrees {
 		r.freed = r.freed[1:]
 	}

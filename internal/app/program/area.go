@@ -74,10 +74,12 @@ func (a *area) stretches(written bool) (all []emulate.Stretch) {
 // resolve finds the memory of an area that is not empty, and checks that it fits. role and verb are for messages.
 func (r *run) resolve(c *call, a *area, role, verb string) error {
 	if a.height > 1 && a.pitch < a.width {
-		return fail(invalidPitchValue, "the %s's pitch of %d bytes is less than the width of %d; give both in bytes", role, a.pitch, a.width)
+		return fail(invalidPitchValue, "the %s's pitch of %d bytes is less than the width of %d; give both in bytes",
+			role, a.pitch, a.width)
 	}
 	if a.depth > 1 && a.slice/a.height < max(a.pitch, a.width) {
-		return fail(invalidValue, "a slice of the %s has no room for %d rows of %d bytes; check its pitch and ysize", role, a.height, a.width)
+		return fail(invalidValue, "a slice of the %s has no room for %d rows of %d bytes; check its pitch and ysize",
+			role, a.height, a.width)
 	}
 	if float64(a.width)+float64(a.height-1)*float64(a.pitch)+float64(a.depth-1)*float64(a.slice) >= beyondAnyGPU {
 		return fail(invalidValue, "its size of %d bytes is negative or beyond any memory; check how it is computed", int64(a.width))
@@ -92,7 +94,8 @@ func (r *run) resolve(c *call, a *area, role, verb string) error {
 		return nil
 	case a.in.freedAt != nil:
 		freed := *a.in.freedAt
-		return fail(invalidValue, "the %s, %s, was freed%s; free it after its last use", role, a.in.name, onLine(freed, c.at)).because(freed)
+		return fail(invalidValue, "the %s, %s, was freed%s; free it after its last use",
+			role, a.in.name, onLine(freed, c.at)).because(freed)
 	}
 	if err := checkBounds(a.in, a.address, a.row(a.height*a.depth-1)-a.address+a.width, verb); err != nil {
 		return err
@@ -111,5 +114,6 @@ func checkBounds(a *allocation, address, size uint64, verb string) error {
 	if element := uint64(a.element.Size()); element > 1 && !a.isVariable && size == uint64(a.size)*element {
 		fix = a.sizeAdvice()
 	}
-	return fail(invalidValue, "it %s %d bytes at %s, but %s has %d bytes; %s", verb, size, a.pointer(address), a.name, a.size, fix).because(a.at)
+	return fail(invalidValue, "it %s %d bytes at %s, but %s has %d bytes; %s",
+		verb, size, a.pointer(address), a.name, a.size, fix).because(a.at)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"ptxplay/internal/app/host"
-	"ptxplay/internal/app/workbench"
 	"ptxplay/internal/base/diag"
 )
 
@@ -149,6 +148,7 @@ var functions = func() map[string]function {
 // Call serves one call of host code.
 func (r *run) Call(ctx context.Context, process *host.Process, sent host.Call) (uint64, error) {
 	r.ctx, r.process = ctx, process
+	r.noticeClock()
 	defer r.releaseWorker()
 	c := &call{Call: sent, subject: sent.Name}
 	c.site, c.at = r.locate(sent.Stack)
@@ -167,6 +167,7 @@ func (r *run) Call(ctx context.Context, process *host.Process, sent host.Call) (
 		end.at = c.at
 	}
 	r.guard()
+	r.clock = process.Now()
 	return c.result, err
 }
 
@@ -176,7 +177,7 @@ func (r *run) dispatch(c *call) error {
 	}
 	do := functions[c.Name]
 	if do == nil {
-		return &endError{status: workbench.Fault, message: fmt.Sprintf("host code sent the runtime %.40q, which is none of its calls", c.Name)}
+		return hostFault("host code sent the runtime %.40q, which is none of its calls", c.Name)
 	}
 	if err := r.stickyError(); err != nil {
 		return err

@@ -39,7 +39,8 @@ func buildCase(t *testing.T, file, name, stdin string) *Built {
 	cudatest.Find(t)
 	built, err := Build(t.Context(), bench, document.Document{
 		Language: document.CUDA, Source: readTestdata(t, file), Target: document.Target{SM: "sm_80"},
-		Files: []document.File{{Name: "cases.h", Source: readTestdata(t, "cases.h")}}, Program: &document.Program{Args: []string{name}, Stdin: stdin},
+		Files: []document.File{{Name: "cases.h", Source: readTestdata(t, "cases.h")}}, Program: &document.Program{Args: []string{name},
+			Stdin: stdin},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -111,7 +112,8 @@ func checkCases(t *testing.T, file string, options Options) {
 			}
 			remarks := remarksOf(outcome)
 			for _, want := range c.remarks {
-				i := slices.IndexFunc(remarks, func(got string) bool { return strings.HasPrefix(got, want[0]) && strings.Contains(got, want[1]) })
+				fits := func(got string) bool { return strings.HasPrefix(got, want[0]) && strings.Contains(got, want[1]) }
+				i := slices.IndexFunc(remarks, fits)
 				if i < 0 {
 					t.Errorf("missing: %s%s", want[0], want[1])
 					continue

@@ -112,8 +112,8 @@ func (r *run) checkHostBlocks(c *call, size uint64) {
 	for side, verb := range []string{"writes", "reads"} {
 		if room := c.Args[11+side]; room != 0 && size > room {
 			name := cmp.Or(shorten(r.sources.callOf(c).argument(side)), "host memory")
-			r.find(API, c.at, nowhere, "%s %s %d bytes at %s, whose block from malloc or new has at most %d; allocate as many bytes as are copied",
-				c.Name, verb, size, name, room)
+			r.find(API, c.at, nowhere, "%s %s %d bytes at %s, whose block from malloc or new has at most %d; "+
+				"allocate as many bytes as are copied", c.Name, verb, size, name, room)
 		}
 	}
 }

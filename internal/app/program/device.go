@@ -82,7 +82,7 @@ func (r *run) reset(c *call) error {
 	c.enter(Freed, "everything")
 	r.complete(r.order.all)
 	r.fault, r.toldOfFault, r.lastError, r.deviceLimits = nil, false, success, defaultDeviceLimits
-	r.registered = nil
+	r.registered, r.eventSize = nil, 0
 	clear(r.streams)
 	clear(r.events)
 	for _, address := range slices.Sorted(maps.Keys(r.allocations)) {

@@ -1,6 +1,9 @@
 package program
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // direction has the values of cudaMemcpyKind.
 type direction uint32
@@ -20,11 +23,19 @@ func (d direction) String() string {
 func (d direction) toDevice() bool   { return d == hostToDevice || d == deviceToDevice }
 func (d direction) fromDevice() bool { return d == deviceToHost || d == deviceToDevice }
 
+// putsOnHost takes whether the destination and the source are on the device, and reports whether it says otherwise of one.
+func (d direction) putsOnHost(destination, source bool) bool {
+	return d != inferredDirection && (destination && !d.toDevice() || source && !d.fromDevice())
+}
+
 // checkDirection holds the kind of a copy against its pointers. Managed and pinned memory can be either side.
 func (r *run) checkDirection(c *call, to, from *area) error {
 	given := direction(c.Args[2])
 	if given > inferredDirection {
 		return fail(invalidMemcpyDirection, "%d is not a cudaMemcpyKind; check the order of the arguments", c.integer(2))
+	}
+	if given.putsOnHost(strings.Contains(c.Name, "ToSymbol"), strings.Contains(c.Name, "FromSymbol")) {
+		return fail(invalidMemcpyDirection, "%s would put the variable on the host; leave that argument out", given)
 	}
 	actual := hostToHost
 	if to.kind() >= deviceMemory {
@@ -51,8 +62,9 @@ func (r *run) checkDirection(c *call, to, from *area) error {
 		}
 	}
 	// A GPU's driver goes by the addresses here, so the copy works.
-	if given != inferredDirection && (to.kind() == deviceMemory && !given.toDevice() || from.kind() == deviceMemory && !given.fromDevice()) {
-		r.find(API, c.at, nowhere, "%s is given %s, but copies from %s memory to %s memory; use %s", c.Name, given, from.kind(), to.kind(), actual)
+	if given.putsOnHost(to.kind() == deviceMemory, from.kind() == deviceMemory) {
+		r.find(API, c.at, nowhere, "%s is given %s, but copies from %s memory to %s memory; use %s",
+			c.Name, given, from.kind(), to.kind(), actual)
 	}
 	return nil
 }

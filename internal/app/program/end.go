@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,7 @@ func (r *run) conclude(ctx context.Context, ended host.Outcome, err error) error
 		r.diagnose(diag.Note, nowhere, "%s", note)
 	}
 	r.outcome.ExitCode = ended.ExitCode
+	r.noticeClock()
 	end, _ := errors.AsType[*endError](err)
 	switch {
 	case ctx.Err() != nil:
@@ -58,7 +60,7 @@ func (r *run) conclude(ctx context.Context, ended host.Outcome, err error) error
 		end = r.pastOutput()
 	case end != nil:
 	case errors.Is(err, host.ErrMalformed):
-		end = &endError{status: workbench.Fault, message: err.Error()}
+		end = hostFault("%v", err)
 	case err != nil:
 		return err
 	case ended.Crash != nil:
@@ -71,6 +73,7 @@ func (r *run) conclude(ctx context.Context, ended host.Outcome, err error) error
 		r.showCutShort()
 	}
 	r.outcome.Status, r.outcome.Message, r.outcome.Limit = end.status, end.message, end.limit
+	r.outcome.ExitCode = cmp.Or(end.exitCode, ended.ExitCode, 1)
 	r.diagnose(diag.Error, end.at, "%s", end.message)
 	return nil
 }
@@ -88,7 +91,6 @@ func (r *run) showCutShort() {
 
 func (r *run) crash(fault host.Fault) *endError {
 	_, at := r.locate(fault.Stack)
-	r.outcome.ExitCode = signalExit + int(fault.Signal)
 	end := &endError{status: workbench.Fault, at: at}
 	switch signal := fault.Signal; {
 	case fault.StackOverflow:
@@ -98,7 +100,7 @@ func (r *run) crash(fault host.Fault) *endError {
 	case signal == syscall.SIGSEGV || signal == syscall.SIGBUS:
 		end.message = r.explainAccess("host code", at, fault.Address, fault.Write)
 	case signal == syscall.SIGABRT:
-		end.message = "host code aborted, as it does on a failed assert, an exception that nothing catches or a damaged heap; see its stderr"
+		end.message = "host code aborted, as it does on a failed assert, an uncaught exception or a damaged heap; see its stderr"
 	case signal == syscall.SIGFPE:
 		end.message = "host code divided an integer by zero"
 	case signal == syscall.SIGILL:
@@ -111,8 +113,8 @@ func (r *run) crash(fault host.Fault) *endError {
 
 // crashInCall is for a pointer that the program gave the runtime.
 func (r *run) crashInCall(c *call, bad *badPointerError) *endError {
-	r.outcome.ExitCode = signalExit + int(syscall.SIGSEGV)
-	return &endError{status: workbench.Fault, at: c.at, message: r.explainAccess(c.subject+", as host code,", c.at, bad.address, bad.write)}
+	message := r.explainAccess(c.subject+", as host code,", c.at, bad.address, bad.write)
+	return &endError{status: workbench.Fault, at: c.at, message: message, exitCode: signalExit + int(syscall.SIGSEGV)}
 }
 
 // explainAccess says why host code could not reach an address. That is a finding too, if the memory is the runtime's.

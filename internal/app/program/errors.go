@@ -100,12 +100,17 @@ type endError struct {
 	status         workbench.Status
 	limit, message string
 	at             diag.Position
+	exitCode       int
 }
 
 func (e *endError) Error() string { return e.message }
 
 func pastLimit(name, format string, args ...any) *endError {
 	return &endError{status: workbench.Limit, limit: name, message: fmt.Sprintf(format, args...)}
+}
+
+func hostFault(format string, args ...any) *endError {
+	return &endError{status: workbench.Fault, message: fmt.Sprintf(format, args...)}
 }
 
 func unsupported(what string) *endError {
@@ -154,5 +159,6 @@ func (r *run) stickyError() error {
 		return &callError{code: r.fault.code}
 	}
 	r.toldOfFault = true
-	return fail(r.fault.code, "%s faulted, and from here on every call gives this error; fix that launch", r.fault.name).because(r.fault.at)
+	return fail(r.fault.code, "%s faulted, and from here on every call gives this error; fix that launch",
+		r.fault.name).because(r.fault.at)
 }

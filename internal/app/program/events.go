@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	maxEvents         = 1 << 14
+	// maxEventSize bounds the live events, each of which counts once more for every busy stream that it comes after.
+	maxEventSize      = 1 << 17
 	disableTimingFlag = 2
 )
 
@@ -24,9 +25,17 @@ func (r *run) event(handle uint64) (*event, error) {
 	return nil, fail(invalidResourceHandle, "its event was never created, or has been destroyed; make one with cudaEventCreate")
 }
 
+func (r *run) growEvents(by int) error {
+	if r.eventSize += by; r.eventSize > maxEventSize {
+		return pastLimit("events", "the program has %d events at once, which is too many; destroy those that it is done with",
+			len(r.events))
+	}
+	return nil
+}
+
 func (r *run) createEvent(c *call) error {
-	if len(r.events) >= maxEvents {
-		return pastLimit("events", "the program has more than %d events at once", maxEvents)
+	if err := r.growEvents(1); err != nil {
+		return err
 	}
 	handle := r.newHandle()
 	r.events[handle] = &event{flags: uint32(c.Args[1])}
@@ -34,9 +43,12 @@ func (r *run) createEvent(c *call) error {
 }
 
 func (r *run) destroyEvent(c *call) error {
-	_, err := r.event(c.Args[0])
+	e, err := r.event(c.Args[0])
+	if err != nil {
+		return err
+	}
 	delete(r.events, c.Args[0])
-	return err
+	return r.growEvents(-1 - len(e.after))
 }
 
 func (r *run) recordEvent(c *call) error {
@@ -47,8 +59,9 @@ func (r *run) recordEvent(c *call) error {
 	}
 	// Programs divide by the time between two events, so it is never zero.
 	r.process.Advance(time.Microsecond)
+	old := len(e.after)
 	e.after, e.time = r.mark(s), r.process.Now()
-	return nil
+	return r.growEvents(len(e.after) - old)
 }
 
 func (r *run) waitForEvent(c *call) error {
@@ -85,4 +98,11 @@ func (r *run) elapsedTime(c *call) error {
 	r.checkEventIsDone(c, end)
 	r.outcome.Timed = true
 	return r.put(c.Args[0], float32(float64(end.time-start.time)/float64(time.Millisecond)))
+}
+
+// noticeClock finds that host code has read its clock since a launch, which is the other way to time one.
+func (r *run) noticeClock() {
+	if len(r.outcome.Launches) > 0 && r.process.Now() != r.clock {
+		r.outcome.Timed = true
+	}
 }

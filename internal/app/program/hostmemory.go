@@ -3,8 +3,6 @@ package program
 import (
 	"encoding/binary"
 	"fmt"
-
-	"ptxplay/internal/app/workbench"
 )
 
 // maxNameBytes leaves room for the mangled names of Thrust's kernels.
@@ -53,7 +51,7 @@ func (r *run) put(address uint64, value any) error {
 func (r *run) readName(address uint64) (string, error) {
 	name, err := r.process.ReadString(address, maxNameBytes)
 	if err != nil {
-		return "", &endError{status: workbench.Fault, message: "host code sent the runtime a name that cannot be read"}
+		return "", hostFault("host code sent the runtime a name that cannot be read")
 	}
 	return name, nil
 }

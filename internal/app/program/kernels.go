@@ -95,8 +95,8 @@ func (r *run) setKernelAttribute(c *call) error {
 	switch value, most := c.integer(2), r.model.maxShared()-k.resources.Shared; c.integer(1) {
 	case maxDynamicSharedAttribute:
 		if value < 0 || value > most {
-			return fail(invalidValue, "%s can have at most %d bytes of dynamic shared memory on %s, not %d; ask for less, or choose another sm",
-				k.shortName(), most, r.built.Executable.Target.SM, value)
+			return fail(invalidValue, "%s can have at most %d bytes of dynamic shared memory on %s, not %d; "+
+				"ask for less, or choose another sm", k.shortName(), most, r.built.Executable.Target.SM, value)
 		}
 		k.maxDynamicShared = value
 	case carveoutAttribute:

@@ -15,6 +15,8 @@ import (
 // A launch's made-up time follows its steps, so that less work shows as less time and a replay sees the same.
 const launchTime, stepTime = 2 * time.Microsecond, time.Nanosecond
 
+const maxShownArguments = 64
+
 func (r *run) missConfiguration(*call) error {
 	return fail(missingConfiguration, "a kernel was called like a function; launch it with <<<blocks, threads>>>")
 }
@@ -60,7 +62,8 @@ func (r *run) readArguments(k *kernel, list uint64) ([][]byte, error) {
 		return nil, nil
 	}
 	if list == 0 {
-		return nil, fail(invalidValue, "its list of arguments is null, and the kernel takes %d; pass the address of each in an array", len(params))
+		return nil, fail(invalidValue, "its list of arguments is null, and the kernel takes %d; pass the address of each in an array",
+			len(params))
 	}
 	pointers := make([]byte, 8*len(params))
 	if err := r.readHost(list, pointers); err != nil {
@@ -93,8 +96,11 @@ func (r *run) execute(c *call, k *kernel, launch emulate.Call, s *stream) error 
 		return fail(invalidValue, "%v", err)
 	}
 	described.Status, described.Steps, described.Instructions = workbench.Status(result.Status), result.Steps, result.Instructions
+	r.recorder.complete(described)
+	if len(r.outcome.Timeline) == maxEntries {
+		described.Args = nil
+	}
 	c.entry.Launch, r.outcome.Launches = described.Number, append(r.outcome.Launches, described)
-	r.recorder.steps += result.Steps
 
 	w := &work{name: fmt.Sprintf("launch %d (%s)", described.Number, k.shortName()), at: c.at, makesResult: true, touched: result.Touched}
 	r.enqueue(s, w)
@@ -116,7 +122,8 @@ func (r *run) concludeLaunch(w *work, k *kernel, result *emulate.Result) error {
 	case emulate.StatusFault:
 		r.fault = &kernelFault{w, faultCode(result)}
 	case emulate.StatusUnsupported, emulate.StatusLimit:
-		end := &endError{status: workbench.Status(result.Status), message: w.name + ": " + result.Message, at: k.module.build.Position(result.Line)}
+		end := &endError{status: workbench.Status(result.Status), message: w.name + ": " + result.Message}
+		end.at = k.module.build.Position(result.Line)
 		if result.Status == emulate.StatusLimit {
 			end.limit = "launch"
 		}
@@ -157,8 +164,8 @@ func (r *run) reportLaunch(k *kernel, launch Launch, result *emulate.Result) {
 }
 
 func (r *run) describeArguments(k *kernel, params [][]byte) []Argument {
-	args := make([]Argument, len(params))
-	for i, data := range params {
+	args := make([]Argument, min(len(params), maxShownArguments))
+	for i, data := range params[:len(args)] {
 		param, bits := k.source.Params[i], wordOf(data)
 		args[i].Name = param.Name
 		switch a := r.allocationNear(bits); {

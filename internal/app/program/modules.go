@@ -18,7 +18,7 @@ type module struct {
 }
 
 func badRegistration() error {
-	return &endError{status: workbench.Fault, message: "host code registered a module, a kernel or a variable that the program does not have"}
+	return hostFault("host code registered a module, a kernel or a variable that the program does not have")
 }
 
 func (r *run) registerModule(c *call) error {
@@ -77,7 +77,8 @@ func (r *run) findVariable(c *call) (*allocation, error) {
 	}
 	placed, _ := r.device.Near(address)
 	data, _ := r.device.Read(address, size)
-	a := &allocation{kind: deviceMemory, address: address, size: size, isVariable: true, initial: bytes.Clone(bytes.TrimRight(data, "\x00"))}
+	a := &allocation{kind: deviceMemory, address: address, size: size, isVariable: true}
+	a.initial = bytes.Clone(bytes.TrimRight(data, "\x00"))
 	if a.name = m.build.SourceName(name); number.Type(placed.Type).Kind() != number.Untyped {
 		a.element, a.typeName = number.Type(placed.Type), placed.Type
 	}
@@ -110,7 +111,7 @@ func (r *run) variable(symbol uint64) (*allocation, error) {
 	if a := r.symbols[symbol]; a != nil {
 		return a, nil
 	}
-	return nil, fail(invalidSymbol, "the symbol is not a __device__ or __constant__ variable; pass the variable itself, with no & and no quotes")
+	return nil, fail(invalidSymbol, "the symbol is not a __device__ or __constant__ variable; pass its bare name, with no & and no quotes")
 }
 
 func (r *run) symbolAddress(c *call) error {

@@ -68,7 +68,7 @@ type Outcome struct {
 	// Omitted counts the entries that came after the timeline was full.
 	Omitted  int
 	Findings []Finding
-	// Timed is set if the program asked for the time between events, which is not a GPU's.
+	// Timed is set if the program timed its work, by events or by the host's clock. Such times are not a GPU's.
 	Timed bool
 }
 
@@ -81,7 +81,7 @@ type Launch struct {
 	Module        int
 	Grid, Block   [3]int
 	SharedBytes   int
-	// Args shows each argument as the program passed it.
+	// Args shows each argument as the program passed it, while the timeline has room.
 	Args []Argument
 	At   diag.Position
 	// Status, Steps and Instructions are those of its run.

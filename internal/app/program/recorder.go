@@ -5,6 +5,7 @@ import (
 
 	"ptxplay/emulate"
 	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/diag"
 )
 
 const (
@@ -32,35 +33,61 @@ type recorder struct {
 	only          int
 	budget, bytes int
 	launches      map[int]*savedLaunch
+	places        map[launchPlace]bool
 	latest        *emulate.SavedDevice
+	// refused is the size of the last copy that did not fit, which later ones are likely to have too.
+	refused int
 	// steps counts those of the launches so far, and scanned the bytes compared.
 	steps, scanned int64
 	// count is how many launches the whole program made, or 0 if that is unknown.
 	count int
 }
 
+type launchPlace struct {
+	at     diag.Position
+	kernel string
+}
+
+func newRecorder(budget, only int) *recorder {
+	return &recorder{budget: budget, only: only, launches: map[int]*savedLaunch{}, places: map[launchPlace]bool{}}
+}
+
 func (r *recorder) record(device *emulate.Device, build *workbench.Build, call emulate.Call, launch Launch) error {
-	if r.only != launch.Number && !r.canAfford(device) {
+	place := launchPlace{launch.At, launch.Entry}
+	budget, isWanted := r.budget, r.only == launch.Number
+	if r.places[place] {
+		// Half is kept for the first launch from each line, so that a long loop does not crowd out what follows it.
+		budget /= 2
+	}
+	if !isWanted && !r.mayFit(device, budget) {
 		return nil
 	}
 	saved := device.Save(r.latest)
 	r.scanned += int64(device.Bytes())
 	size := saved.Bytes() + savedLaunchBytes + device.Bytes()/pageShare
-	if r.only == 0 && r.bytes+size > r.budget {
-		r.budget = 0
+	for _, param := range call.Params {
+		size += len(param)
+	}
+	if !isWanted && r.bytes+size > budget {
+		r.refused = size
 		return nil
 	}
-	if r.launches == nil {
-		r.launches = map[int]*savedLaunch{}
-	}
-	r.launches[launch.Number] = &savedLaunch{launch, build, saved, call}
+	r.places[place], r.launches[launch.Number] = true, &savedLaunch{launch, build, saved, call}
 	r.latest, r.bytes = saved, r.bytes+size
-	if r.only != 0 {
+	if isWanted {
 		return errReached
 	}
 	return nil
 }
 
-func (r *recorder) canAfford(device *emulate.Device) bool {
-	return device.Bytes() < r.budget && r.scanned < freeScanBytes+r.steps*scanBytesPerStep
+func (r *recorder) mayFit(device *emulate.Device, budget int) bool {
+	return device.Bytes() < r.budget && r.bytes+r.refused < budget && r.scanned < freeScanBytes+r.steps*scanBytesPerStep
+}
+
+// complete takes a launch that has run.
+func (r *recorder) complete(launch Launch) {
+	if saved := r.launches[launch.Number]; saved != nil {
+		saved.Launch = launch
+	}
+	r.steps += launch.Steps
 }

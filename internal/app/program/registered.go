@@ -30,11 +30,11 @@ func (r *run) registerMemory(c *call) error {
 	overlaps := func(other *registration) bool {
 		return g.address-other.address < other.size || other.address-g.address < g.size
 	}
-	var probe [1]byte
+	isMapped := func(address uint64) bool { return r.readHost(address, make([]byte, 1)) == nil }
 	switch a := r.allocationAt(g.address); {
 	case a != nil:
 		return fail(invalidValue, "%s is %s memory already; only ordinary host memory needs registering", a.name, a.kind)
-	case g.size == 0 || g.size >= beyondAnyGPU || r.readHost(g.address, probe[:]) != nil || r.readHost(g.address+g.size-1, probe[:]) != nil:
+	case g.size == 0 || g.size >= beyondAnyGPU || !isMapped(g.address) || !isMapped(g.address+g.size-1):
 		return fail(invalidValue, "host code does not have %d bytes at %#x", g.size, g.address)
 	case slices.ContainsFunc(r.registered, overlaps):
 		return fail(hostMemoryRegistered, "some of that memory is registered already; unregister it first")

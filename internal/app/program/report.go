@@ -64,7 +64,8 @@ type findingKey struct {
 
 // find reports a mistake of host code.
 func (r *run) find(kind string, at, other diag.Position, format string, args ...any) {
-	r.addFinding(format, Finding{Finding: emulate.Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Count: 1}, At: at, Other: other})
+	found := emulate.Finding{Kind: kind, Message: fmt.Sprintf(format, args...), Count: 1}
+	r.addFinding(format, Finding{Finding: found, At: at, Other: other})
 }
 
 // addFinding merges a finding with an earlier one of its kind, place and variant.

@@ -41,11 +41,14 @@ type run struct {
 	freed           []*allocation
 	registered      []*registration
 	allocationCount int
+	// pinnedBytes count against the memory of host code, and not the device's.
+	pinnedBytes int
 
 	defaultStream *stream
 	streams       map[uint64]*stream
 	events        map[uint64]*event
 	streamCount   int
+	eventSize     int
 	handleCount   uint64
 	order         order
 	// hostFunction is the point at which a stream is calling host code, or nil.
@@ -69,6 +72,8 @@ type run struct {
 	recorder          *recorder
 	progress          Progress
 	started, reported time.Time
+	// clock is what the program's clock showed after the last call.
+	clock time.Duration
 }
 
 func newRun(built *Built, options Options, recorder *recorder) *run {

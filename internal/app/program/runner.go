@@ -31,7 +31,8 @@ type recordingKey struct {
 // NewRunner takes the bytes that all recordings may hold. With none, opening a launch always runs the program again.
 func NewRunner(budget int) *Runner {
 	r := &Runner{budget: budget}
-	r.recordings, _ = simplelru.NewLRU(maxRecordings, func(_ recordingKey, old *recorder) { r.bytes -= old.bytes }) // The size is positive.
+	forget := func(_ recordingKey, old *recorder) { r.bytes -= old.bytes }
+	r.recordings, _ = simplelru.NewLRU(maxRecordings, forget) // The size is positive.
 	return r
 }
 
@@ -40,7 +41,7 @@ func (r *Runner) Run(ctx context.Context, built *Built, options Options) (*Outco
 	if failure := built.Failure(); failure != nil {
 		return failure, nil
 	}
-	recording := &recorder{}
+	recording := newRecorder(0, 0)
 	if options.Stdin == nil {
 		recording.budget = r.budget - built.Bytes()
 	}
@@ -50,11 +51,6 @@ func (r *Runner) Run(ctx context.Context, built *Built, options Options) (*Outco
 	}
 	if outcome.Status != workbench.Limit {
 		recording.count = len(outcome.Launches)
-	}
-	for number, saved := range recording.launches {
-		if number <= len(outcome.Launches) {
-			saved.Launch = outcome.Launches[number-1]
-		}
 	}
 	r.keep(built, options, recording)
 	return outcome, nil
@@ -113,7 +109,7 @@ func (r *Runner) Open(ctx context.Context, built *Built, launch int, options Opt
 	}
 	saved, count := r.find(built, launch, options)
 	if launch < 1 || count > 0 && launch > count {
-		return nil, &workbench.RequestError{Err: fmt.Errorf("the program has no launch %d; run it, and choose one of its launches", launch)}
+		return nil, &workbench.RequestError{Err: fmt.Errorf("the program has no launch %d; run it, and choose one", launch)}
 	}
 	if saved == nil {
 		var err error
@@ -130,7 +126,7 @@ func (r *Runner) Open(ctx context.Context, built *Built, launch int, options Opt
 
 // runUpTo relies on host code doing the same each time, since its clock, random bytes and addresses are fixed.
 func (r *Runner) runUpTo(ctx context.Context, built *Built, launch int, options Options) (*savedLaunch, error) {
-	recording := &recorder{only: launch}
+	recording := newRecorder(0, launch)
 	outcome, err := newRun(built, options, recording).start(ctx)
 	switch {
 	case ctx.Err() != nil:

@@ -21,8 +21,7 @@ func TestTheTimelineSpeaksAsTheSourceDoes(t *testing.T) {
 			sent = append(sent, *e.Entry)
 		}
 	}})
-	source := readTestdata(t, "correct.cu")
-	start := strings.Count(source[:strings.Index(source, "CASE(sum)")], "\n") + 1
+	start := slices.Index(strings.Split(readTestdata(t, "correct.cu"), "\n"), "CASE(sum) {") + 1
 	var got []string
 	for _, e := range outcome.Timeline {
 		got = append(got, fmt.Sprintf("%s+%d %s %s", e.At.File, e.At.Line-start, e.Kind, e.Summary))
@@ -34,13 +33,16 @@ func TestTheTimelineSpeaksAsTheSourceDoes(t *testing.T) {
 	if !slices.Equal(got, want) || !slices.Equal(sent, outcome.Timeline) {
 		t.Errorf("the timeline is %q, and %d entries were sent", got, len(sent))
 	}
+	if outcome.Timed {
+		t.Error("a program that reads no clock counts as timed")
+	}
 	if args := outcome.Launches[0].Args; !slices.Equal(args, []Argument{{"v", "d_in + 2"}, {"by", "10"}}) {
 		t.Errorf("the arguments are %v", args)
 	}
 }
 
-// valuesAt reads the memory of a parameter at a step.
-func valuesAt(t *testing.T, opened *Opened, step int64, param string) (values [4]int32) {
+// valuesAt reads the memory of a buffer at a step.
+func valuesAt(t *testing.T, opened *Opened, step int64, name string) (values [4]int32) {
 	t.Helper()
 	if err := opened.Seek(t.Context(), step); err != nil {
 		t.Fatal(err)
@@ -48,7 +50,7 @@ func valuesAt(t *testing.T, opened *Opened, step int64, param string) (values [4
 	regions := opened.State().Regions
 	opened.NameRegions(regions)
 	for _, region := range regions {
-		if region.Space == "global" && region.Name == param {
+		if region.Space == "global" && region.Name == name {
 			data, _ := opened.Memory(emulate.Span{Space: "global", Address: region.Address, Size: region.Size})
 			if _, err := binary.Decode(data, binary.LittleEndian, &values); err != nil {
 				t.Fatal(err)
@@ -65,12 +67,12 @@ func TestALaunchOpensWithOrWithoutARecording(t *testing.T) {
 	if !ran.IsRecorded(built, 2, Options{}) || ran.IsRecorded(buildCase(t, "correct.cu", "sum", "11"), 2, Options{}) {
 		t.Error("a recording is for its own input, and no other")
 	}
-	for name, runner := range map[string]*Runner{"after a run": ran, "after a restart": NewRunner(64 << 20), "with no room": NewRunner(0)} {
+	for name, runner := range map[string]*Runner{"recorded": ran, "restarted": NewRunner(64 << 20), "with no room": NewRunner(0)} {
 		opened, err := runner.Open(t.Context(), built, 2, Options{})
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		out, in := valuesAt(t, opened, math.MaxInt64, "out"), valuesAt(t, opened, 0, "in")
+		out, in := valuesAt(t, opened, math.MaxInt64, "d_out"), valuesAt(t, opened, 0, "d_in")
 		if in != [4]int32{1, 2, 13, 14} || out != [4]int32{2, 4, 26, 28} || opened.Launch.Kernel != "twice" {
 			t.Errorf("%s, %s makes %v of %v", name, opened.Launch.Kernel, out, in)
 		}
@@ -100,5 +102,18 @@ func TestAStoppedProgramKeepsWhatItDid(t *testing.T) {
 	outcome, err := NewRunner(0).Run(ctx, buildCase(t, "mistakes.cu", "tooManyLaunches", ""), Options{OnEvent: func(Event) { stop() }})
 	if err != nil || outcome.Status != workbench.Limit || outcome.Limit != Stopped || !strings.HasPrefix(outcome.Stdout, "kernel 7\n") {
 		t.Errorf("got %+v, %v", outcome, err)
+	}
+}
+
+func TestALongLoopLeavesRoomForLaterLaunches(t *testing.T) {
+	built := buildCase(t, "correct.cu", "loopThenAnother", "")
+	runner := NewRunner(built.Bytes() + 8<<20)
+	if outcome := mustRun(t, runner, built, Options{}); !outcome.Timed {
+		t.Error("a program that times its launches by the host's clock is not flagged")
+	}
+	for launch, want := range map[int]bool{2: true, 20: false, 21: true} {
+		if runner.IsRecorded(built, launch, Options{}) != want {
+			t.Errorf("launch %d is recorded: %v", launch, !want)
+		}
 	}
 }

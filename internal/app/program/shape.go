@@ -68,8 +68,8 @@ func checkExtents(grid, block [3]int) error {
 		}
 	}
 	if threads := float64(block[0]) * float64(block[1]) * float64(block[2]); threads > maxBlockThreads {
-		return fail(invalidConfiguration, "a block has %.0f threads, and the most is %d, so nothing runs; use more blocks of fewer threads, "+
-			"in the order <<<blocks, threads>>>", threads, maxBlockThreads)
+		return fail(invalidConfiguration, "a block has %.0f threads, and the most is %d, so nothing runs; "+
+			"use more blocks of fewer threads, in the order <<<blocks, threads>>>", threads, maxBlockThreads)
 	}
 	if block[2] > largestBlock[2] {
 		return fail(invalidConfiguration, "the block's z is %d, and the most is %d; put the long side along x", block[2], largestBlock[2])

@@ -26,8 +26,9 @@ var elementTypes = map[string]number.Type{
 	"float": "f32", "double": "f64", "half": "f16", "__half": "f16", "__nv_bfloat16": "bf16", "nv_bfloat16": "bf16",
 	"char": "s8", "signed char": "s8", "unsigned char": "u8", "bool": "u8", "short": "s16", "unsigned short": "u16",
 	"int": "s32", "unsigned": "u32", "unsigned int": "u32", "uint": "u32", "long": "s64", "long int": "s64", "long long": "s64",
-	"long long int": "s64", "unsigned long": "u64", "unsigned long int": "u64", "unsigned long long": "u64", "unsigned long long int": "u64",
-	"size_t": "u64", "int8_t": "s8", "int16_t": "s16", "int32_t": "s32", "int64_t": "s64",
+	"long long int": "s64", "unsigned long": "u64", "unsigned long int": "u64", "unsigned long long": "u64",
+	"unsigned long long int": "u64",
+	"size_t":                 "u64", "int8_t": "s8", "int16_t": "s16", "int32_t": "s32", "int64_t": "s64",
 	"uint8_t": "u8", "uint16_t": "u16", "uint32_t": "u32", "uint64_t": "u64",
 }
 
@@ -194,7 +195,7 @@ func (f *sourceFile) pointeeType(name string, from int) string {
 			end--
 		}
 		// Otherwise it is a product.
-		if before := f.at(start - 1); endsStatement(before) || strings.Contains("(,:>", before) {
+		if before := f.at(start - 1); endsStatement(before) || slices.Contains([]string{"(", ",", ":", ">"}, before) {
 			return typeText(f.tokens[start:end])
 		}
 	}

@@ -83,7 +83,8 @@ func (r *run) checkConflicts(w *work, after clock) {
 				continue
 			}
 			r.find(Unsynchronized, w.at, earlier.at, "%s, in %s, %s %s, which %s %s in %s, and nothing orders the two; "+
-				"use one stream, or cudaStreamWaitEvent", w.name, w.stream, verbOf(use.Written), r.itemText(max(use.Address, other.Address)),
+				"use one stream, or cudaStreamWaitEvent",
+				w.name, w.stream, verbOf(use.Written), r.itemText(max(use.Address, other.Address)),
 				earlier.nameFrom(w.at), verbOf(other.Written), earlier.stream)
 			return
 		}

@@ -213,3 +213,17 @@ CASE(sum) {
   cudaDeviceSynchronize();
   cudaFree(d_in);
 }
+
+CASE(loopThenAnother) {
+  const int n = 1 << 18;
+  int *d;
+  OK(cudaMalloc(&d, n * sizeof(int)));
+  clock_t start = clock();
+  for (int i = 0; i < 20; i++) {
+    OK(cudaMemset(d, i, n * sizeof(int)));
+    add<<<1, 1>>>(d, 1);
+  }
+  add<<<1, 1>>>(d, 2);
+  OK(cudaDeviceSynchronize());
+  EXPECT(clock() > start);
+}

@@ -30,6 +30,7 @@ CASE(badCopies) {
   cudaMemcpy(d, e, 4, cudaMemcpyHostToDevice);  // api: use cudaMemcpyDeviceToDevice
   cudaMemcpy(table, h, 4, cudaMemcpyHostToDevice);  // api: use cudaMemcpyToSymbol
   cudaMemcpyToSymbol("table", h, 4);  // api: cudaErrorInvalidSymbol
+  cudaMemcpyFromSymbol(h, table, 4, 0, cudaMemcpyHostToDevice);  // api: cudaErrorInvalidMemcpyDirection
   cudaMemcpy2D(d, 4, h, 16, 16, 2, cudaMemcpyHostToDevice);  // api: cudaErrorInvalidPitchValue
   char *small = new char[n];
   cudaMemcpy(d, small, sizeof h, cudaMemcpyHostToDevice);  // api: reads 256 bytes at small, whose block
