@@ -34,10 +34,15 @@ type cudaFrontEnd struct {
 	unpruned string
 	// restored holds the instances of kernel templates that were put back after their host code was set aside.
 	restored []string
+	// input is how a command names the source.
+	input string
 }
 
 func newCUDAFrontEnd(r *request, doc Document) *cudaFrontEnd {
-	f := &cudaFrontEnd{clangSource: clangSource{request: r, tokens: ctext.Scan(r.source)}}
+	f := &cudaFrontEnd{clangSource: clangSource{request: r, tokens: ctext.Scan(r.source)}, input: "source.cu"}
+	if len(doc.Files) > 0 {
+		f.input = "-I. -x cuda '" + strings.ReplaceAll(doc.MainName(), "'", `'\''`) + "'"
+	}
 	f.read()
 	f.noteIgnoredFlags(doc.Flags)
 	return f
@@ -63,7 +68,8 @@ func (f *cudaFrontEnd) read() {
 	f.adoptPruned()
 	if f.host.Line > 0 {
 		f.notes = append(f.notes, Diagnostic{Severity: diag.Note, Line: f.host.Line, Message: "host code is not run or checked, " +
-			"so its copies do not happen; a kernel's launch is proposed from the constants in it"})
+			"so its copies do not happen; a kernel's launch is proposed from the constants in it. " +
+			"Run program, or playground exec, runs all of it"})
 	}
 }
 
@@ -157,12 +163,17 @@ func (f *cudaFrontEnd) droppedFunction(stderr string) bool {
 }
 
 func (f *cudaFrontEnd) firstCommand(b build) string {
-	return spell("clang++", toolchain.Driver(f.settingsOf(b.variant)), "source.cu", "final.ll")
+	for name := range f.files.Files() {
+		if name != "" && !joined.IsHeader(name) {
+			return "" // no command compiles several .cu files as one
+		}
+	}
+	return spell("clang++", toolchain.Driver(f.settingsOf(b.variant)), f.input, "final.ll")
 }
 
 func (f *cudaFrontEnd) describe(ctx context.Context, made builds, result *Result) error {
 	f.describeFunctions(made, result)
-	result.noteHostWrites(f.files)
+	result.Variables.SetByHost = hostWrites(f.files)
 	result.Diagnostics = append(result.Diagnostics, f.missingKernels(result.Signatures)...)
 	return f.addLaunches(ctx, result.Signatures)
 }

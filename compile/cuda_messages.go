@@ -21,13 +21,20 @@ func (f *cudaFrontEnd) messages(stderr string, target Target) []Diagnostic {
 	// An ambiguous operator on __half lists hundreds of these.
 	messages = slices.DeleteFunc(messages, func(d Diagnostic) bool { return strings.HasPrefix(d.Message, "built-in candidate") })
 	messages = firstErrors(messages)
-	texts := f.files.Files()
+	texts, original := f.files.Files(), slices.Clone(messages)
 	for i, d := range messages {
 		at := f.files.Position(d.Line)
 		messages[i] = cuda.Hint(d, texts[at.File], at, f.included)
 	}
 	f.suggestNames(messages, cuda.Names)
-	return f.skipped.Explain(messages)
+	// One offer is enough, and a slip in a name that we have is better mended.
+	for i, d := range original {
+		if d.Severity == diag.Error && messages[i].Fix == nil && f.skipped.ToolkitMayHave(d) {
+			f.offerNVCC(&messages[i])
+			break
+		}
+	}
+	return f.skipped.Explain(messages, f.offerNVCC)
 }
 
 // maxErrors is as many as clang itself would show.

@@ -6,6 +6,7 @@ import (
 
 	"ptxplay/compile/internal/cuda/hostcode"
 	"ptxplay/compile/internal/joined"
+	"ptxplay/internal/base/diag"
 	"ptxplay/internal/base/document"
 )
 
@@ -60,10 +61,11 @@ func byFile(files *joined.Source, lines []int) map[string][]int {
 	return found
 }
 
-// noteHostWrites records where host code first sets each of the device's variables.
-func (r *Result) noteHostWrites(files *joined.Source) {
-	r.Variables.SetByHost = hostcode.SetVariables("", files.Text)
-	for name, at := range r.Variables.SetByHost {
-		r.Variables.SetByHost[name] = files.Position(at.Line)
+// hostWrites gives where host code first sets each of the device's variables.
+func hostWrites(files *joined.Source) map[string]diag.Position {
+	places := hostcode.SetVariables("", files.Text)
+	for name, at := range places {
+		places[name] = files.Position(at.Line)
 	}
+	return places
 }

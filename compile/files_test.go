@@ -1,6 +1,7 @@
 package compile_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -75,12 +76,16 @@ func TestEveryPositionKnowsItsFile(t *testing.T) {
 	functions := map[string]diag.Position{}
 	for _, s := range result.Signatures {
 		functions[s.SourceName] = at(s.File, s.Line)
-		if l := s.Launch; s.SourceName == "fill<float>" && (l == nil || at(l.File, l.Line) != at("lib/kernels.cuh", 13) || l.Block[0] != 96) {
+		l := s.Launch
+		if s.SourceName == "fill<float>" && (l == nil || at(l.File, l.Line) != at("lib/kernels.cuh", 13) || l.Block[0] != 96) {
 			t.Errorf("the launch is %+v", l)
 		}
 	}
 	if want := map[string]diag.Position{"twice": at("", 4), "fill<float>": at("lib/kernels.cuh", 4)}; !reflect.DeepEqual(functions, want) {
 		t.Errorf("the functions are %v", functions)
+	}
+	if !strings.HasSuffix(result.Commands[0], "-I. -x cuda 'main.cu' -o final.ll") {
+		t.Errorf("the commands are %q", result.Commands)
 	}
 	v := result.Variables
 	if want := map[string][]int{"": {5}, "lib/größe x.h": {3, 5}, "lib/kernels.cuh": {}}; !reflect.DeepEqual(v.Returns, want) {
@@ -142,7 +147,8 @@ func TestAnIncludeFindsOnlyTheDocumentsFiles(t *testing.T) {
 __device__ float f(float x) { return sqrtf(x) + N; }
 #endif`), "include/sizes.h", "#define N 2", "include/math.h", "#error not the system's")
 	result := mustCompile(t, doc)
-	if d := result.Diagnostics; !strings.Contains(result.PTX, "0f40000000") || len(d) != 1 || !strings.Contains(d[0].Message, "file not found") {
+	d := result.Diagnostics
+	if !strings.Contains(result.PTX, "0f40000000") || len(d) != 1 || !strings.Contains(d[0].Message, "file not found") {
 		t.Errorf("got %+v\n%s", d, result.PTX)
 	}
 }
@@ -156,7 +162,8 @@ func TestIncludesThatMultiplyMeetTheLimit(t *testing.T) {
 }
 
 func TestStatementsAndHLSLIncludeFiles(t *testing.T) {
-	result := mustCompile(t, withFiles(cuda("", "#include \"a.h\"\nint x = 5;\n__nvvm_prmt(x, N, __LINE__ + 700)"), "a.h", "\n\n\n#define N 6"))
+	statements := cuda("", "#include \"a.h\"\nint x = 5;\n__nvvm_prmt(x, N, __LINE__ + 700)")
+	result := mustCompile(t, withFiles(statements, "a.h", "\n\n\n#define N 6"))
 	wantPositions(t, result, map[string]diag.Position{"703": at("", 3)})
 	doc := compile.Document{Language: document.HLSL, Source: "#include \"a.hlsli\"\nuint g(uint x) { return f(x); }"}
 	result = mustCompile(t, withFiles(doc, "a.hlsli", "\nuint f(uint x) { return x ^ 77; }"))
@@ -217,14 +224,16 @@ func randomHeader(r *rand.Rand, index, count int) string {
 		fmt.Fprintf(&text, "asm volatile(\"// seen %d \" SPELL(__LINE__));\n", index)
 	}
 	body := text.String() + strings.Repeat("#endif\n", depth)
-	return []string{body, fmt.Sprintf("#pragma once\n//%d\n%s", index, body), fmt.Sprintf("#ifndef G%d\n#define G%[1]d\n%s#endif", index, body)}[index%3]
+	guarded := fmt.Sprintf("#ifndef G%d\n#define G%[1]d\n%s#endif", index, body)
+	return []string{body, "#pragma once\n" + body, guarded}[index%3]
 }
 
 func TestFilesAreReadAsThePreprocessorReadsThem(t *testing.T) {
 	seen := regexp.MustCompile(`seen (\d+) (?:" ")?(\d+)`)
 	for seed := range uint64(12) {
 		r, folder := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
-		doc := cuda("", "#define QUOTE(x) #x\n#define SPELL(x) QUOTE(x)\n__device__ void f() {\n#include \"0.h\"\n#include \"1.h\"\n#include \"2.h\"\n}")
+		doc := cuda("", "#define QUOTE(x) #x\n#define SPELL(x) QUOTE(x)\n"+
+			"__device__ void f() {\n#include \"0.h\"\n#include \"1.h\"\n#include \"2.h\"\n}")
 		for i := range 6 {
 			doc = withFiles(doc, fmt.Sprint(i, ".h"), randomHeader(r, i, 6))
 			if err := os.WriteFile(filepath.Join(folder, doc.Files[i].Name), []byte(doc.Files[i].Source), 0o600); err != nil {
@@ -246,6 +255,15 @@ func TestFilesAreReadAsThePreprocessorReadsThem(t *testing.T) {
 		}
 		if len(want) == 0 || !slices.Equal(got, want) {
 			t.Errorf("seed %d: got %v\nwant %v", seed, got, want)
+		}
+	}
+}
+
+func TestAFileNameCannotLeaveItsFolderOrItsQuotes(t *testing.T) {
+	for _, name := range []string{"../a.cu", "/a.cu", "a\"\n#error .cu", "main.cu"} {
+		_, err := compiler.Compile(t.Context(), withFiles(cuda("", ""), name, ""))
+		if _, refused := errors.AsType[*compile.RequestError](err); !refused {
+			t.Errorf("%q: got %v", name, err)
 		}
 	}
 }

@@ -20,6 +20,7 @@ type pipeline struct {
 func (c *Compiler) newPipeline(doc Document) *pipeline {
 	r := c.newRequest(doc)
 	front := newFrontEnd(r, doc)
+	front.outline().notes = append(front.outline().notes, compilerNotes(doc)...)
 	back := &backEnd{Compiler: c, lineOf: r.files.Line}
 	return &pipeline{request: r, front: front, back: back, keepCalls: doc.KeepCalls || front.outline().bare}
 }

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,9 +15,13 @@ import (
 // validate keeps all but known words off the compilers' command lines.
 func (c *Compiler) validate(doc Document) error {
 	languages := []string{string(document.LLVM), string(document.CUDA), string(document.HLSL), string(document.PTX)}
+	// The size is not the request's fault, but a limit.
+	malformed := doc.ValidateWithin(math.MaxInt)
 	switch {
 	case !slices.Contains(languages, string(doc.Language)):
 		return unknown("language", string(doc.Language), languages)
+	case malformed != nil:
+		return &RequestError{malformed.Error()}
 	case doc.Opt != "" && !slices.Contains(opts, doc.Opt):
 		return unknown("opt", doc.Opt, opts)
 	case doc.LLVM != "" && toolchain.Major(doc.LLVM) == 0:

@@ -68,9 +68,11 @@ func (p *pipeline) overLimit(b build) *Result {
 	case last.Ending == sandbox.TooMuchCPU:
 		return p.overTime()
 	case last.Ending == sandbox.TooMuchOutput:
-		return refusal(StatusLimit, p.settings.Target, "%s printed more than the limit of %d bytes; simplify the source", last.tool, p.limits.Output)
+		return refusal(StatusLimit, p.settings.Target,
+			"%s printed more than the limit of %d bytes; simplify the source", last.tool, p.limits.Output)
 	case last.Ending == sandbox.Crashed && message.OutOfMemory(last.Stderr):
-		return refusal(StatusLimit, p.settings.Target, "%s needed more memory than the limit of %d MiB; simplify the source", last.tool, p.limits.Memory>>20)
+		return refusal(StatusLimit, p.settings.Target,
+			"%s needed more memory than the limit of %d MiB; simplify the source", last.tool, p.limits.Memory>>20)
 	}
 	return nil
 }

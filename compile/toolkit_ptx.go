@@ -20,7 +20,9 @@ func (c *Compiler) compileNVCC(ctx context.Context, client string, doc Document)
 	}
 	t := c.toolkit()
 	var bare bool
+	var setByHost map[string]diag.Position
 	built, failure, err := t.build(ctx, client, request.settings.SM, func(ctx context.Context) (nvcc.Built, error) {
+		setByHost = hostWrites(c.join(doc))
 		main := &request.files[0]
 		// nvcc drops the functions that no kernel calls, which without a kernel is all.
 		if !slices.ContainsFunc(request.files, func(file nvcc.File) bool { return nvcc.HasKernel(file.Source) }) {
@@ -37,7 +39,8 @@ func (c *Compiler) compileNVCC(ctx context.Context, client string, doc Document)
 		return failure, nil
 	}
 	result := request.result(built.Modules[0])
-	result.Diagnostics = slices.Concat(built.Diagnostics, t.versionNote(doc.Target, result.Target.PTX))
+	result.Diagnostics = slices.Concat(built.Diagnostics, t.versionNote(doc.Target, result.Target.PTX), compilerNotes(doc))
+	result.Variables.SetByHost = setByHost
 	if bare {
 		result.Entry, result.Commands = bareName, nil
 	}
@@ -51,7 +54,7 @@ func offerClang(diagnostics []Diagnostic) {
 	for i, d := range diagnostics {
 		if onlyInClang.MatchString(d.Message) {
 			diagnostics[i].Message += "; clang has builtins and float types that nvcc lacks"
-			diagnostics[i].Fix = &diag.Fix{Label: "Use clang", Patch: document.Patch{Compiler: new(document.Clang)}}
+			diagnostics[i].Fix = useCompiler(document.Clang)
 		}
 	}
 }

@@ -53,7 +53,8 @@ func TestOnlyTheTwinDescribesStackFrames(t *testing.T) {
 	if remarks := twin.last().Stderr; !strings.Contains(remarks, "Size: 32") || !strings.Contains(remarks, "table @") {
 		t.Errorf("the twin said %q", remarks)
 	}
-	if result := p.result(plain, twin); len(result.Diagnostics) != 0 || strings.Contains(strings.Join(result.Commands, ""), "remarks") {
+	result := p.result(plain, twin)
+	if len(result.Diagnostics) != 0 || strings.Contains(strings.Join(result.Commands, ""), "remarks") {
 		t.Errorf("got %+v, by %q", result.Diagnostics, result.Commands)
 	}
 }

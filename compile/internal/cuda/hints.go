@@ -28,7 +28,8 @@ var absent = []struct {
 	{regexp.MustCompile(`^__(?:shfl(?:_up|_down|_xor)?|any|all|ballot)$`), "CUDA has replaced it with the one that ends in _sync and takes a mask of lanes first"},
 	{regexp.MustCompile(`^(?:tex(?:1D|2D|3D|Cubemap)\w*|texture)$`), "textures are not supported; read a buffer or a surface instead"},
 	{regexp.MustCompile(`^wmma$`), "it is nvcuda::wmma, from <mma.h>"},
-	{regexp.MustCompile(`^(?:thrust|cub|curand\w*|cublas\w*|cufft\w*)$`), "CUDA's libraries are not available"},
+	{regexp.MustCompile(`^(?:thrust|cub|cuda)$`), "CUDA's libraries are not available with clang"},
+	{regexp.MustCompile(`^(?:curand\w*|cublas\w*|cufft\w*)$`), "CUDA's libraries are not available"},
 }
 
 // UnknownName is the name in an error that says only that it is unknown, or else "".
@@ -60,8 +61,9 @@ func Names() []string {
 // Hint adds the cure to one of clang's errors about a header or a name that is not there.
 // source is the file that the error is in, and at its place there.
 func Hint(d diag.Diagnostic, source string, at diag.Position, included map[string]bool) diag.Diagnostic {
-	if match := missingHeader.FindStringSubmatch(d.Message); match != nil {
-		d.Message = fmt.Sprintf("'%s' file not found. Paste in what the kernels need from it, or remove the line if only host code does. %s", match[1], headersHere)
+	if match := missingHeader.FindStringSubmatch(d.Message); match != nil && !toolkitHeader.MatchString(match[1]) {
+		d.Message = fmt.Sprintf("'%s' file not found. Add it to the files, or remove the line if only host code needs it. %s",
+			match[1], headersHere)
 		if lines := strings.SplitAfter(source, "\n"); at.Line > 0 && at.Line <= len(lines) && strings.Contains(lines[at.Line-1], "include") {
 			lines[at.Line-1] = "// " + lines[at.Line-1]
 			d.Fix = &diag.Fix{Label: "Comment it out", Patch: document.Patch{File: at.File, Source: new(strings.Join(lines, ""))}}

@@ -20,24 +20,22 @@ type joiner struct {
 	// branches numbers the branches of conditions that are open, and starts with 0 for none.
 	branches   []int
 	lastBranch int
-	// reached holds the branches in which each guard has been passed.
-	reached map[reach]bool
+	// reached holds the branch in which each guard was last passed.
+	reached map[string]branch
 	// unconditional holds the files that are sure to have been read.
 	unconditional map[*file]bool
 	// inEarlierUnit holds the files that a unit has from an earlier one, when it first includes them.
 	inEarlierUnit map[*file]bool
 }
 
-type reach struct {
-	guard  string
-	branch int
-}
+// A branch is a number, and its index among those that are open.
+type branch struct{ number, depth int }
 
 func newJoiner(all *fileSet, maxBytes int) *joiner {
 	source := &Source{files: map[string]*file{}, lines: map[mark]int{}}
 	return &joiner{
 		all: all, source: source, maxBytes: maxBytes, branches: []int{0},
-		copies: map[*file]int{}, reached: map[reach]bool{}, unconditional: map[*file]bool{},
+		copies: map[*file]int{}, reached: map[string]branch{}, unconditional: map[*file]bool{},
 	}
 }
 
@@ -75,10 +73,14 @@ func (j *joiner) isRedundant(f *file) bool {
 	if f.isOnce {
 		guard = j.onceMacro(f)
 	}
-	if guard != "" && slices.ContainsFunc(j.branches, func(branch int) bool { return j.reached[reach{guard, branch}] }) {
+	if guard == "" {
+		return false
+	}
+	depth := len(j.branches) - 1
+	if last, passed := j.reached[guard]; passed && last.depth <= depth && j.branches[last.depth] == last.number {
 		return true
 	}
-	j.reached[reach{guard, j.branches[len(j.branches)-1]}] = true
+	j.reached[guard] = branch{j.branches[depth], depth}
 	return false
 }
 

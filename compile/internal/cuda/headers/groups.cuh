@@ -36,7 +36,7 @@ struct grid_group {
   _GENERIC static unsigned long long size() { return num_blocks() * this_thread_block().size(); }
   _GENERIC static unsigned long long num_threads() { return size(); }
   _GENERIC static unsigned long long thread_rank() { return block_rank() * this_thread_block().size() + this_thread_block().thread_rank(); }
-  __attribute__((device, unavailable("a barrier across the grid needs a cooperative launch, which the playground lacks"))) static void sync();
+  __attribute__((device, unavailable("a barrier across the grid is not in clang's headers here"))) static void sync();
 };
 _FN grid_group this_grid() { return {}; }
 

@@ -150,6 +150,7 @@ _HEAP void operator delete[](void *p) noexcept { free(p); }
 _HEAP void operator delete(void *p, size_t) noexcept { free(p); }
 _HEAP void operator delete[](void *p, size_t) noexcept { free(p); }
 _FN void *operator new(size_t, void *place) noexcept { return place; }
+_FN void *operator new[](size_t, void *place) noexcept { return place; }
 extern "C" __attribute__((device)) inline void __cxa_pure_virtual() { __builtin_trap(); }
 #pragma clang diagnostic pop
 
