@@ -75,6 +75,9 @@ type result struct {
 	buffer  []byte
 }
 
+// allowUnconfined is set only in a copy of the tests that runs one of them.
+var allowUnconfined bool
+
 func runCase(t testing.TB, adjust func(*Options), args ...string) *result {
 	t.Helper()
 	r := &result{}
@@ -82,6 +85,7 @@ func runCase(t testing.TB, adjust func(*Options), args ...string) *result {
 	options := Options{Args: args, Time: time.Minute, Memory: 32 << 20, Output: 1000, OnOutput: func(stream Stream, text []byte) {
 		fmt.Fprintf(&output, map[Stream]string{Stdout: "%s", Stderr: "<%s>"}[stream], text)
 	}}
+	options.AllowUnconfined = allowUnconfined
 	if adjust != nil {
 		adjust(&options)
 	}

@@ -28,11 +28,14 @@ const (
 	overhead = stackSize + 8<<20
 )
 
-// CanRun says why programs cannot run here at all, or returns nil.
-func CanRun() error { return sandbox.CanSupervise() }
+// CanRun says why programs cannot run on this kind of system, or returns nil.
+func CanRun() error { return nil }
 
 // CanConfine says why strangers' programs must not run here, or returns nil.
-func CanConfine() error { return cmp.Or(CanRun(), sandbox.CanConfine()) }
+func CanConfine() error { return cmp.Or(sandbox.CanSupervise(), sandbox.CanConfine()) }
+
+// isTraced reports whether programs run under ptrace, which only AllowUnconfined permits.
+func isTraced() bool { return sandbox.CanSupervise() != nil }
 
 // A run is what the answers to one program's system calls share.
 type run struct {
@@ -70,7 +73,11 @@ func Run(ctx context.Context, executable []byte, options Options, handler Handle
 	}
 	defer unix.Munmap(shared.bytes) //nolint:errcheck // it is a whole mapping
 	command := sandbox.Command{Path: programName, Args: options.Args, Attachment: string(executable)}
-	child, err := sandbox.StartSupervised(ctx, policy, command, file)
+	start := sandbox.StartSupervised
+	if isTraced() {
+		start = sandbox.StartTraced
+	}
+	child, err := start(ctx, policy, command, file)
 	file.Close()
 	if err != nil {
 		return Outcome{}, err
@@ -102,12 +109,8 @@ func policyFor(options Options) (policy sandbox.Policy, err error) {
 }
 
 func check(executable []byte, options Options) error {
-	available := CanConfine
-	if options.AllowUnconfined {
-		available = CanRun
-	}
-	if err := available(); err != nil {
-		return fmt.Errorf("programs cannot run here: %w", err)
+	if err := CanConfine(); err != nil && !options.AllowUnconfined {
+		return fmt.Errorf("programs cannot be confined here: %w", err)
 	}
 	if args := strings.Join(options.Args, " "); len(args) > maxArgsBytes || strings.Contains(args, "\x00") {
 		return fmt.Errorf("a program's arguments must be at most %d bytes in all, with no zero byte", maxArgsBytes)
@@ -163,7 +166,7 @@ func (r *run) serve() (status syscall.WaitStatus) {
 	defer func() {
 		r.deadline.Stop()
 		r.sleepers.dismiss()
-		status, _ = r.child.Close().Sys().(syscall.WaitStatus)
+		status = r.child.Close()
 	}()
 	for r.ctx.Err() == nil {
 		call, err := r.child.Next()

@@ -72,6 +72,7 @@ func TestCancelling(t *testing.T) {
 	for _, name := range []string{"spins", "prompt", "waitsInHandler"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		options := Options{Args: []string{name}, Stdin: reader, Time: 1 << 50, Memory: 1 << 20, Output: 100}
+		options.AllowUnconfined = allowUnconfined
 		options.OnOutput = func(Stream, []byte) { go cancel() }
 		if _, err := Run(ctx, executable(t), options, &result{}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", name, err)

@@ -8,7 +8,7 @@ import (
 	"runtime"
 )
 
-// CanRun says why programs cannot run here at all, or returns nil.
+// CanRun says why programs cannot run on this kind of system, or returns nil.
 func CanRun() error {
 	return fmt.Errorf("whole programs need Linux on x86-64, and this system is %s on %s", runtime.GOOS, runtime.GOARCH)
 }

@@ -135,6 +135,10 @@ func (r *run) clone(flags uint64) int64 {
 		r.note(noChildren)
 		return failure(unix.EPERM)
 	}
+	if isTraced() {
+		r.note("The program could not start a thread: that needs seccomp's notifications, which this system lacks.")
+		return failure(unix.EAGAIN)
+	}
 	if threads, _, err := r.child.Usage(); err != nil || threads >= maxThreads {
 		r.note(fmt.Sprintf("The program could not start a thread: programs here can have %d at once.", maxThreads))
 		return failure(unix.EAGAIN)

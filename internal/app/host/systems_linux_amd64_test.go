@@ -40,20 +40,36 @@ func TestWithoutLandlockAProgramNeedsConsent(t *testing.T) {
 	if r := runCase(t, nil, "sum"); CanConfine() == nil || r.err == nil || !strings.Contains(r.err.Error(), "Landlock") || r.output != "" {
 		t.Errorf("got %q, %v", r.output, r.err)
 	}
-	runCase(t, func(o *Options) { o.AllowUnconfined = true }, "sum").expect(t, "0", 0)
+	allowUnconfined = true
+	runCase(t, nil, "sum").expect(t, "0", 0)
 }
 
-func TestWithoutSupervisionNoProgramRuns(t *testing.T) {
-	for call, cause := range map[string]string{"seccomp": "applying seccomp", "process_vm_readv": "memory cannot be read"} {
-		t.Run(call, func(t *testing.T) {
-			if !without(t, call) {
-				return
-			}
-			r := runCase(t, func(o *Options) { o.AllowUnconfined = true }, "sum")
-			if CanRun() == nil || r.err == nil || !strings.Contains(r.err.Error(), cause) || r.output != "" {
-				t.Errorf("got %q, %v", r.output, r.err)
-			}
-		})
+func TestWithoutSeccompAProgramIsTraced(t *testing.T) {
+	if !without(t, "seccomp") {
+		return
+	}
+	if r := runCase(t, nil, "sum"); CanConfine() == nil || r.err == nil || !strings.Contains(r.err.Error(), "seccomp") || r.output != "" {
+		t.Errorf("got %q, %v", r.output, r.err)
+	}
+	allowUnconfined = true
+	for _, test := range []func(*testing.T){TestInput, TestTouches, TestCancelling, TestRunsAreAlike} {
+		test(t)
+	}
+	runCase(t, nil, "shared").expect(t, "0 40 0 40 ", 139)
+	runCase(t, nil, "oneAllocation").expect(t, "started\n", 137)
+	runCase(t, nil, "signals").expect(t, "handled\n", 143)
+	if r := runCase(t, nil, "threadFlood"); r.output != "1" || len(r.Notes) != 1 {
+		t.Errorf("got %q, %+v, %v", r.output, r.Outcome, r.err)
+	}
+}
+
+func TestNoProgramRunsIfItsMemoryCannotBeRead(t *testing.T) {
+	if !without(t, "process_vm_readv") {
+		return
+	}
+	allowUnconfined = true
+	if r := runCase(t, nil, "sum"); CanConfine() == nil || r.err == nil || !strings.Contains(r.err.Error(), "memory cannot be read") {
+		t.Errorf("got %q, %v", r.output, r.err)
 	}
 }
 

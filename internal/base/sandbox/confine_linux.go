@@ -60,7 +60,7 @@ func restrictAndExec(order shimOrder, argv []string) error {
 		return err
 	}
 	if order.Supervised {
-		return execSupervised(policy, argvPointers, envPointers)
+		return execSupervised(order, argvPointers, envPointers)
 	}
 	// Whatever started the server may have left files open in it. A kernel that can confine has this call.
 	if err := unix.CloseRange(uint(order.Files), math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil && policy.Confine {
@@ -70,7 +70,7 @@ func restrictAndExec(order shimOrder, argv []string) error {
 		if err := restrictFiles(policy.Readable, folderRules(policy)...); err != nil {
 			return fmt.Errorf("applying Landlock: %w", err)
 		}
-		if policy.Folder != "" {
+		if order.SubmitsPaths {
 			if err := submitPaths(order.Files - 1); err != nil {
 				return fmt.Errorf("hiding files: %w", err)
 			}

@@ -73,12 +73,16 @@ func submitPaths(socket int) error {
 
 // startInFolder starts a process, and answers its calls until it ends.
 func startInFolder(policy Policy, command Command, streams []*os.File) (*os.Process, error) {
+	if CanSupervise() != nil {
+		// Landlock still guards the files, though not whether they exist.
+		return startShim(shimOrder{Policy: policy}, command, processAttributes(), streams, nil)
+	}
 	sockets, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
 	theirs := os.NewFile(uintptr(sockets[1]), "socket")
-	started, err := startShim(shimOrder{Policy: policy}, command, processAttributes(), streams, []*os.File{theirs})
+	started, err := startShim(shimOrder{Policy: policy, SubmitsPaths: true}, command, processAttributes(), streams, []*os.File{theirs})
 	theirs.Close()
 	if err != nil {
 		unix.Close(sockets[0])

@@ -19,6 +19,8 @@ var allowedCalls = []string{
 	"clone", "futex", "sched_yield", "sched_getaffinity", "sched_get_priority_min", "sched_get_priority_max", "nanosleep", "clock_nanosleep",
 	"getpid", "getpgrp", "getpgid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrandom", "getrusage", "uname",
 	"clock_gettime", "gettimeofday", "time",
+	// The shim's Go runtime dies if this fails. A compiler inherits no epoll descriptor, and can make none.
+	"epoll_pwait",
 }
 
 // copyingCalls set up a template's copy. The seal takes them away.

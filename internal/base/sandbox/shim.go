@@ -28,8 +28,10 @@ type shimOrder struct {
 	Files int
 	// Template leaves the process unsealed. It must never be given input.
 	Template bool
-	// Supervised runs the attachment in place of Path. See StartSupervised.
-	Supervised bool
+	// Supervised runs the attachment in place of Path. See StartSupervised, and for Traced, StartTraced.
+	Supervised, Traced bool
+	// SubmitsPaths has the parent judge each path, by a socket that is the last of the files.
+	SubmitsPaths bool
 }
 
 // Doing this in init makes the sandbox work in any program that imports the package, tests included.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -28,11 +29,37 @@ const longestStart = time.Minute
 // Supervised is a process whose system calls, but for a few that touch only itself, wait for our verdict.
 // Kill, Answer and Allow are safe for concurrent use, until Close.
 type Supervised struct {
-	// The process is not reaped before Close, so its id names no other.
+	process *os.Process
+	interceptor
+}
+
+type interceptor interface {
+	// Next waits for a system call. The error is io.EOF once the process has ended.
+	Next() (SystemCall, error)
+	Answer(call SystemCall, result int64)
+	Allow(call SystemCall)
+	// reap waits for the end of the process. While a call waits for its verdict, nothing else does, so its id names no other.
+	reap() syscall.WaitStatus
+}
+
+// notifiedCalls intercepts with a seccomp filter.
+type notifiedCalls struct {
+	listener
 	process *os.Process
 	pidFD   int
-	listener
 }
+
+func (n *notifiedCalls) Next() (SystemCall, error) { return n.next(n.pidFD) }
+
+func (n *notifiedCalls) reap() syscall.WaitStatus {
+	state, _ := n.process.Wait() // it fails only for a process that is not our child
+	unix.Close(n.pidFD)
+	n.close()
+	status, _ := state.Sys().(syscall.WaitStatus)
+	return status
+}
+
+var errUnreadable = errors.New("a child's memory cannot be read; see whether kernel.yama.ptrace_scope is above 1")
 
 // CanSupervise says why StartSupervised cannot work here even without Landlock, or returns nil. Only the first call takes time.
 func CanSupervise() error { return trySupervising() }
@@ -54,42 +81,53 @@ var trySupervising = sync.OnceValue(func() error {
 // StartSupervised runs a static executable, which is the command's attachment. The command's path only names it.
 // The policy's Memory bounds its whole address space, and its Confine adds Landlock to the supervision.
 func StartSupervised(ctx context.Context, policy Policy, command Command, shared *os.File) (*Supervised, error) {
-	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	calls, attributes := &notifiedCalls{listener: -1}, processAttributes()
+	attributes.PidFD = &calls.pidFD
+	process, socket, err := startProgramShim(shimOrder{Policy: policy}, command, attributes, shared)
 	if err != nil {
 		return nil, err
 	}
-	ours, theirs := os.NewFile(uintptr(pair[0]), "shim"), os.NewFile(uintptr(pair[1]), "shim")
-	defer ours.Close()
-	s := &Supervised{listener: -1}
-	attributes := processAttributes()
-	attributes.PidFD = &s.pidFD
-	order := shimOrder{Policy: policy, Supervised: true}
-	s.process, err = startShim(order, command, attributes, []*os.File{shared, shared, theirs}, []*os.File{shared, theirs})
-	theirs.Close()
-	if err != nil {
-		return nil, err
-	}
+	defer socket.Close()
+	calls.process = process
+	s := &Supervised{process, calls}
 	ctx, cancel := context.WithTimeout(ctx, longestStart)
 	defer cancel()
 	defer context.AfterFunc(ctx, s.Kill)()
-	if err := s.awaitExec(ours); err != nil || ctx.Err() != nil {
+	if calls.listener, err = receiveListener(int(socket.Fd())); err == nil {
+		err = s.awaitExec(socket)
+	}
+	if err != nil || ctx.Err() != nil {
 		s.Close()
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return s, nil
 }
 
-// awaitExec takes the listener from the shim and lets it reach the program. The socket closes then, or carries why it did not.
-func (s *Supervised) awaitExec(socket *os.File) (err error) {
-	if s.listener, err = receiveListener(int(socket.Fd())); err != nil {
-		return err
+// startProgramShim also gives our end of the shim's socket.
+func startProgramShim(order shimOrder, command Command, attributes *syscall.SysProcAttr, shared *os.File) (*os.Process, *os.File, error) {
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, err
 	}
+	ours, theirs := os.NewFile(uintptr(pair[0]), "shim"), os.NewFile(uintptr(pair[1]), "shim")
+	defer theirs.Close()
+	order.Supervised = true
+	process, err := startShim(order, command, attributes, []*os.File{shared, shared, theirs}, []*os.File{shared, theirs})
+	if err != nil {
+		ours.Close()
+		return nil, nil, err
+	}
+	return process, ours, nil
+}
+
+// awaitExec lets the shim reach the program. The socket closes then, or carries why it did not.
+func (s *Supervised) awaitExec(socket *os.File) (err error) {
 	for call := (SystemCall{}); call.Number != unix.SYS_EXECVE; s.Allow(call) {
 		if call, err = s.Next(); err != nil {
 			return fmt.Errorf("starting a program: %w", err)
 		}
 		if call.Number == unix.SYS_EXECVE && !s.ReadMemory(call.Args[0], make([]byte, 1)) {
-			return errors.New("a child's memory cannot be read; see whether kernel.yama.ptrace_scope is above 1")
+			return errUnreadable
 		}
 	}
 	if failure, _ := io.ReadAll(socket); len(failure) > 0 {
@@ -97,9 +135,6 @@ func (s *Supervised) awaitExec(socket *os.File) (err error) {
 	}
 	return nil
 }
-
-// Next waits for a system call. The error is io.EOF once the process has ended.
-func (s *Supervised) Next() (SystemCall, error) { return s.next(s.pidFD) }
 
 // ReadMemory copies from the process, and reports whether it has all those bytes.
 func (s *Supervised) ReadMemory(address uint64, into []byte) bool {
@@ -147,10 +182,7 @@ func (s *Supervised) Usage() (threads int, memory uint64, err error) {
 func (s *Supervised) Kill() { _ = s.process.Kill() }
 
 // Close ends the process if need be, and says how it ended.
-func (s *Supervised) Close() *os.ProcessState {
+func (s *Supervised) Close() syscall.WaitStatus {
 	s.Kill()
-	state, _ := s.process.Wait() // it fails only for a process that is not our child
-	unix.Close(s.pidFD)
-	s.close()
-	return state
+	return s.reap()
 }

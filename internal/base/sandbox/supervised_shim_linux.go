@@ -46,7 +46,8 @@ func supervisionFilter() ([]unix.SockFilter, error) {
 }
 
 // execSupervised returns only when it fails.
-func execSupervised(policy Policy, argv, env []*byte) error {
+func execSupervised(order shimOrder, argv, env []*byte) error {
+	policy := order.Policy
 	// Go preempts with this signal, which would make exec ask the supervisor a second time. The default action ignores it.
 	var defaultAction [4]uint64
 	const signalSetSize = 8
@@ -85,6 +86,11 @@ func execSupervised(policy Policy, argv, env []*byte) error {
 	if err := lowerLimit(unix.RLIMIT_AS, unix.Rlimit{Cur: uint64(policy.Memory), Max: uint64(policy.Memory)}); err != nil {
 		return err
 	}
+	if order.Traced {
+		errno := last.exec()
+		_ = unix.Dup3(shimSocket, unix.Stderr, 0) // for the message
+		return errno
+	}
 	return fmt.Errorf("applying seccomp: %w", last.run())
 }
 
@@ -110,13 +116,19 @@ func (l *lastSteps) run() syscall.Errno {
 	}
 	*l.listener = int32(listener)
 	if _, _, errno = syscall.RawSyscall(unix.SYS_SENDMSG, shimSocket, uintptr(unsafe.Pointer(&l.message)), 0); errno == 0 {
-		_, _, _ = syscall.RawSyscall(unix.SYS_DUP3, SharedFile, 2, 0)
-		path := unsafe.StringData("/proc/self/fd/3\x00")
-		_, _, errno = syscall.RawSyscall(unix.SYS_EXECVE, uintptr(unsafe.Pointer(path)),
-			uintptr(unsafe.Pointer(&l.argv[0])), uintptr(unsafe.Pointer(&l.env[0])))
-		l.errno, l.message.Controllen = byte(errno), 0
+		l.errno, l.message.Controllen = byte(l.exec()), 0
 		_, _, _ = syscall.RawSyscall(unix.SYS_SENDMSG, shimSocket, uintptr(unsafe.Pointer(&l.message)), 0)
 	}
 	_, _, errno = syscall.RawSyscall(unix.SYS_EXIT_GROUP, shimFailure, 0, 0)
+	return errno
+}
+
+//go:nosplit
+func (l *lastSteps) exec() syscall.Errno {
+	const standardError = 2
+	_, _, _ = syscall.RawSyscall(unix.SYS_DUP3, SharedFile, standardError, 0)
+	path := unsafe.StringData("/proc/self/fd/3\x00")
+	_, _, errno := syscall.RawSyscall(unix.SYS_EXECVE, uintptr(unsafe.Pointer(path)),
+		uintptr(unsafe.Pointer(&l.argv[0])), uintptr(unsafe.Pointer(&l.env[0])))
 	return errno
 }

@@ -30,6 +30,8 @@ type tracee struct {
 	// pushed is how much of the stack holds the arguments of our calls.
 	pushed uint64
 	err    error
+	// exit is set once the process has been reaped.
+	exit *unix.WaitStatus
 }
 
 func (t *tracee) try(action func() error) {
@@ -43,7 +45,7 @@ func (t *tracee) awaitStop() (stop syscall.Signal) {
 	t.try(func() error {
 		status, err := waitFor(t.Pid)
 		if err == nil && !status.Stopped() {
-			err = errors.New("the process ended")
+			t.exit, err = &status, errors.New("the process ended")
 		}
 		stop = syscall.Signal(status >> 8)
 		return err
@@ -85,13 +87,18 @@ func (t *tracee) nextCallStop() (registers unix.PtraceRegs) {
 	return registers
 }
 
-// pauseAtInput follows a shim that was started with Ptrace until the program that it becomes first reads standard input.
-func (t *tracee) pauseAtInput() {
+// followToExec follows a shim that was started with Ptrace until it becomes its program.
+func (t *tracee) followToExec() {
 	t.awaitStop()
 	t.try(func() error {
 		return unix.PtraceSetOptions(t.Pid, unix.PTRACE_O_TRACESYSGOOD|unix.PTRACE_O_TRACEEXEC|unix.PTRACE_O_EXITKILL)
 	})
 	t.runTo(unix.SIGTRAP|unix.PTRACE_EVENT_EXEC<<8, unix.PtraceCont)
+}
+
+// pauseAtInput follows such a shim until its program first reads standard input.
+func (t *tracee) pauseAtInput() {
+	t.followToExec()
 	for t.err == nil {
 		registers := t.nextCallStop()
 		if registers.Orig_rax == unix.SYS_READ && registers.Rdi == 0 {
