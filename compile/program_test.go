@@ -53,6 +53,8 @@ int main() {
   inlined();
   return fromC();
 }
+template <class T> void generic() { here(); }
+int early = (generic<int>(), 0);
 const char *built = __DATE__ __TIME__ __TIMESTAMP__ __FILE__;`,
 		document.File{Name: "lib/calls.h", Source: "extern \"C\" void here();\n__forceinline__ void inlined() {\n  here();\n}"},
 		document.File{Name: "included.cu", Source: "__global__ void first() {}"},
@@ -82,7 +84,7 @@ const char *built = __DATE__ __TIME__ __TIMESTAMP__ __FILE__;`,
 			t.Errorf("module %d lacks %s", number, name)
 		}
 	}
-	want := [][]diag.Position{{{Line: 6}}, {{File: "lib/calls.h", Line: 3}, {Line: 7}}, {{File: "src/plain.c", Line: 4}}}
+	want := [][]diag.Position{{{Line: 10}}, {{Line: 6}}, {{File: "lib/calls.h", Line: 3}, {Line: 7}}, {{File: "src/plain.c", Line: 4}}}
 	if kernels != 3 || !slices.EqualFunc(calls, want, slices.Equal) {
 		t.Errorf("%d kernels, and calls from %v", kernels, calls)
 	}
@@ -160,5 +162,30 @@ func TestAProgramsFilesStayInTheirFolder(t *testing.T) {
 	_, err := compiler.BuildProgram(t.Context(), forNVCC(t, "", document.File{Name: "../a.h"}), printingRuntime)
 	if _, refused := errors.AsType[*compile.RequestError](err); !refused {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheRuntimeIsKeptBetweenRuns(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	build := func() (binary []byte, path string, kept os.FileInfo) {
+		c := compile.New(compile.Options{})
+		defer c.Close()
+		built, err := c.BuildProgram(t.Context(), hostProgram(t, "int main() {}"), printingRuntime)
+		paths, _ := filepath.Glob(filepath.Join(os.Getenv("XDG_CACHE_HOME"), "ptxplay/*"))
+		if err != nil || built.Status != compile.StatusOK || len(paths) != 1 {
+			t.Fatalf("%+v, %v, %v", built, err, paths)
+		}
+		kept, _ = os.Stat(paths[0])
+		return built.Binary, paths[0], kept
+	}
+	want, path, first := build()
+	if got, _, second := build(); !bytes.Equal(got, want) || !os.SameFile(first, second) {
+		t.Error("the runtime was compiled again, or gave another program")
+	}
+	if err := os.Truncate(path, first.Size()-4); err != nil {
+		t.Fatal(err)
+	}
+	if got, _, third := build(); !bytes.Equal(got, want) || third.Size() != first.Size() {
+		t.Error("a damaged copy was used, or not replaced")
 	}
 }

@@ -81,8 +81,9 @@ func (b *Builder) PTX(ctx context.Context, files Files, settings Settings) (Buil
 	list := f.diagnostics()
 	for _, u := range units {
 		if index := files.find("", u.name); u.name != module.Source && HasKernel(files[index].Source) {
-			list = append(list, diag.Diagnostic{Severity: diag.Warning, File: files.label(index), Line: 1, Message: "nvcc gives each .cu file " +
-				"PTX of its own, and this is that of " + module.Source + "; run the program to step this file's kernels, or include it there"})
+			message := "nvcc gives each .cu file PTX of its own, and this is that of " + module.Source +
+				"; run the program to step this file's kernels, or include it there"
+			list = append(list, diag.Diagnostic{Severity: diag.Warning, File: files.label(index), Line: 1, Message: message})
 		}
 	}
 	return Built{Diagnostics: list, Modules: []*Module{module}}, nil

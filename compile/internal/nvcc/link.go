@@ -18,6 +18,8 @@ type Runtime struct {
 	LinkFlags []string
 }
 
+var runtimeFlags = []string{"-std=gnu++17", "-O1", "-g0"}
+
 type compiledRuntime struct {
 	objects []string
 	link    step
@@ -43,34 +45,47 @@ func (b *Builder) compileRuntime(ctx context.Context, runtime Runtime, settings 
 	if known := b.runtimes.compiled[key]; known != nil {
 		return known, nil
 	}
-	f, err := b.newFolder(runtime.Files, settings)
+	plan, err := b.toolkit.plan(settings)
+	if err != nil {
+		return nil, err
+	}
+	compiled, stored := &compiledRuntime{}, cacheFor(key, b.toolkit, plan)
+	if compiled.link, err = linkStep(runtime.LinkFlags); err != nil {
+		return nil, err
+	}
+	if compiled.objects = stored.load(); compiled.objects == nil && len(runtime.Files) > 0 {
+		if compiled.objects, err = b.objects(ctx, runtime.Files, settings); err != nil {
+			return nil, err
+		}
+		stored.save(compiled.objects)
+	}
+	b.runtimes.compiled[key] = compiled
+	return compiled, nil
+}
+
+func (b *Builder) objects(ctx context.Context, files Files, settings Settings) ([]string, error) {
+	f, err := b.newFolder(files, settings)
 	if err != nil {
 		return nil, err
 	}
 	defer f.remove()
-	compiled := &compiledRuntime{}
-	tasks := []func() error{func() (err error) {
-		compiled.link, err = linkStep(runtime.LinkFlags)
-		return err
-	}}
-	for _, file := range runtime.Files {
-		if u := (unit{file.Name, languageOf(file.Name), len(compiled.objects)}); u.language != header {
-			compiled.objects = append(compiled.objects, "")
+	var objects []string
+	var tasks []func() error
+	for _, file := range files {
+		if u := (unit{file.Name, languageOf(file.Name), len(objects)}); u.language != header {
+			objects = append(objects, "")
 			tasks = append(tasks, func() (err error) {
-				if err = f.hostOnly(ctx, u, "-std=gnu++17", "-O1", "-g0"); err == nil {
-					compiled.objects[u.index], err = f.read(u.made(".o"))
+				if err = f.hostOnly(ctx, u, runtimeFlags...); err == nil {
+					objects[u.index], err = f.read(u.made(".o"))
 				}
 				return err
 			})
 		}
 	}
-	if err := together(tasks...); errors.Is(err, ErrFailed) {
-		return nil, fmt.Errorf("the CUDA runtime does not compile with nvcc %s: %+v", b.toolkit.Version, f.diagnostics())
-	} else if err != nil {
-		return nil, err
+	if err = together(tasks...); errors.Is(err, ErrFailed) {
+		err = fmt.Errorf("the CUDA runtime does not compile with nvcc %s: %+v", b.toolkit.Version, f.diagnostics())
 	}
-	b.runtimes.compiled[key] = compiled
-	return compiled, nil
+	return objects, err
 }
 
 // link puts the runtime first, so that it is set up before a program's own constructors run.

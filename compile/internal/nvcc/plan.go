@@ -90,7 +90,8 @@ func readPlan(dryRun string) (*plan, error) {
 	// Resolving each header's links would take most of the calls that the sandbox has to check.
 	const asNamed, byteColumns = "-fno-canonical-system-headers", "-fdiagnostics-column-unit=byte"
 	compiler := func(stem, extension string) step {
-		return driven(toAssembly(tool("gcc", stem+extension), stem), asNamed, "-g1", "-fno-omit-frame-pointer", byteColumns)
+		// With DWARF 5, addr2line names the wrong file for templates and inline functions.
+		return driven(toAssembly(tool("gcc", stem+extension), stem), asNamed, "-gdwarf-4", "-g1", "-fno-omit-frame-pointer", byteColumns)
 	}
 	p := &plan{
 		preprocessHost:   driven(tool("gcc", cudaStem+".cpp4.ii"), asNamed, byteColumns),
