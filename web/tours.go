@@ -14,8 +14,13 @@ import (
 
 // locatedTours keeps each tour's answer, since a whole class asks for it at once and it takes several compiles.
 type locatedTours struct {
+	byID sync.Map
+}
+
+// locatedTour has a lock of its own, so that no other tour waits for its nvcc.
+type locatedTour struct {
 	sync.Mutex
-	byID map[string]wire.Tour
+	tour *wire.Tour
 }
 
 func (s *server) listTours(*http.Request) ([]wire.TourSummary, error) {
@@ -27,22 +32,26 @@ func (s *server) loadTour(r *http.Request) (wire.Tour, error) {
 	if at < 0 {
 		return wire.Tour{}, failure(http.StatusNotFound, "there is no tour of that name; Examples lists those that there are")
 	}
-	s.located.Lock()
-	defer s.located.Unlock()
-	if tour, ok := s.located.byID[s.tours[at].ID]; ok {
-		return tour, nil
+	if s.tours[at].RunsProgram() {
+		if err := s.refusePrograms(r); err != nil {
+			return wire.Tour{}, err
+		}
 	}
-	states, err := s.tours[at].Locate(r.Context(), s.bench.For(clientName(r)), s.examples)
+	stored, _ := s.located.byID.LoadOrStore(s.tours[at].ID, &locatedTour{})
+	located := stored.(*locatedTour)
+	located.Lock()
+	defer located.Unlock()
+	if located.tour != nil {
+		return *located.tour, nil
+	}
+	bench := gallery.Bench{Workbench: s.bench.For(clientName(r)), Runner: s.programs.runner, Limits: s.limits}
+	states, err := s.tours[at].Locate(r.Context(), bench, s.examples)
 	if errors.Is(err, gallery.ErrUnreached) {
 		return wire.Tour{}, failure(http.StatusConflict, "%v", err)
 	}
 	if err != nil {
 		return wire.Tour{}, err
 	}
-	tour := wire.FromTour(s.tours[at], states)
-	if s.located.byID == nil {
-		s.located.byID = map[string]wire.Tour{}
-	}
-	s.located.byID[tour.ID] = tour
-	return tour, nil
+	located.tour = new(wire.FromTour(s.tours[at], states))
+	return *located.tour, nil
 }

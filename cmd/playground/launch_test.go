@@ -13,6 +13,9 @@ func TestRunSaysHowItLaunched(t *testing.T) {
   v[threadIdx.x] = ring[(threadIdx.x + 1) % blockDim.x];
 }
 int main() { int *v; cudaMalloc(&v, 16); roll<<<1, 4, 16>>>(v); }`
+	const amplify = `__constant__ int gain;
+__global__ void amplify(int *v) { v[threadIdx.x] *= gain; }
+int main() { int g = 3, *v; cudaMemcpyToSymbol(gain, &g, 4); cudaMalloc(&v, 12); amplify<<<1, 2>>>(v + 1); }`
 	for _, c := range []struct {
 		source string
 		flags  []string
@@ -24,6 +27,10 @@ int main() { int *v; cudaMalloc(&v, 16); roll<<<1, 4, 16>>>(v); }`
 			[]string{"launched with --shared-bytes 16\n", "v: s32[2] = 8 7\n"}},
 		{roll, []string{"-a", "int v[] = {7u, 8u};"}, []string{"to follow the source, add --block 4\n", "v: s32[2] = 7 8\n"}},
 		{roll, []string{"-a", "1,000 2,000"}, []string{`argument 1 (v): "1,000" may be one number or several`}},
+		{amplify, nil, []string{":3: warning: host code sets gain", "v=(its buffer + 1)"}},
+		{amplify, []string{"--set", "gain=3"}, []string{"v: s32[3] = 0 3 6\ngain: s32[1] = 3\n"}},
+		{amplify, []string{"--set", "gain=-2", "-a", "5,6,7@2"}, []string{"v: s32[3] = 5 6 -14\n"}},
+		{amplify, []string{"--set", "gain"}, []string{"--set takes a variable and its value"}},
 		{"template <int W> __global__ void bump(float *v) { *v += W; }", nil,
 			[]string{"bump gives no PTX until it is instantiated", "nothing to run"}},
 	} {

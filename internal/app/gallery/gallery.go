@@ -29,6 +29,9 @@ type Example struct {
 	Expect Expectation `json:"expect"`
 }
 
+// IsProgram reports whether the example is run from its main, and not as a lone launch.
+func (e Example) IsProgram() bool { return e.View.Pane == "program" }
+
 // Expectation is what a test holds an example to.
 type Expectation struct {
 	Instructions         []string         `json:"instructions"`
@@ -42,6 +45,8 @@ type Expectation struct {
 	Sectors  []int          `json:"sectors"`
 	Ways     []int          `json:"ways"`
 	Because  string         `json:"because"`
+	// Launches counts those of a whole program that run.
+	Launches int `json:"launches"`
 }
 
 // Finding is a kind of finding, on a line of the source.
@@ -82,7 +87,22 @@ func read(id string) (Example, error) {
 	}
 	example.Source = string(source)
 	example.Language, _ = document.LanguageOfFile(names[0])
+	if example.Files, err = otherFiles(id, path.Base(names[0]), "example.json"); err != nil {
+		return Example{}, err
+	}
 	return example, example.Validate()
+}
+
+func otherFiles(folder string, known ...string) (files []document.File, err error) {
+	entries, err := examples.FS.ReadDir(folder)
+	for i := 0; err == nil && i < len(entries); i++ {
+		if name := entries[i].Name(); !slices.Contains(known, name) {
+			var source []byte
+			source, err = examples.FS.ReadFile(path.Join(folder, name))
+			files = append(files, document.File{Name: name, Source: string(source)})
+		}
+	}
+	return files, err
 }
 
 func decode(name string, into any) error {

@@ -40,6 +40,10 @@ func TestEachExampleGivesWhatItExpects(t *testing.T) {
 			if want.Return == "" && want.Stdout == "" && len(want.Buffers)+len(want.Findings) == 0 {
 				t.Error("it expects no result")
 			}
+			if example.IsProgram() {
+				checkProgram(t, bench, example)
+				return
+			}
 			build := checkRun(t, bench, example.Document, want.Instructions, want)
 			if example.Compare != nil {
 				checkRun(t, bench, example.Second(), want.ComparedInstructions, want)

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"ptxplay/emulate"
+	"ptxplay/internal/app/program"
 	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/limits"
 )
 
 // ErrUnreached means that the toolchain at hand does not give a run with the stop in it.
@@ -18,44 +20,67 @@ var ErrUnreached = errors.New("cannot be reached")
 // instructionName skips a line's label and guard.
 var instructionName = regexp.MustCompile(`^\s*(?:[\w$]+:\s+)?(?:@\S+\s+)?([\w.:]+)`)
 
-// Locate gives the state at each stop. Step numbers depend on the LLVM that is installed, so a tour cannot hold them.
-func (t Tour) Locate(ctx context.Context, bench *workbench.Workbench, all []Example) ([]emulate.State, error) {
+// Bench builds examples, and runs those that are whole programs.
+type Bench struct {
+	*workbench.Workbench
+	Runner *program.Runner
+	Limits limits.Limits
+}
+
+// Locate gives the state at each stop. Step numbers depend on the compilers that are installed, so a tour cannot hold them.
+func (t Tour) Locate(ctx context.Context, bench Bench, all []Example) ([]emulate.State, error) {
 	states := make([]emulate.State, len(t.Stops))
-	var example Example
-	var build *workbench.Build
 	for i, stop := range t.Stops {
-		var err error
-		if stop.Example != example.ID {
-			if example, err = stop.example(all); err != nil {
-				return nil, err
-			}
-			if build, err = bench.Build(ctx, example.Document); err != nil {
-				return nil, err
-			}
+		if stop.InProgram && stop.Launch == 0 {
+			continue
 		}
-		if states[i], err = stop.locate(ctx, build, example); err != nil {
+		example, err := stop.example(all)
+		if err != nil {
+			return nil, err
+		}
+		session, err := bench.debug(ctx, example, stop.Launch)
+		if _, isRefused := errors.AsType[*workbench.RequestError](err); isRefused {
+			return nil, fmt.Errorf("stop %d of the tour %w: %w", i+1, ErrUnreached, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if states[i], err = stop.locate(ctx, session); err != nil {
 			return nil, fmt.Errorf("stop %d of the tour %w", i+1, err)
 		}
 	}
 	return states, nil
 }
 
-func (s Stop) locate(ctx context.Context, build *workbench.Build, example Example) (emulate.State, error) {
-	if failure := build.Failure(); failure != nil {
-		return emulate.State{}, fmt.Errorf("%w: %s", ErrUnreached, failure.Message)
+func (b Bench) debug(ctx context.Context, example Example, launch int) (*workbench.Session, error) {
+	if !example.IsProgram() {
+		build, err := b.Build(ctx, example.Document)
+		if err != nil {
+			return nil, err
+		}
+		return build.Debug(ctx, example.Launch, emulate.Options{})
 	}
-	session, err := build.Debug(ctx, example.Launch, emulate.Options{})
-	if err == nil {
-		err = session.Select(emulate.Thread{Index: s.Thread})
-	}
+	built, err := program.Build(ctx, b.Workbench, example.Document)
 	if err != nil {
+		return nil, err
+	}
+	// The page asks for checks too, and so finds this run's record.
+	opened, err := b.Runner.Open(ctx, built, launch, program.Options{Checks: true, Limits: b.Limits})
+	if err != nil {
+		return nil, err
+	}
+	return opened.Session, nil
+}
+
+func (s Stop) locate(ctx context.Context, session *workbench.Session) (emulate.State, error) {
+	if err := session.Select(emulate.Thread{Index: s.Thread}); err != nil {
 		return emulate.State{}, fmt.Errorf("%w: %w", ErrUnreached, err)
 	}
-	lines := strings.Split(build.PTX, "\n")
+	lines := strings.Split(session.Build.PTX, "\n")
 	state := session.State()
 	for seen := 0; s.After != "" && seen < max(s.Occurrence, 1); {
 		if state.Result != nil || state.Step > 0 && state.Line == 0 {
-			return state, fmt.Errorf("%w: in the example %s, thread %d runs %s only %d times", ErrUnreached, example.ID, s.Thread, s.After, seen)
+			return state, fmt.Errorf("%w: in the example %s, thread %d runs %s only %d times", ErrUnreached, s.Example, s.Thread, s.After, seen)
 		}
 		if err := session.Move(ctx, emulate.StepInto); err != nil {
 			return state, fmt.Errorf("was not run: %w", err)

@@ -27,6 +27,8 @@ type Tour struct {
 // Stop is a prompt, tied to a place in an example's run.
 type Stop struct {
 	Example string `json:"example"`
+	// Launch is for a whole program: the number of one of its launches, or 0 for the program itself.
+	Launch int `json:"launch"`
 	// After is a pattern for the name of an instruction that Thread, of block 0, has just run for the Occurrence-th time.
 	// Empty means the start of the run.
 	After      string `json:"after"`
@@ -37,6 +39,8 @@ type Stop struct {
 	// Read and Wrote are values that a test must find in the instruction's registers.
 	Read  []string `json:"read"`
 	Wrote []string `json:"wrote"`
+	// InProgram is set where the example is a whole program.
+	InProgram bool `json:"-"`
 }
 
 // LoadTours gives every tour, in the order to show them.
@@ -64,11 +68,18 @@ func readTour(name string, all []Example) (Tour, error) {
 		return Tour{}, errors.New("it has no stops")
 	}
 	for i, stop := range tour.Stops {
-		if _, err := stop.example(all); err != nil {
+		example, err := stop.example(all)
+		if err != nil {
 			return Tour{}, fmt.Errorf("stop %d: %w", i+1, err)
 		}
+		tour.Stops[i].InProgram = example.IsProgram()
 	}
 	return tour, nil
+}
+
+// RunsProgram reports whether the tour needs a server that runs whole programs.
+func (t Tour) RunsProgram() bool {
+	return slices.ContainsFunc(t.Stops, func(s Stop) bool { return s.InProgram })
 }
 
 func (s Stop) example(all []Example) (Example, error) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ptxplay/emulate"
+	"ptxplay/internal/app/program"
 	"ptxplay/internal/base/number"
 )
 
@@ -22,12 +23,18 @@ func TestEachStopIsReachedAndItsPromptIsTrue(t *testing.T) {
 	for _, tour := range tours {
 		t.Run(tour.ID, func(t *testing.T) {
 			t.Parallel()
-			states, err := tour.Locate(t.Context(), bench, examples)
+			states, err := tour.Locate(t.Context(), Bench{Workbench: bench, Runner: program.NewRunner(0)}, examples)
+			if missing := bench.Toolkit().Missing; tour.RunsProgram() && missing != "" {
+				if !errors.Is(err, ErrUnreached) || !strings.Contains(err.Error(), missing) {
+					t.Errorf("without the toolkit: %v", err)
+				}
+				return
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
 			for i, stop := range tour.Stops {
-				if i > 0 && stop.Example == tour.Stops[i-1].Example && states[i].Step <= states[i-1].Step {
+				if i > 0 && isSameRun(stop, tour.Stops[i-1]) && states[i].Step <= states[i-1].Step {
 					t.Errorf("%q is at step %d, so stepping does not lead there from step %d", stop.Title, states[i].Step, states[i-1].Step)
 				}
 				checkPrompt(t, stop, states[i].Registers)
@@ -35,6 +42,8 @@ func TestEachStopIsReachedAndItsPromptIsTrue(t *testing.T) {
 		})
 	}
 }
+
+func isSameRun(a, b Stop) bool { return a.Example == b.Example && a.Launch == b.Launch }
 
 func checkPrompt(t *testing.T, stop Stop, registers []emulate.Register) {
 	t.Helper()
@@ -66,7 +75,7 @@ func holds(register emulate.Register, value string) bool {
 func TestAStopBeyondTheRunIsRefused(t *testing.T) {
 	examples, bench := setUp(t)
 	tour := Tour{Stops: []Stop{{Example: "narrow-overflow", After: "cvt.*", Occurrence: 3}}}
-	_, err := tour.Locate(t.Context(), bench, examples)
+	_, err := tour.Locate(t.Context(), Bench{Workbench: bench}, examples)
 	if !errors.Is(err, ErrUnreached) || !strings.Contains(err.Error(), "thread 0 runs cvt.* only 2 times") {
 		t.Errorf("got %v", err)
 	}

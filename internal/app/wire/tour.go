@@ -52,6 +52,9 @@ func FromTour(tour gallery.Tour, states []emulate.State) Tour {
 	stops := make([]Stop, len(tour.Stops))
 	for i, stop := range tour.Stops {
 		stops[i] = Stop{Example: stop.Example, Step: states[i].Step, Thread: Thread(states[i].Thread), Title: stop.Title, Prompt: stop.Prompt}
+		if stop.InProgram {
+			stops[i].Launch = &stop.Launch
+		}
 	}
 	return Tour{summarize(tour), stops}
 }

@@ -1,0 +1,4 @@
+#pragma once
+
+// Reverses up to 1024 characters in place.
+void reverseOnDevice(char *text, int length);
