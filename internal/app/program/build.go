@@ -38,8 +38,7 @@ var runtimeSources = sync.OnceValue(func() compile.Runtime {
 type Built struct {
 	*workbench.Program
 	input document.Program
-	// key is the same for programs that run alike.
-	key [sha256.Size]byte
+	key   [sha256.Size]byte
 }
 
 // Build compiles and links a document's program, or finds it in the workbench's cache. The error is as Workbench.Build's.
@@ -56,6 +55,9 @@ func Build(ctx context.Context, bench *workbench.Workbench, doc document.Documen
 	built.key = sha256.Sum256(text)
 	return built, err
 }
+
+// Key is the same for programs that run alike.
+func (b *Built) Key() [sha256.Size]byte { return b.key }
 
 // Failure is the outcome of a program that cannot run, and nil for one that can.
 func (b *Built) Failure() *Outcome {
