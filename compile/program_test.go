@@ -189,3 +189,11 @@ func TestTheRuntimeIsKeptBetweenRuns(t *testing.T) {
 		t.Error("a damaged copy was used, or not replaced")
 	}
 }
+
+func TestABrokenRuntimeIsNotTheUsersFault(t *testing.T) {
+	broken := compile.Runtime{Files: []document.File{{Name: "runtime.cpp", Source: "#error too old"}}}
+	_, err := compiler.BuildProgram(t.Context(), hostProgram(t, "int main() {}"), broken)
+	if err == nil || !strings.HasSuffix(err.Error(), "this g++: #error too old") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/semaphore"
+
+	"ptxplay/internal/base/diag"
 )
 
 // Runtime is what programs are linked to in place of NVIDIA's. It is ours, and never a user's.
@@ -83,7 +85,9 @@ func (b *Builder) objects(ctx context.Context, files Files, settings Settings) (
 		}
 	}
 	if err = together(tasks...); errors.Is(err, ErrFailed) {
-		err = fmt.Errorf("the CUDA runtime does not compile with nvcc %s: %+v", b.toolkit.Version, f.diagnostics())
+		list := f.diagnostics()
+		first := list[slices.IndexFunc(list, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })]
+		err = fmt.Errorf("the playground's CUDA runtime does not compile with nvcc %s and this g++: %s", b.toolkit.Version, first.Message)
 	}
 	return objects, err
 }
