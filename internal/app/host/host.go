@@ -7,7 +7,9 @@ package host
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -30,6 +32,16 @@ type Options struct {
 	Output int
 	// AllowUnconfined runs the program even if CanConfine fails.
 	AllowUnconfined bool
+}
+
+const maxArgsBytes = 16 << 10
+
+// CheckArgs says why a program cannot be given these arguments, or returns nil.
+func CheckArgs(args []string) error {
+	if line := strings.Join(args, " "); len(line) > maxArgsBytes || strings.Contains(line, "\x00") {
+		return fmt.Errorf("a program's arguments must be at most %d bytes in all, with no zero byte", maxArgsBytes)
+	}
+	return nil
 }
 
 // Stream is standard output or standard error.

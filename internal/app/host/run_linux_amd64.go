@@ -12,7 +12,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -22,8 +21,7 @@ import (
 )
 
 const (
-	programName  = "a.out"
-	maxArgsBytes = 16 << 10
+	programName = "a.out"
 	// overhead is the address space beyond the memory limit, for the stack and the libraries.
 	overhead = stackSize + 8<<20
 )
@@ -112,8 +110,8 @@ func check(executable []byte, options Options) error {
 	if err := CanConfine(); err != nil && !options.AllowUnconfined {
 		return fmt.Errorf("programs cannot be confined here: %w", err)
 	}
-	if args := strings.Join(options.Args, " "); len(args) > maxArgsBytes || strings.Contains(args, "\x00") {
-		return fmt.Errorf("a program's arguments must be at most %d bytes in all, with no zero byte", maxArgsBytes)
+	if err := CheckArgs(options.Args); err != nil {
+		return err
 	}
 	file, err := elf.NewFile(bytes.NewReader(executable))
 	if err != nil {
