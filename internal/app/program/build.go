@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"embed"
@@ -43,14 +44,15 @@ type Built struct {
 
 // Build compiles and links a document's program, or finds it in the workbench's cache. The error is as Workbench.Build's.
 func Build(ctx context.Context, bench *workbench.Workbench, doc document.Document) (*Built, error) {
+	input := *cmp.Or(doc.Program, &document.Program{})
+	if err := host.CheckArgs(input.Args); err != nil {
+		return nil, &workbench.RequestError{Err: err}
+	}
 	compiled, err := bench.BuildProgram(ctx, doc, runtimeSources())
 	if err != nil {
 		return nil, err
 	}
-	built := &Built{Program: compiled}
-	if doc.Program != nil {
-		built.input = *doc.Program
-	}
+	built := &Built{Program: compiled, input: input}
 	text, err := json.Marshal([]any{compiled.Document, built.input})
 	built.key = sha256.Sum256(text)
 	return built, err
