@@ -15,6 +15,7 @@ func TestOtherVersionsAndAssembler(t *testing.T) {
 	for line, wanted := range map[string][]string{
 		"doctor --ptxas " + tools:                     {"also LLVM    19.0.1", "ptxas        13.0.1"},
 		"doctor --ptxas absent":                       {"FAIL  ptxas"},
+		"doctor --cuda-dir absent":                    {"FAIL  nvcc"},
 		"compile - -x llvm --llvm 19":                 {"[r], 19"},
 		"compile - -x llvm --llvm 19 --sm sm_90":      {"has no sm_90", "try --llvm 22"},
 		"compare - -x llvm --sm sm_80 --with-llvm 19": {"result on LLVM 19.0.1: 19"},

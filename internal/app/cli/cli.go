@@ -6,8 +6,11 @@ import (
 	"errors"
 	"io"
 	"runtime/debug"
+	"time"
 
 	"ptxplay/compile"
+	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/limits"
 )
 
 // ErrReported means that a command did its job and the verdict, already printed, is bad.
@@ -21,8 +24,10 @@ type Environment struct {
 	CUDADir        string
 }
 
-func (e Environment) tools() compile.Options {
-	return compile.Options{LLVMDir: e.LLVMDir, PTXAS: e.PTXAS, CUDADir: e.CUDADir}
+// workbench lets nvcc take as long as it needs, since Ctrl-C can end it.
+func (e Environment) workbench(within limits.Limits) *workbench.Workbench {
+	within.BuildTime = 24 * time.Hour
+	return workbench.NewWithin(compile.Options{LLVMDir: e.LLVMDir, PTXAS: e.PTXAS, CUDADir: e.CUDADir}, within)
 }
 
 // Version is the tag or commit that the binary was built from.

@@ -9,8 +9,8 @@ import (
 
 	"ptxplay/internal/app/equivalence"
 	"ptxplay/internal/app/wire"
-	"ptxplay/internal/app/workbench"
 	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
 )
 
 // CompareCommand is `playground compare`.
@@ -78,7 +78,7 @@ func (c CompareCommand) sides(ctx context.Context, env Environment) (none [2]*eq
 	if *doc.Compare == (document.Variant{}) {
 		return none, errors.New("say what to compare with: --with-sm, --with-ptx, --with-opt, --with-llvm, --with-compiler or --with-entry")
 	}
-	bench := workbench.New(env.tools())
+	bench := env.workbench(limits.Limits{})
 	defer bench.Close()
 	sides, err := equivalence.Sides(ctx, bench, doc)
 	if err != nil || len(c.Arg) == 0 {

@@ -12,6 +12,7 @@ import (
 	"ptxplay/internal/app/gallery"
 	"ptxplay/internal/app/workbench"
 	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
 	"ptxplay/internal/base/snippet"
 )
 
@@ -44,7 +45,7 @@ func (c DoctorCommand) Run(ctx context.Context, env Environment) error {
 	if err != nil {
 		return err
 	}
-	bench := workbench.New(env.tools())
+	bench := env.workbench(limits.Limits{})
 	defer bench.Close()
 	info := bench.Info()
 	list := checklist{w: env.Stdout}

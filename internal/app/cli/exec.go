@@ -66,7 +66,7 @@ func (c ExecCommand) Run(ctx context.Context, env Environment) error {
 	}
 	doc.Program = &document.Program{Args: c.Args}
 	within := limits.Limits{ProgramMemory: c.Memory}
-	bench := workbench.NewWithin(env.tools(), within)
+	bench := env.workbench(within)
 	defer bench.Close()
 	built, err := program.Build(ctx, bench, doc)
 	if ctx.Err() != nil {

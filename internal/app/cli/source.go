@@ -10,6 +10,7 @@ import (
 
 	"ptxplay/internal/app/workbench"
 	"ptxplay/internal/base/document"
+	"ptxplay/internal/base/limits"
 )
 
 const standardInput = "-"
@@ -80,7 +81,7 @@ func (s *Source) build(ctx context.Context, env Environment) (*workbench.Build, 
 	if err != nil {
 		return nil, err
 	}
-	bench := workbench.New(env.tools())
+	bench := env.workbench(limits.Limits{})
 	defer bench.Close()
 	return bench.Build(ctx, doc)
 }
