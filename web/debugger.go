@@ -86,11 +86,7 @@ func (d *debugger) move(request queued) wire.Reply {
 	if !ok {
 		return refusal("unknown motion %.40q; use step, back, over, out, line, continue or reverse", request.Motion)
 	}
-	count := len(request.Breakpoints.Source) + len(request.Breakpoints.PTX)
-	for _, lines := range request.Breakpoints.Files {
-		count += max(len(lines), 1)
-	}
-	if count > maxBreakpoints {
+	if request.Breakpoints.Count() > maxBreakpoints {
 		return refusal("a move takes at most %d breakpoints", maxBreakpoints)
 	}
 	d.session.SetBreakpoints(request.Breakpoints)

@@ -11,8 +11,11 @@ import (
 	"ptxplay/internal/base/governor"
 )
 
+// bytesPerRecord is roughly what a launch, a call or a finding of a program takes.
+const bytesPerRecord = 600
+
 func (s *server) execute(r *http.Request, turn *governor.Turn, request wire.ExecuteRequest) (wire.Execution, error) {
-	c := caller{client: clientName(r), refusal: s.refusePrograms(r), turn: turn, onPhase: func(string) {}}
+	c := caller{client: clientName(r), refusal: s.refusePrograms(r), turn: turn, onPhase: func(string) {}, onEvent: func(program.Event) {}}
 	outcome, err := s.runProgram(r.Context(), c, request)
 	if err != nil {
 		return wire.Execution{}, err
@@ -27,14 +30,9 @@ func (s *server) runProgram(ctx context.Context, c caller, request wire.ExecuteR
 		return nil, err
 	}
 	defer p.leave()
-	outcome := p.Failure()
-	if outcome == nil {
-		if err := p.wait(ctx); err != nil {
-			return nil, err
-		}
-		if outcome, err = p.runner.Run(ctx, p.Built, s.programOptions(c, request.Checks)); err != nil {
-			return nil, err
-		}
+	outcome, err := p.run(ctx, s.programOptions(c, request.Checks))
+	if err != nil {
+		return nil, err
 	}
 	s.metrics.programs.WithLabelValues(wire.StatusOf(outcome)).Inc()
 	return outcome, nil
@@ -66,6 +64,5 @@ func (d *debugger) execute(request queued) wire.Reply {
 
 // weighExecution is roughly what an answer takes, in memory and as JSON.
 func weighExecution(e *wire.Execution) int {
-	const bytesPerEntry = 600
-	return 4*(len(e.Stdout)+len(e.Stderr)) + bytesPerEntry*(len(e.Launches)+len(e.Timeline)+len(e.Findings))
+	return 4*(len(e.Stdout)+len(e.Stderr)) + bytesPerRecord*(len(e.Launches)+len(e.Timeline)+len(e.Findings))
 }

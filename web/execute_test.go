@@ -3,10 +3,12 @@ package web
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -76,6 +78,14 @@ func ofType(name string) func(wire.Reply) bool {
 	return func(reply wire.Reply) bool { return reply.Type == name }
 }
 
+var unseenPrograms atomic.Int32
+
+// unseenProgram has arguments that no other has, so it must really run.
+func unseenProgram(t *testing.T) document.Document {
+	t.Helper()
+	return testProgram(t, fmt.Sprint(unseenPrograms.Add(1)))
+}
+
 func executing(doc document.Document) wire.Request {
 	return wire.Request{Type: "execute", Document: &doc}
 }
@@ -99,7 +109,10 @@ func TestPrograms(t *testing.T) {
 
 func testExecution(c client) {
 	got := call[wire.Execution](c, "execute", wire.ExecuteRequest{Document: testProgram(c.t, "plain", "7"), Checks: true})
-	if got.Status != "ok" || got.ExitCode != 7 || got.Stdout != scaled || got.Stderr != "read 3\n" || len(got.Findings) > 0 || len(got.Launches) != 2 {
+	if got.Status != "ok" || got.ExitCode != 7 || got.Stdout != scaled || got.Stderr != "read 3\n" {
+		c.t.Errorf("got %+v", got)
+	}
+	if len(got.Findings) > 0 || len(got.Launches) != 2 {
 		c.t.Fatalf("got %+v", got)
 	}
 	if l := got.Launches[1]; l.Kernel != "scale" || l.Number != 2 || l.Grid != [3]int{2, 1, 1} || l.Block != [3]int{2, 1, 1} || l.Line != 18 {
@@ -134,6 +147,9 @@ func testBadPrograms(c client) {
 		c.t.Errorf("a double free gave %+v", found)
 	}
 	assertRefused(c.t, c.send("POST", "/api/v1/execute", addOne), http.StatusBadRequest, "cuda")
+	for _, arg := range []string{"a\x00b", strings.Repeat("a", 1<<15)} {
+		assertRefused(c.t, c.send("POST", "/api/v1/execute", testProgram(c.t, arg)), http.StatusBadRequest, "arguments must be")
+	}
 }
 
 func testEvents(c client) {
@@ -177,11 +193,14 @@ func testStop(c client) {
 func testProgramQueue(c client) {
 	running, waiting := c.startEndless("loop"), c.dial()
 	wait := func() {
-		waiting.send(executing(testProgram(c.t)))
+		waiting.send(executing(unseenProgram(c.t)))
 		waiting.readUntil(func(reply wire.Reply) bool { return reply.Progress != nil && reply.Progress.Phase == "waiting" })
 	}
+	// These are repeats, which need not wait.
+	testEvents(c)
+	testExecution(c)
 	wait()
-	assertRefused(c.t, c.send("POST", "/api/v1/execute", testProgram(c.t)), http.StatusServiceUnavailable, "limit of 2 programs")
+	assertRefused(c.t, c.send("POST", "/api/v1/execute", unseenProgram(c.t)), http.StatusServiceUnavailable, "limit of 2 programs")
 	if ran, stepped := call[wire.Result](c, "run", addOne), c.dial().state(startAt(addOne, 0), step); ran.Status != "ok" || stepped.Step != 1 {
 		c.t.Errorf("beside the programs, a run gave %+v and a step %+v", ran, stepped)
 	}
@@ -199,7 +218,7 @@ func testProgramQueue(c client) {
 	c.awaitRunningProgram()
 	leave()
 	<-answered
-	if got := call[wire.Execution](c, "execute", testProgram(c.t)); got.Stdout != scaled {
+	if got := call[wire.Execution](c, "execute", unseenProgram(c.t)); got.Stdout != scaled {
 		c.t.Errorf("after an HTTP client had gone, the next gave %+v", got)
 	}
 }
@@ -222,7 +241,7 @@ func (c client) postEndless(ctx context.Context) <-chan int {
 // awaitRunningProgram returns once another program has to wait.
 func (c client) awaitRunningProgram() {
 	for s := c.dial(); ; {
-		s.send(executing(testProgram(c.t)))
+		s.send(executing(unseenProgram(c.t)))
 		_, reply := s.readUntil(func(r wire.Reply) bool {
 			return r.Execution != nil || r.Progress != nil && r.Progress.Phase == "waiting"
 		})

@@ -90,7 +90,7 @@ func record(handler http.Handler, request *http.Request) answer {
 	return answer{recorder.Code, recorder.Header(), recorder.Body.String()}
 }
 
-func TestBusyServerRefusesAndAPanicFreesItsSeat(t *testing.T) {
+func TestBusyServerRefusesAndAPanicFreesItsPlace(t *testing.T) {
 	request := httptest.NewRequest(http.MethodGet, "/", nil)
 	var handler http.Handler
 	handler = recoverPanics(admitAtMost(1, "tests")(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {

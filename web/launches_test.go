@@ -44,7 +44,8 @@ func testSteppingALaunch(c client) {
 		c.t.Errorf("got %+v", first.State)
 	}
 	toLine := wire.Request{Type: "move", Motion: "continue", Breakpoints: document.Breakpoints{Files: map[string][]int{scaleHeader: {3}}}}
-	if at := s.ask(toLine)[0]; at.State.File != scaleHeader || at.State.Line != 3 || at.State.Stack[0].File != scaleHeader || at.Opened != nil {
+	at := s.ask(toLine)[0]
+	if at.State.File != scaleHeader || at.State.Line != 3 || at.State.Stack[0].File != scaleHeader || at.Opened != nil {
 		c.t.Errorf("got %+v, with %+v", at.State, at.Opened)
 	}
 	if got := s.numbers(s.state(runToEnd)); got != [4]int32{30, 60, 90, 120} {

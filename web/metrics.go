@@ -44,13 +44,17 @@ func newMetrics(s *server) metrics {
 	add.NewGauge(prometheus.GaugeOpts{Name: "store_limit_bytes", Help: "The limit on stored links."}).Set(float64(s.limits.Store))
 	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "programs_running", Help: "Programs whose host code is alive."},
 		func() float64 { return float64(len(s.programs.running)) })
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	latency := prometheus.HistogramOpts{Name: "request_seconds", Help: "Time to answer an HTTP request."}
 	m := metrics{
 		registry:    registry,
-		requests:    add.NewCounterVec(prometheus.CounterOpts{Name: "requests_total", Help: "HTTP requests that have ended."}, []string{"route", "code"}),
-		storeErrors: add.NewCounterVec(prometheus.CounterOpts{Name: "store_errors_total", Help: "Links that were not saved or read."}, []string{"operation"}),
-		latency:     add.NewHistogramVec(prometheus.HistogramOpts{Name: "request_seconds", Help: "Time to answer an HTTP request."}, []string{"route"}),
+		requests:    counter("requests_total", "HTTP requests that have ended.", "route", "code"),
+		storeErrors: counter("store_errors_total", "Links that were not saved or read.", "operation"),
+		programs:    counter("programs_total", "Programs that have ended.", "status"),
+		latency:     add.NewHistogramVec(latency, []string{"route"}),
 		steps:       add.NewHistogram(prometheus.HistogramOpts{Name: "step_seconds", Help: "Time to take a step in a debug session."}),
-		programs:    add.NewCounterVec(prometheus.CounterOpts{Name: "programs_total", Help: "Programs that have ended."}, []string{"status"}),
 		sessions:    add.NewGauge(prometheus.GaugeOpts{Name: "debug_sessions", Help: "Open debug connections."}),
 	}
 	// A series that starts at its first error shows no increase.

@@ -14,6 +14,7 @@ import (
 // programs is what whole programs share. They queue apart from compiles and runs, as they take far longer.
 type programs struct {
 	runner *program.Runner
+	past   *pastRuns
 	queue  *queue
 	// running has a token for each program whose host code is alive.
 	running chan struct{}
@@ -21,8 +22,8 @@ type programs struct {
 
 func newPrograms(within limits.Limits) programs {
 	return programs{
-		runner: program.NewRunner(int(within.ServerMemory) / 8), queue: newSharedQueue(within.ProgramQueue, "programs"),
-		running: make(chan struct{}, within.Programs),
+		runner: program.NewRunner(int(within.ServerMemory) / 8), past: newPastRuns(int(within.ServerMemory) / 64),
+		queue: newSharedQueue(within.ProgramQueue, "programs"), running: make(chan struct{}, within.Programs),
 	}
 }
 
@@ -74,11 +75,40 @@ func (s *server) buildProgram(ctx context.Context, c caller, doc document.Docume
 	return p, nil
 }
 
+// run waits for its turn, unless the outcome is known without running.
+func (p *queuedProgram) run(ctx context.Context, options program.Options) (*program.Outcome, error) {
+	if failed := p.Failure(); failed != nil {
+		return failed, nil
+	}
+	key := runKey{p.Key(), options.Checks}
+	if past, found := p.past.get(key); found {
+		for _, event := range past.events {
+			p.onEvent(event)
+		}
+		return past.outcome, nil
+	}
+	if err := p.wait(ctx); err != nil {
+		return nil, err
+	}
+	record := p.past.begin()
+	options.OnEvent = func(event program.Event) {
+		record.add(event)
+		p.onEvent(event)
+	}
+	outcome, err := p.runner.Run(ctx, p.Built, options)
+	if err == nil {
+		p.past.keep(key, record, outcome)
+	}
+	return outcome, err
+}
+
 // wait returns when its host code may start.
 func (p *queuedProgram) wait(ctx context.Context) error {
 	ctx, cancel := context.WithDeadline(ctx, p.deadline)
 	defer cancel()
-	p.onPhase(wire.PhaseWaiting)
+	if len(p.running) == cap(p.running) {
+		p.onPhase(wire.PhaseWaiting)
+	}
 	select {
 	case p.running <- struct{}{}:
 		p.isRunning = true

@@ -11,7 +11,7 @@ import (
 	"ptxplay/internal/base/document"
 )
 
-// BenchmarkProgram times a tutorial's sum of two vectors of a million floats, through a real server.
+// BenchmarkProgram times a tutorial's sum of two vectors of a million floats, through a real server, with checks as in the page.
 func BenchmarkProgram(b *testing.B) {
 	s := serve(b, b.TempDir(), "--cuda-dir", cudatest.Find(b).Root)
 	source, err := os.ReadFile("testdata/vector_sum.cu")
@@ -19,7 +19,7 @@ func BenchmarkProgram(b *testing.B) {
 	doc, edits := document.Document{Language: document.CUDA}, 0
 	execute := func(b *testing.B) {
 		var got wire.Execution
-		_, answer := fetch(s.url+"/api/v1/execute", doc)
+		_, answer := fetch(s.url+"/api/v1/execute", wire.ExecuteRequest{Document: doc, Checks: true})
 		if json.Unmarshal([]byte(answer), &got) != nil || got.Stdout != "0 wrong\n" {
 			b.Fatalf("got %.500s", answer)
 		}
