@@ -60,7 +60,7 @@ func (g *gatherer) add(path string, read func(path string) (string, error)) erro
 
 // followIncludes leaves a file that it does not find to the compiler, which may have it, or may not need it.
 func (g *gatherer) followIncludes() error {
-	for i := 0; i < len(g.files); i++ {
+	for i := 0; i < len(g.files); i++ { //nolint:intrange // The list grows.
 		folder, _ := filepath.Split(g.files[i].path)
 		for _, match := range includeDirective.FindAllStringSubmatch(g.files[i].text, -1) {
 			name, folders := match[2], g.searched

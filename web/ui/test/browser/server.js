@@ -15,9 +15,14 @@ export function buildServer() {
 }
 
 /** Starts the real binary on a free loopback port, with a data folder of its own. */
-export async function startServer({ withoutLlvm = false } = {}) {
+export async function startServer({ withoutLlvm = false, withoutToolkit = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "playground-test-"));
-  const flags = ["--data", join(folder, "data"), ...(withoutLlvm ? ["--llvm-dir", folder] : [])];
+  const flags = [
+    "--data",
+    join(folder, "data"),
+    ...(withoutLlvm ? ["--llvm-dir", folder] : []),
+    ...(withoutToolkit ? ["--cuda-dir", folder] : []),
+  ];
   let child;
 
   async function listen(address) {
