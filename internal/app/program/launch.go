@@ -110,29 +110,39 @@ func (r *run) execute(c *call, k *kernel, launch emulate.Call, s *stream) error 
 	if result.Stdout != "" || result.Assertion != "" {
 		r.unshown, r.unshownBytes = append(r.unshown, printed{w, result.Stdout, result.Assertion}), r.unshownBytes+len(result.Stdout)
 	}
-	if err := r.concludeLaunch(w, k, result); err != nil {
+	if err := r.concludeLaunch(w, k, launch, result); err != nil {
 		return err
 	}
 	return r.emptyMirrors()
 }
 
 // concludeLaunch keeps a fault for the program to hear of, and ends the program at what cannot go on.
-func (r *run) concludeLaunch(w *work, k *kernel, result *emulate.Result) error {
-	switch result.Status {
-	case emulate.StatusFault:
-		r.fault = &kernelFault{w, faultCode(result)}
-	case emulate.StatusUnsupported, emulate.StatusLimit:
-		end := &endError{status: workbench.Status(result.Status), message: w.name + ": " + result.Message}
-		end.at = k.module.build.Position(result.Line)
-		if result.Status == emulate.StatusLimit {
-			end.limit = "launch"
-		}
-		return end
-	}
-	if !r.options.Unbounded && r.unshownBytes > int(r.limits.Output) {
+func (r *run) concludeLaunch(w *work, k *kernel, launch emulate.Call, result *emulate.Result) error {
+	if r.unshownBytes > int(r.limits.Output) {
 		return r.pastOutput()
 	}
+	end := &endError{status: workbench.Status(result.Status), message: w.name + ": " + result.Message}
+	switch end.at = k.module.build.Position(result.Line); result.Status {
+	case emulate.StatusFault:
+		r.fault = &kernelFault{w, faultCode(result)}
+	case emulate.StatusUnsupported:
+		return end
+	case emulate.StatusLimit:
+		end.limit = limitOf(launch, result, k.module.options.Limits)
+		return end
+	}
 	return nil
+}
+
+// limitOf names the limit that stopped a launch. Time is the host process's to tell.
+func limitOf(launch emulate.Call, result *emulate.Result, within emulate.Limits) string {
+	switch {
+	case int64(volume(launch.Grid)) > within.Threads/int64(volume(launch.Block)):
+		return "threads"
+	case result.Steps >= within.Steps:
+		return "steps"
+	}
+	return "launch"
 }
 
 func faultCode(result *emulate.Result) code {

@@ -28,6 +28,8 @@ func (r *run) registerModule(c *call) error {
 	}
 	m := &module{index: int(index), build: r.built.Modules[index], kernels: map[string]emulate.Function{}}
 	m.options = m.build.Options(emulate.Options{Checks: r.options.Checks, Turn: r})
+	// A launch may print past the program's limit, so that the output goes right up to that.
+	m.options.Limits.OutputBytes = 2 * int(r.limits.Output)
 	if r.options.Unbounded {
 		m.options.Limits.Steps, m.options.Limits.OutputBytes = r.limits.Steps, int(r.limits.ProgramMemory)
 	}

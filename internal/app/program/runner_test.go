@@ -12,6 +12,7 @@ import (
 
 	"ptxplay/emulate"
 	"ptxplay/internal/app/workbench"
+	"ptxplay/internal/base/limits"
 )
 
 func TestTheTimelineSpeaksAsTheSourceDoes(t *testing.T) {
@@ -114,6 +115,25 @@ func TestALongLoopLeavesRoomForLaterLaunches(t *testing.T) {
 	for launch, want := range map[int]bool{2: true, 20: false, 21: true} {
 		if runner.IsRecorded(built, launch, Options{}) != want {
 			t.Errorf("launch %d is recorded: %v", launch, !want)
+		}
+	}
+}
+
+func TestALimitIsNamedAndKeepsTheOutputSoFar(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		within limits.Limits
+		limit  string
+		stdout string
+	}{
+		{"tooManyLaunches", limits.Limits{Output: 20}, "output", "kernel 7\nkernel 7\nke"},
+		{"tooManyLaunches", limits.Limits{Launches: 1}, "launches", "kernel 7\n"},
+		{"tooMuchMemory", limits.Limits{}, "program-memory", "so far\n"},
+		{"tooManyThreads", limits.Limits{}, "threads", ""},
+	} {
+		outcome := mustRun(t, NewRunner(0), buildCase(t, "mistakes.cu", c.name, ""), Options{Limits: c.within})
+		if outcome.Status != workbench.Limit || outcome.Limit != c.limit || outcome.Stdout != c.stdout {
+			t.Errorf("%s gives %s, %q and %q; want %q and %q", c.name, outcome.Status, outcome.Limit, outcome.Stdout, c.limit, c.stdout)
 		}
 	}
 }

@@ -155,6 +155,10 @@ CASE(tooManyLaunches) {
   for (;;) say<<<1, 1>>>(7);  // limit: more than 3 launches // prints kernel 7 // prints kernel 7 // prints kernel 7
 }
 
+CASE(tooManyThreads) {
+  say<<<1 << 20, 1024>>>(0);  // limit: threads in all
+}
+
 CASE(clusters) {
   cudaFuncSetAttribute(add, cudaFuncAttributeRequiredClusterWidth, 2);  // unsupported: clusters
 }
