@@ -186,6 +186,8 @@ static void check() {}
 __device__ int helper(int x) { return x ^ STEP; }
 __global__ void second(Pair *p) { p->a = 444; }`))
 	wantPositions(t, result, map[string]diag.Position{"333": at("lib/more.cu", 6), "444": at("lib/more.cu", 7), "100;": at("", 5)})
+	result = mustCompile(t, withFiles(cuda("", ""), "b.cu", "__global__ void k(int *p) { *p = 555; }", "unused.h", `#include "b.cu"`))
+	wantPositions(t, result, map[string]diag.Position{"555": at("b.cu", 1)})
 	for other, reason := range map[string]string{
 		"static __device__ int own(float x) { return 2; }": "both main.cu and b.cu define own",
 		"int main() {}": "both main.cu and b.cu define main",

@@ -11,7 +11,7 @@ import (
 	"ptxplay/internal/base/diag"
 )
 
-// A unit is the files of a translation unit: a .cu file that no other includes, and all that it may include.
+// A unit is the files of a translation unit: a .cu file, and all that it may include.
 type unit map[*file]bool
 
 func (u unit) gather(f *file) unit {
@@ -27,15 +27,24 @@ func (u unit) gather(f *file) unit {
 // addUnits adds the other .cu files, which stands in for linking them. One that would not mean there what it means
 // alone is left out, with a warning.
 func (j *joiner) addUnits(main *file) {
+	// A file that another includes waits for that one, which may bring it in.
+	var roots, others []*file
 	included := unit{}
 	for _, f := range j.all.list {
 		for _, d := range f.directives {
-			included[d.included] = included[d.included] || d.included != f
+			included[d.included] = true
+		}
+	}
+	for _, f := range j.all.list {
+		if included[f] {
+			others = append(others, f)
+		} else {
+			roots = append(roots, f)
 		}
 	}
 	earlier, names := unit{}.gather(main), map[*file]fileNames{}
-	for _, f := range j.all.list[1:] {
-		if path.Ext(f.name) != ".cu" || included[f] || j.source.TooLong {
+	for _, f := range append(roots, others...) {
+		if path.Ext(f.name) != ".cu" || earlier[f] || j.source.TooLong {
 			continue
 		}
 		own := unit{}.gather(f)
