@@ -16,7 +16,7 @@ const CODE_SHARES = { workspace: 69, tablet: 54, widened: 34, comparison: 30 };
 const CODE_HEIGHTS = { code: 65, "code-stacked": 76, "code-low": 46 };
 
 export function Panes() {
-  const { source, compare, debuggerWidened, stepHeightened } = useStore();
+  const { source, compare, program, debuggerWidened, stepHeightened } = useStore();
   const comparing = compare.shown.value;
   const widened = debuggerWidened.value;
   const stacked = isTablet.value || widened;
@@ -44,7 +44,7 @@ export function Panes() {
           <PhoneTourPanel />
         </>
       }
-      second={!comparing && <StepPane />}
+      second={!comparing && !program.inFront.value && <StepPane />}
     />
   );
   return (

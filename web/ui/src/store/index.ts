@@ -74,7 +74,8 @@ export function createStore({ api, connect, toolchain, examples, storage }: Serv
   const readings = createReadings();
   const view = createView(compare, readings, program.shown);
   const link = createLink(api, view.saved, notices);
-  const { bookmark, moment, lone, debug } = createStepping({ ...page, live, form, program, breakpoints });
+  const stepping = createStepping({ ...page, live, form, program, breakpoints, reveal: focus.reveal });
+  const { bookmark, moment, lone, debug } = stepping;
 
   const document = computed<PlaygroundDocument>(() => ({
     ...source.program.value,

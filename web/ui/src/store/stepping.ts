@@ -1,6 +1,7 @@
-import { computed, effect, type ReadonlySignal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
 import type { DebugConnection } from "../api/socket";
 import type { Breakpoints, PlaygroundDocument, Program, Toolchain } from "../api/types";
+import type { Position } from "../model/documentFiles";
 import { createBookmark } from "./bookmark";
 import type { Compiler } from "./compiler";
 import { createDebugger } from "./debugger";
@@ -18,10 +19,12 @@ interface Page {
   program: WholeProgram;
   breakpoints: { all: ReadonlySignal<Breakpoints>; clearPtx(): void };
   notices: Notices;
+  reveal(position: Position): void;
 }
 
 /** What the debugger steps, and where it stands: in the form's lone launch, or in a launch of the program. */
-export function createStepping({ connect, toolchain, sources, live, form, program, breakpoints, notices }: Page) {
+export function createStepping(page: Page) {
+  const { connect, toolchain, sources, live, form, program, breakpoints, notices } = page;
   const subject = computed(() => ({
     ptxHash: live.build.value?.output.ptxHash ?? "",
     entry: form.entry.value?.sourceName,
@@ -66,6 +69,15 @@ export function createStepping({ connect, toolchain, sources, live, form, progra
   effect(() => {
     if (debug.state.value) {
       present().note(debug.state.value);
+    }
+  });
+
+  // The start of a lone launch leaves the editor alone, since each key makes one. This one was asked for.
+  const arrivedIn = computed(() => (debug.state.value ? program.launch.value : 0));
+  effect(() => {
+    const state = arrivedIn.value > 0 && debug.state.peek();
+    if (state && state.line > 0) {
+      untracked(() => page.reveal(state));
     }
   });
 
