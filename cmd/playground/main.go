@@ -62,7 +62,7 @@ func main() {
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		LLVMDir: line.LLVMDir, PTXAS: line.PTXAS, CUDADir: line.CUDADir,
 	})
-	if status, ok := errors.AsType[cli.ExitStatus](err); ok {
+	if status, ok := errors.AsType[cli.ExitError](err); ok {
 		os.Exit(int(status))
 	}
 	switch {

@@ -19,10 +19,10 @@ import (
 // exitInterrupted is what a shell gives for a program that Ctrl-C ended.
 const exitInterrupted = 130
 
-// ExitStatus is a status other than 0 to end with, when there is nothing more to say.
-type ExitStatus int
+// ExitError is a status other than 0 to end with, when there is nothing more to say.
+type ExitError int
 
-func (e ExitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // ExecCommand is `playground exec`.
 type ExecCommand struct {
@@ -53,7 +53,7 @@ func CutProgramArgs(line []string) (own, program []string) {
 	return line, nil
 }
 
-// Run builds the program and runs it. Its exit status, unless that is 0, is an ExitStatus.
+// Run builds the program and runs it. Its exit status, unless that is 0, is an ExitError.
 func (c ExecCommand) Run(ctx context.Context, env Environment) error {
 	source := &Source{File: c.File, Language: string(document.CUDA), SM: c.SM, Opt: c.Opt, FastMath: c.FastMath}
 	var folders []string
@@ -70,7 +70,7 @@ func (c ExecCommand) Run(ctx context.Context, env Environment) error {
 	defer bench.Close()
 	built, err := program.Build(ctx, bench, doc)
 	if ctx.Err() != nil {
-		return ExitStatus(exitInterrupted)
+		return ExitError(exitInterrupted)
 	}
 	if err != nil {
 		return err
@@ -148,11 +148,11 @@ func launchSuffix(launch int) string {
 func exitOf(outcome *program.Outcome) error {
 	switch {
 	case outcome.Limit == program.Stopped:
-		return ExitStatus(exitInterrupted)
+		return ExitError(exitInterrupted)
 	case outcome.Status != workbench.OK && outcome.Status != workbench.Fault:
 		return ErrReported
 	case outcome.ExitCode != 0:
-		return ExitStatus(outcome.ExitCode)
+		return ExitError(outcome.ExitCode)
 	}
 	return nil
 }
