@@ -111,7 +111,7 @@ func startShim(order shimOrder, command Command, attributes *syscall.SysProcAttr
 	if err != nil {
 		return nil, err
 	}
-	setting := &os.ProcAttr{Dir: cmp.Or(order.Policy.Folder, "/"), Env: []string{}, Files: files, Sys: attributes}
+	setting := &os.ProcAttr{Dir: cmp.Or(order.Policy.Folder, "/"), Env: shimEnvironment, Files: files, Sys: attributes}
 	return os.StartProcess(self, []string{shimName, string(encoded)}, setting)
 }
 

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -19,6 +18,10 @@ const (
 	shimFailure = 125
 	openFiles   = 64
 )
+
+// shimEnvironment keeps the Go runtime from working beside the shim from its very start. Its collector and its other threads
+// would make calls that the filters refuse, and want memory once there is none. The command does not inherit it.
+var shimEnvironment = []string{"GOGC=off", "GOMAXPROCS=1"}
 
 type shimOrder struct {
 	Policy    Policy
@@ -41,8 +44,6 @@ func init() {
 	}
 	// Restrictions bind one thread, and exec keeps only that thread.
 	runtime.LockOSThread()
-	// A collection makes system calls that the filters refuse, and may want memory when there is none.
-	debug.SetGCPercent(-1)
 	fmt.Fprintln(os.Stderr, becomeCommand(os.Args[1]))
 	os.Exit(shimFailure)
 }

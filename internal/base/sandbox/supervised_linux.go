@@ -130,10 +130,14 @@ func (s *Supervised) awaitExec(socket *os.File) (err error) {
 			return errUnreadable
 		}
 	}
-	if failure, _ := io.ReadAll(socket); len(failure) > 0 {
+	switch failure, _ := io.ReadAll(socket); len(failure) {
+	case 0:
+		return nil
+	case 1:
 		return fmt.Errorf("starting a program: %w", unix.Errno(failure[0]))
+	default:
+		return fmt.Errorf("the sandbox did not start: %.200s", failure)
 	}
-	return nil
 }
 
 // ReadMemory copies from the process, and reports whether it has all those bytes.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"syscall"
 	"unsafe"
@@ -83,6 +84,8 @@ func execSupervised(order shimOrder, argv, env []*byte) error {
 	last.message = unix.Msghdr{Iov: &last.data, Iovlen: 1, Control: &last.rights[0]}
 	last.message.SetControllen(len(last.rights))
 	last.listener = descriptorIn(last.rights)
+	// Preemption may need a new thread, so the last steps start with a fresh slice of time.
+	runtime.Gosched()
 	if err := lowerLimit(unix.RLIMIT_AS, unix.Rlimit{Cur: uint64(policy.Memory), Max: uint64(policy.Memory)}); err != nil {
 		return err
 	}
