@@ -3,12 +3,15 @@ package nvcc
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"ptxplay/internal/base/diag"
+	"ptxplay/internal/base/sandbox"
 )
 
 // HostLines says where a program's instructions came from. Each entry holds from its address up to the next.
@@ -38,7 +41,7 @@ var (
 
 // hostLines leaves the reading of debug information to confined tools, since a source can put anything there.
 func (f *folder) hostLines(ctx context.Context) (HostLines, error) {
-	table, err := f.run(ctx, f.listLines, "")
+	table, err := f.query(ctx, f.listLines, "")
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +57,7 @@ func (f *folder) hostLines(ctx context.Context) (HostLines, error) {
 	for _, address := range slices.Compact(addresses) {
 		questions = append(strconv.AppendUint(questions, address, 16), '\n')
 	}
-	answers, err := f.run(ctx, f.locate, string(questions))
+	answers, err := f.query(ctx, f.locate, string(questions))
 	var lines HostLines
 	for row := range strings.SplitSeq(answers.Stdout, "\n") {
 		if address, err := strconv.ParseUint(row, 0, 64); err == nil {
@@ -68,4 +71,13 @@ func (f *folder) hostLines(ctx context.Context) (HostLines, error) {
 		}
 	}
 	return slices.Clone(slices.CompactFunc(lines, func(a, b hostLine) bool { return slices.Equal(a.positions, b.positions) })), err
+}
+
+// query is run for a tool that must succeed. A program that was kept without its lines would lose findings, and say nothing.
+func (f *folder) query(ctx context.Context, s step, input string) (sandbox.Output, error) {
+	output, err := f.run(ctx, s, input)
+	if err == nil && output.Ending != sandbox.Succeeded {
+		err = fmt.Errorf("%s could not read the program's lines: %.200s", filepath.Base(s[0]), output.Stderr)
+	}
+	return output, err
 }
