@@ -167,6 +167,18 @@ __global__ void k(int *p) { int unused;
 	}
 }
 
+func TestNVCCExplainsWhatCUDA13Removed(t *testing.T) {
+	got := compileTo(t, compiler, compile.StatusCompileError, forNVCC(t, `int f(int *p, cudaDeviceProp device) {
+cudaMemPrefetchAsync(p, 4, 0, 0);
+cudaThreadSynchronize();
+return device.clockRate; }`))
+	for line, want := range map[int]string{2: "cudaMemLocationTypeDevice", 3: "call cudaDeviceSynchronize", 4: "ask cudaDeviceGetAttribute"} {
+		if !slices.ContainsFunc(got.Diagnostics, func(d compile.Diagnostic) bool { return d.Line == line && strings.Contains(d.Message, want) }) {
+			t.Errorf("line %d should say %s: %+v", line, want, got.Diagnostics)
+		}
+	}
+}
+
 func TestNVCCNamesTheTargetsThatItHas(t *testing.T) {
 	doc := forNVCC(t, "")
 	for asked, want := range map[string]string{"sm_70": "sm_75", "sm_101": "sm_103", "sm_90 -o /x": "sm_75"} {

@@ -76,7 +76,7 @@ func (m messages) ofCompiler(stderr string) []diag.Diagnostic {
 	kept := list[:0]
 	for _, d := range list {
 		if d.Message != "" {
-			kept = append(kept, explainMissingHeader(d))
+			kept = append(kept, explainRemoval(explainMissingHeader(d)))
 		}
 	}
 	return kept

@@ -90,6 +90,7 @@ func newRun(built *Built, options Options, recorder *recorder) *run {
 	r.output.onEvent, r.output.room = options.OnEvent, int(r.limits.Output)
 	if options.Unbounded {
 		r.limits.ProgramTime, r.limits.Steps = cmp.Or(options.Limits.ProgramTime, math.MaxInt64/4), math.MaxInt64
+		r.limits.Threads = math.MaxInt64
 		r.limits.Launches, r.limits.Output, r.output.room = math.MaxInt, math.MaxInt/4, 0
 		if options.OnEvent == nil {
 			r.output.room = math.MaxInt
