@@ -45,6 +45,13 @@ func (a *allocation) isShared() bool { return a.kind != deviceMemory && a.mirror
 
 func (a *allocation) isPinned() bool { return a.kind == pinnedMemory && a.mirrors == nil }
 
+func (a *allocation) freedBy() string {
+	if a.kind == pinnedMemory {
+		return "cudaFreeHost"
+	}
+	return "cudaFree"
+}
+
 func (a *allocation) contains(address uint64) bool { return address-a.address < uint64(a.size) }
 
 // extent says how much it holds, in elements where they are known.

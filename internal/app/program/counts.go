@@ -38,15 +38,37 @@ func (r *run) checkCount(c *call, sides ...*area) {
 	}
 }
 
-// countsElements reports whether the file multiplies an expression by the size of a type, or has an array so long.
+// countsElements reports whether the file multiplies an expression by the size of a type, or has an array or a vector so long.
 func (c *sourceCall) countsElements(size string) bool {
 	if c.isCount == nil {
 		quoted := regexp.QuoteMeta(size)
 		pattern := `[=(,]\(?` + quoted + `\)?\*sizeof\(|sizeof\([^()]*\)\*\(?` + quoted + `\)?[;,)]|\w\[` + quoted + `\][;=,]`
 		found, _ := regexp.MatchString(pattern, strings.Join(c.file.tokens, "")) // One that is too large counts nothing.
+		found = found || c.isLengthOfOtherSide(size)
 		c.isCount = &found
 	}
 	return *c.isCount
+}
+
+// isLengthOfOtherSide finds v.size() beside v.data() or &v[0], where the elements of v are not bytes.
+func (c *sourceCall) isLengthOfOtherSide(size string) bool {
+	name, isLength := strings.CutSuffix(size, ".size()")
+	isContents := func(side int) bool { return c.argument(side) == name+".data()" || c.argument(side) == "&"+name+"[0]" }
+	return isLength && (isContents(0) || isContents(1)) && c.file.holdsWideElements(name)
+}
+
+// holdsWideElements reports whether a file declares a name as in vector<float> name, with a number of several bytes.
+func (f *sourceFile) holdsWideElements(name string) bool {
+	for i, token := range f.tokens {
+		end := i - 1
+		if f.at(end) == "&" {
+			end--
+		}
+		if token == name && f.at(end) == ">" && elementTypes[f.at(end-1)].Size() > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 func timesSize(count, typeName string) string {

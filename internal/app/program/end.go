@@ -24,6 +24,8 @@ const (
 	signalExit = 128
 	// nullBytes is how far from zero an address is taken for a null pointer.
 	nullBytes = 1 << 16
+	// blockHeaderBytes is how far before a block free and delete look.
+	blockHeaderBytes = 16
 )
 
 func (r *run) pastOutput() *endError {
@@ -128,6 +130,9 @@ func (r *run) explainAccess(who string, at diag.Position, address uint64, write 
 		return fmt.Sprintf("%s %s through a null pointer", who, verb)
 	case a == nil:
 		return fmt.Sprintf("%s %s memory at %#x, not all of which is the program's; check the index or the size", who, verb, address)
+	case !write && a.address-address <= blockHeaderBytes && address != a.address && r.sources.freesAt(at):
+		other = a.at
+		message = fmt.Sprintf("%s gives %s, which is %s memory, to free or delete; free it with %s", who, a.name, a.kind, a.freedBy())
 	case a.freedAt != nil && a.kind != deviceMemory:
 		other = *a.freedAt
 		message = fmt.Sprintf("%s %s %s, which was freed%s; free it after its last use", who, verb, a.item(address), onLine(other, at))

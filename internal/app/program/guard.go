@@ -2,10 +2,12 @@ package program
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"ptxplay/emulate"
 	"ptxplay/internal/app/host"
+	"ptxplay/internal/base/document"
 )
 
 // With checks, the managed and pinned memory of pending work is closed to host code, which shows where that uses it too soon.
@@ -65,7 +67,7 @@ func (r *run) Touch(_ context.Context, process *host.Process, touch host.Fault) 
 	r.closed[a] = partlyOpen
 	for _, w := range slices.Backward(r.pending) {
 		// Host code may poll a flag that a kernel sets with an atomic or a volatile store.
-		use, conflicts := w.conflict(emulate.Stretch{Address: touch.Address, Size: 1, Written: touch.Write, Atomic: true})
+		use, conflicts := w.conflict(emulate.Stretch{Address: touch.Address, Size: 1, Written: touch.Write, Atomic: r.mayPoll()})
 		if _, guarded := w.shared[a]; conflicts && guarded && !r.hostFunction.covers(w) {
 			_, at := r.locate(touch.Stack)
 			r.find(Unsynchronized, at, w.at, "host code %s %s, which %s %s, with nothing to wait for that; call %s first",
@@ -77,4 +79,12 @@ func (r *run) Touch(_ context.Context, process *host.Process, touch host.Fault) 
 		}
 	}
 	return nil
+}
+
+// pollingWords are those without which host code has no volatile or atomic access. A kernel's atomicAdd is not among them.
+var pollingWords = regexp.MustCompile(`\b(volatile|atomic|atomic_\w+|__atomic_\w+|__sync_\w+)\b`)
+
+func mayPoll(doc document.Document) bool {
+	return pollingWords.MatchString(doc.Source) ||
+		slices.ContainsFunc(doc.Files, func(file document.File) bool { return pollingWords.MatchString(file.Source) })
 }

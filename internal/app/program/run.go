@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ptxplay/emulate"
@@ -59,6 +60,8 @@ type run struct {
 	pending        []*work
 	pendingChanged bool
 	closed         map[*allocation]host.Access
+	// mayPoll reports whether host code could be watching memory on purpose while a kernel changes it.
+	mayPoll func() bool
 
 	lastError                    code
 	fault                        *kernelFault
@@ -86,6 +89,7 @@ func newRun(built *Built, options Options, recorder *recorder) *run {
 		found: map[findingKey]int{}, positions: map[uint64]diag.Position{}, started: time.Now(), reported: time.Now(),
 		outcome: Outcome{Status: workbench.OK, Diagnostics: slices.Clone(built.Diagnostics)},
 	}
+	r.mayPoll = sync.OnceValue(func() bool { return mayPoll(built.Document) })
 	r.model = modelOf(built.Executable.Target.SM, int(r.limits.ProgramMemory))
 	r.output.onEvent, r.output.room = options.OnEvent, int(r.limits.Output)
 	if options.Unbounded {

@@ -103,6 +103,13 @@ func (s *sources) callOf(c *call) *sourceCall {
 	return found
 }
 
+// freesAt reports whether a line has free or delete.
+func (s *sources) freesAt(at diag.Position) bool {
+	f := s.file(at.File)
+	first, end := f.statements(at.Line)
+	return slices.ContainsFunc(f.tokens[first:end], func(token string) bool { return token == "free" || token == "delete" })
+}
+
 // argument gives the text of an argument without spaces, or nothing.
 func (c *sourceCall) argument(i int) string {
 	if i >= len(c.arguments) {

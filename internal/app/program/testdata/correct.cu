@@ -202,6 +202,17 @@ CASE(heapLimit) {
   EXPECT(*got);
 }
 
+__global__ void raiseFlag(int *flag) { atomicExch_system(flag, 1); }
+
+CASE(pollsAFlag) {
+  int *flag;
+  OK(cudaMallocHost(&flag, sizeof *flag));
+  *flag = 0;
+  raiseFlag<<<1, 1>>>(flag);
+  while (!*(volatile int *)flag) {}
+  OK(cudaDeviceSynchronize());
+}
+
 CASE(sum) {
   int in[4] = {1, 2, 3, 4}, by = 0;
   int *d_in, *d_out;

@@ -2,6 +2,7 @@
 // After the word launch, the finding is in the kernel that the line launches.
 #include <cassert>
 #include <cstdint>
+#include <vector>
 
 #include "cases.h"
 
@@ -10,6 +11,7 @@ int h[n], *d, *e;
 __device__ int table[n];
 
 __global__ void clear(int *v) { v[threadIdx.x] = 0; }
+__global__ void count(int *sum) { atomicAdd(sum, 1); }
 __global__ void insist(int x) { assert(x); }
 
 CASE(badShapes) {
@@ -42,6 +44,10 @@ CASE(elementsForBytes) {
   cudaMalloc(&d, n * sizeof(int));
   cudaMemset(d, 0, n);  // api: so pass n * sizeof(int)
   cudaMemcpy(h, d, n, cudaMemcpyDeviceToHost);  // api: covers only 64 bytes of d, which holds 64 × int
+  std::vector<int> v(n);
+  cudaMemcpy(d, v.data(), v.size(), cudaMemcpyHostToDevice);  // api: so pass v.size() * sizeof(int)
+  std::vector<char> bytes(n);
+  cudaMemcpy(d, bytes.data(), bytes.size(), cudaMemcpyHostToDevice);
   cudaMalloc(&e, n);
   cudaMemcpy(e, h, sizeof h, cudaMemcpyHostToDevice);  // api: so allocate n * sizeof(int)
 }
@@ -109,6 +115,16 @@ CASE(hostUsesFreedMemory) {
   d[1] = 1;  // host-access: host code writes d[1], which was freed // fault: freed
 }
 
+CASE(freesDeviceMemory) {
+  cudaMalloc(&d, sizeof h);
+  free(d);  // host-access: gives d, which is device memory, to free or delete; free it with cudaFree // fault: cudaFree
+}
+
+CASE(deletesPinnedMemory) {
+  cudaMallocHost(&e, sizeof h);
+  delete[] e;  // host-access: free it with cudaFreeHost // fault: cudaFreeHost
+}
+
 CASE(nullPointer) {
   *d = 1;  // fault: writes through a null pointer
 }
@@ -123,6 +139,14 @@ CASE(readsTooSoon) {
   h[0] = d[0];
   d[1] = 1;  // unsynchronized: host code writes d[1], which launch 1 (twice) on line
   h[0] = e[2];  // unsynchronized: host code reads e[2]
+  cudaDeviceSynchronize();
+}
+
+CASE(readsASumTooSoon) {
+  cudaMallocManaged(&d, 4);
+  *d = 0;
+  count<<<1, n>>>(d);
+  h[0] = *d;  // unsynchronized: host code reads d[0], which launch 1 (count)
   cudaDeviceSynchronize();
 }
 
