@@ -68,7 +68,7 @@ CASE(failedAssert) {
 CASE(neverCopiedIn) {
   cudaMalloc(&d, sizeof h), cudaMalloc(&e, sizeof h);
   cudaMemcpy(e, d, sizeof h, cudaMemcpyDeviceToDevice);
-  twice<<<1, n>>>(e, d);  // launch uninitialized: no copy
+  twice<<<1, n>>>(e, d);  // launch uninitialized: or launch has written; the value is stored to global memory on nvcc's PTX line
   cudaDeviceSynchronize();
 }
 
