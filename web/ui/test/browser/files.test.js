@@ -29,6 +29,7 @@ test("a missing header is added, and each file keeps its cursor, its undo and it
   assert.deepEqual(await tabNames(page), []);
   await playground.click("Add lib/twice.h");
   assert.deepEqual([await tabNames(page), await shownTab(page)], [["main.cu", "lib/twice.h"], "lib/twice.h"]);
+  await playground.problems.getByRole("button", { name: /^main\.cu:3:\d+$/ }).waitFor();
   await playground.paste(TWICE);
   await playground.press("ArrowUp");
   await playground.press("End");

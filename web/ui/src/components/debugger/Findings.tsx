@@ -5,6 +5,7 @@ import { isNext } from "../../model/place";
 import { formatCount, plural } from "../../model/text";
 import { useStore } from "../context";
 import { Icon } from "../controls/Icon";
+import { useFileLabel } from "../source/useFileLabel";
 import { Section } from "./Section";
 
 const TITLES: Record<string, string> = {
@@ -87,9 +88,10 @@ function FindingItem({ finding, current, brief }: FindingProps) {
 
 export function SourcePlace({ file, line }: Position) {
   const { focus } = useStore();
+  const named = useFileLabel(file);
   return line > 0 ? (
     <button type="button" class="place" onClick={() => focus.jumpTo(line, 0, file)}>
-      {placeName({ file, line })}
+      {placeName({ file: named, line })}
     </button>
   ) : null;
 }

@@ -4,6 +4,7 @@ import { describeTarget } from "../../model/target";
 import { useStore } from "../context";
 import { Button } from "../controls/Button";
 import { Icon } from "../controls/Icon";
+import { useFileLabel } from "./useFileLabel";
 
 export function Problems() {
   const diagnostics = useStore().compiler.diagnostics.value;
@@ -23,6 +24,7 @@ export function Problems() {
 function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
   const { focus, source, applyFix } = useStore();
   const { severity, file, line, column, ptxLine, message, details, needs, fix } = diagnostic;
+  const named = useFileLabel(file);
   // A button goes with its problem, and would take the keyboard's focus along.
   const mendWith = (mend: () => void) => () => {
     focus.jumpTo(line, column, line > 0 ? file : focus.file.value);
@@ -35,7 +37,7 @@ function Problem({ diagnostic }: { diagnostic: Diagnostic }) {
       </span>
       {line > 0 && (
         <button type="button" class="place" title="Go to this place" onClick={() => focus.jumpTo(line, column, file)}>
-          {column > 0 ? [file, line, column].filter(Boolean).join(":") : placeName(diagnostic)}
+          {column > 0 ? [named, line, column].filter(Boolean).join(":") : placeName({ file: named, line })}
         </button>
       )}
       {line === 0 && file && <span class="muted">{file}</span>}
