@@ -27,6 +27,13 @@ test("renumbering, comments, the header and the function's name are no differenc
   assert.equal(align(first, second).changes.length, 2);
 });
 
+test("a banner on one side is marked, and counts only while comments do", () => {
+  const [plain, bannered] = [func("f", "ret;"), `//\n// Made by a compiler\n\n${func("f", "ret;")}`];
+  assert.equal(align(plain, bannered, ["f", "f"]).differences, 0);
+  assert.equal(align(plain, bannered).differences, 1);
+  assert.equal(align(plain, bannered.replace("ret;", "trap;"), ["f", "f"]).differences, 1);
+});
+
 test("swapped operands are a difference", () => {
   assert.deepEqual(differences(func("f", "sub.s32 %r3, %r1, %r2;"), func("f", "sub.s32 %r3, %r2, %r1;")), [
     ["sub.s32 %r3, %r1, %r2;\n", "sub.s32 %r3, %r2, %r1;\n"],

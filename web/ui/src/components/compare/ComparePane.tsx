@@ -28,7 +28,7 @@ function Comparison({ second }: { second: Compiler }) {
   const { diff, obstacle } = useDiff(second, ignoreNames.value);
   const problem = problemOf(compiler, "first") ?? problemOf(second, "second") ?? obstacle;
   const absentVersion = second.diagnostics.value.find(({ severity, fix }) => severity === "warning" && fix?.patch.llvm);
-  const count = problem ? undefined : diff?.alignment.changes.length;
+  const count = problem ? undefined : diff?.alignment.differences;
 
   return (
     <section class="pane compare-pane" aria-label="Comparison" aria-busy={pending} tabIndex={-1} ref={pane}>

@@ -1,11 +1,13 @@
 import { Change, diff } from "@codemirror/merge";
-import { type Line, type Local, readLines } from "./symbols";
+import { hasCode, type Line, type Local, readLines } from "./symbols";
 
 /** Two texts, and where they differ. Lines that count as equal are padded to one length, as the merge view needs. */
 export interface Alignment {
   a: string;
   b: string;
   changes: Change[];
+  /** How many of the changes count. With renumbering ignored, one of only comments and blank lines does not. */
+  differences: number;
 }
 
 type Pair = [number, number];
@@ -61,11 +63,14 @@ function pairRenumbered(a: Line[], b: Line[]): Pair[] {
 /** Compares two listings line by line. With `names`, those of their functions, only what changes the code counts. */
 export function align(first: string, second: string, names?: [string, string]): Alignment {
   const [a, b] = [first.split("\n"), second.split("\n")];
-  const pairs = names ? pairRenumbered(readLines(first, names[0]), readLines(second, names[1])) : pairLines(a, b);
-  const result: Alignment = { a: "", b: "", changes: [] };
+  const read = names && { a: readLines(first, names[0]), b: readLines(second, names[1]) };
+  const pairs = read ? pairRenumbered(read.a, read.b) : pairLines(a, b);
+  const result: Alignment = { a: "", b: "", changes: [], differences: 0 };
   let [i, j] = [0, 0];
   for (const [nextI, nextJ] of [...pairs, [a.length, b.length] as Pair]) {
     addBlock(result, a.slice(i, nextI), b.slice(j, nextJ));
+    const counts = read ? [...read.a.slice(i, nextI), ...read.b.slice(j, nextJ)].some(hasCode) : i < nextI || j < nextJ;
+    result.differences += Number(counts);
     const [left, right] = [a[nextI], b[nextJ]];
     if (left !== undefined && right !== undefined) {
       result.a += `${left.padEnd(right.length)}\n`;

@@ -118,6 +118,10 @@ function partsOf(statement: Statement, scope: Scope | undefined, ownName: string
   return tokens.map((token) => (names.has(token) ? partOf(token, statement, scope, ownName) : token.text));
 }
 
+const COMMENT = "//";
+
+export const hasCode = ({ shape }: Line) => shape !== "" && shape !== COMMENT;
+
 /** Reads a listing. `ownName` is the function that may be called something else on the other side. */
 export function readLines(ptx: string, ownName: string): Line[] {
   const statements = readStatements(ptx);
@@ -134,6 +138,6 @@ export function readLines(ptx: string, ownName: string): Line[] {
     const own = parts.slice(first, next).filter((part) => part !== "");
     const shape = own.map((part) => (typeof part === "string" ? part : `<${part.kind}>`)).join(" ");
     // A comment pairs with a comment, and not with a blank, so that the line marked as missing is the one that is.
-    return { shape: shape || (text.trim() && "//"), locals: own.filter((part) => typeof part !== "string") };
+    return { shape: shape || (text.trim() && COMMENT), locals: own.filter((part) => typeof part !== "string") };
   });
 }
