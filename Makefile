@@ -18,7 +18,9 @@ endif
 
 .PHONY: run build setup generate test lint check-generated test-go test-ui test-browser test-tools cuda test-cuda bench fuzz
 # Installs must not overlap, and the browser tests use the bundle that check-generated rewrites.
+ifndef INSTALLED
 .NOTPARALLEL:
+endif
 
 # Serves the playground. Flags go in ARGS: make run ARGS='--addr 127.0.0.1:9000'
 run: build
@@ -35,7 +37,9 @@ setup:
 generate: $(NODE_MODULES)
 	go generate ./...
 
-test: check-generated lint test-go test-ui test-browser
+# The browser tests keep one core busy, so they run beside the others.
+test: check-generated lint setup test-tools test-cuda build test-ui
+	$(MAKE) INSTALLED=1 --jobs 2 test-go test-browser
 
 lint: $(GOLANGCI_LINT_STAMP) $(NODE_MODULES)
 	$(GOLANGCI_LINT) run ./...
