@@ -13,13 +13,13 @@ import (
 
 const mayDiffer = "; similar in name, but maybe not in meaning: "
 
-// wantAdvice checks the end of the first error, and that it has a fix only if it names the nearest.
+// wantAdvice checks the end of the first error, and that it offers to change the source only if it names the nearest.
 func wantAdvice(t *testing.T, doc compile.Document, wrong, want string) {
 	t.Helper()
 	d := compileTo(t, compiler, compile.StatusCompileError, doc).Diagnostics[0]
 	_, got, _ := strings.Cut(strings.ReplaceAll(d.Message, "'", ""), " "+wrong)
 	meant, isMeant := strings.CutPrefix(want, "; the nearest is ")
-	if got != want || isMeant != (d.Fix != nil) {
+	if got != want || isMeant != (d.Fix != nil && d.Fix.Patch.Source != nil) {
 		t.Errorf("got %q with the fix %v, want %q", d.Message, d.Fix, want)
 	} else if isMeant && *d.Fix.Patch.Source != strings.ReplaceAll(doc.Source, wrong, meant) {
 		t.Errorf("the fix for %s gives %s", wrong, *d.Fix.Patch.Source)
@@ -53,7 +53,7 @@ func TestAFunctionIsReplacedOnlyByOneThatMeansTheSame(t *testing.T) {
 		"atomicadd":        "; the nearest is atomicAdd",
 		"__shfl_sync_down": "; the nearest is __shfl_down_sync",
 		"threadId":         "; the nearest is threadIdx",
-		"__fmod_rn":        mayDiffer + "fmod, fmodf",
+		"__fmod_rn":        mayDiffer + "fmod, fmodf. Try nvcc, which has NVIDIAs headers",
 	} {
 		wantAdvice(t, cuda("sm_80", "__device__ float f(float x) { return "+wrong+"(x, x); }"), wrong, want)
 	}

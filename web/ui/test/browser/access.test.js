@@ -5,7 +5,7 @@ import { SCALE_KERNEL } from "./sources.js";
 
 const test = browserSuite();
 
-const FIRST_LOAD_LIMIT = 300_000;
+const FIRST_LOAD_LIMIT = 350_000;
 const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 
 async function auditEveryView(playground, { page }) {

@@ -37,7 +37,7 @@ test("CUDA has an IR tab, and optimisation changes the PTX", async (playground, 
   await playground.pick("Optimisation", "O0");
   assert.match(await playground.ptx(), /\.local/);
   await playground.pick("Optimisation", "O2");
-  await page.getByRole("tab", { name: "PTX" }).press("ArrowRight");
+  await page.getByRole("tab", { name: "PTX", exact: true }).press("ArrowRight");
   assert.match(await playground.control("LLVM IR output").textContent(), /@llvm\.nvvm\.add\.rp\.f/);
 });
 
